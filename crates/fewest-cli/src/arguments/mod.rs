@@ -1,0 +1,64 @@
+//! The command line. Doc comments here are the text of `--help`.
+
+mod puzzles;
+mod units;
+mod verbs;
+
+pub(crate) use puzzles::*;
+pub(crate) use verbs::*;
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand};
+
+const EXAMPLES: &str = "Examples:
+  fewest solve tiles \"2 3 4/1 5 0/7 6 8\"
+  fewest solve jugs 3 5 --target 4
+  fewest solve hanoi 64 --length-only
+
+Exit codes: 0 solved, 1 unsolvable or wrong, 2 bad input, 3 stopped at a limit, 4 fault, 130 Ctrl-C.";
+
+/// Finds the shortest solution to a puzzle, and proves that none is shorter
+#[derive(Parser)]
+#[command(name = "fewest", version, after_help = EXAMPLES, max_term_width = 100)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Find a shortest solution, or prove that there is none
+    Solve(Solve),
+    /// Answer an online judge's problem, or check an answer to it
+    Judge(Judge),
+    /// List, build, verify or remove the table files
+    Tables(Tables),
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Limits and output")]
+pub(crate) struct Common {
+    /// Print one JSON object a line
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    /// Stop work on each start after this long, such as 1.5s, 200ms or 2m
+    #[arg(long, global = true, value_name = "TIME", value_parser = units::duration)]
+    pub(crate) time_limit: Option<Duration>,
+    /// Keep the process, tables included, under this size, such as 500M or 2G [default: 70% of what is free]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = units::bytes)]
+    pub(crate) memory_limit: Option<u64>,
+    /// Stop once it is proved that more than this many moves are needed
+    #[arg(long, global = true, value_name = "N")]
+    pub(crate) max_moves: Option<u64>,
+    /// Use this many threads [default: all cores]
+    #[arg(long, global = true, value_name = "N")]
+    pub(crate) threads: Option<NonZeroUsize>,
+    /// Neither read nor write table files
+    #[arg(long, global = true)]
+    pub(crate) no_cache: bool,
+    /// Print nodes, time and tables on standard error
+    #[arg(long, global = true)]
+    pub(crate) stats: bool,
+}

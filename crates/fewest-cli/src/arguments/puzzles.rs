@@ -1,0 +1,91 @@
+//! The arguments that describe a puzzle. They are the same under every verb.
+
+use clap::{ArgGroup, Args, Subcommand, ValueEnum};
+use fewest::tiles::Shape;
+
+#[derive(Subcommand)]
+#[command(subcommand_help_heading = "Puzzles", subcommand_value_name = "PUZZLE")]
+pub(crate) enum PuzzleArguments {
+    /// Sliding tiles on any rectangle up to 32x32
+    Tiles(TileArguments),
+    /// Up to 16 water jugs
+    Jugs(JugArguments),
+    /// The Tower of Hanoi, with up to 10,000 discs and 16 pegs
+    Hanoi(HanoiArguments),
+}
+
+#[derive(Args)]
+pub(crate) struct TileArguments {
+    /// The board, such as "1 2 3/4 0 6/7 5 8"; 0 or x is the blank
+    #[arg(allow_negative_numbers = true)]
+    pub(crate) board: Vec<String>,
+    /// The board's size, width first; a flat list needs it unless it is square
+    #[arg(long, value_name = "WxH")]
+    pub(crate) size: Option<Shape>,
+    /// blank-last, blank-first, snail, or a board
+    #[arg(long, default_value = "blank-last", allow_hyphen_values = true)]
+    pub(crate) goal: String,
+    /// Whose direction the letters u, d, l and r name
+    #[arg(long, value_enum, default_value = "blank")]
+    pub(crate) letters: LetterArgument,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum LetterArgument {
+    Blank,
+    Tile,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("aim").args(["target", "goal"]))]
+pub(crate) struct JugArguments {
+    /// What each jug holds
+    #[arg(required = true, value_name = "CAPACITY", allow_negative_numbers = true)]
+    pub(crate) capacities: Vec<String>,
+    /// The amount to measure, in any one jug
+    #[arg(long, value_name = "N")]
+    pub(crate) target: Option<u64>,
+    /// The jug that must hold the target, counted from 1
+    #[arg(long = "in", value_name = "JUG", requires = "target", conflicts_with = "goal", value_parser = clap::value_parser!(u8).range(1..))]
+    pub(crate) in_jug: Option<u8>,
+    /// The target is the total of all jugs
+    #[arg(long, requires = "target", conflicts_with_all = ["in_jug", "goal"])]
+    pub(crate) total: bool,
+    /// An amount for each jug, such as 4,4,0; ? is any amount
+    #[arg(long, value_name = "STATE")]
+    pub(crate) goal: Option<String>,
+    /// The amounts at the start [default: empty; with --no-tap, the largest jug full]
+    #[arg(long, value_name = "STATE")]
+    pub(crate) start: Option<String>,
+    /// Pouring only: no tap and no drain
+    #[arg(long)]
+    pub(crate) no_tap: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct HanoiArguments {
+    /// The number of discs
+    pub(crate) discs: Option<usize>,
+    /// The number of pegs [default: 3]
+    #[arg(long, value_name = "P")]
+    pub(crate) pegs: Option<usize>,
+    /// The discs on each peg, such as "3 2//1"; disc 1 is the smallest [default: all on A]
+    #[arg(long, value_name = "STATE")]
+    pub(crate) start: Option<String>,
+    /// The state to reach [default: all on the last peg]
+    #[arg(long, value_name = "STATE")]
+    pub(crate) goal: Option<String>,
+    /// Between which pegs a disc may move
+    #[arg(long, value_enum, default_value = "classic")]
+    pub(crate) variant: VariantArgument,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum VariantArgument {
+    /// Between any two
+    Classic,
+    /// Between neighbours
+    Adjacent,
+    /// From A to B, and so on, and from the last to A
+    Cyclic,
+}

@@ -1,0 +1,90 @@
+//! The arguments of each verb and command.
+
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Args, Subcommand};
+use fewest::Count;
+use fewest::tiles::Shape;
+
+use super::{Common, PuzzleArguments};
+
+const SOLVE_EXAMPLES: &str = "Examples:
+  fewest solve tiles \"2 3 4/1 5 0/7 6 8\"
+  fewest solve tiles --input boards.txt --goal blank-first --json
+  fewest solve jugs 8 5 3 --no-tap --goal 4,4,0
+  fewest solve hanoi 64 --skip 1000000 --take 5";
+
+const JUDGE_EXAMPLES: &str = "Examples:
+  echo 3 5 4 | fewest judge poj3414
+  fewest judge poj1077 --testlib input.txt output.txt answer.txt";
+
+const TABLES_EXAMPLES: &str = "Tables build by themselves when boards repay them. They are kept in FEWEST_CACHE_DIR, or else in
+the platform's cache folder.
+
+Examples:
+  fewest tables build 4x4
+  fewest tables list";
+
+#[derive(Args)]
+#[command(after_help = SOLVE_EXAMPLES, next_help_heading = "What to find")]
+pub(crate) struct Solve {
+    #[command(subcommand)]
+    pub(crate) puzzle: PuzzleArguments,
+    /// Read many starts from a file, or from standard input with -
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(crate) input: Option<PathBuf>,
+    /// Print the proved length, without moves
+    #[arg(long, global = true)]
+    pub(crate) length_only: bool,
+    /// Leave out the first K moves
+    #[arg(long, global = true, value_name = "K")]
+    pub(crate) skip: Option<Count>,
+    /// Print at most N moves
+    #[arg(long, global = true, value_name = "N")]
+    pub(crate) take: Option<Count>,
+    #[command(flatten)]
+    pub(crate) common: Common,
+}
+
+#[derive(Args)]
+#[command(after_help = JUDGE_EXAMPLES)]
+pub(crate) struct Judge {
+    /// The problem
+    #[arg(value_parser = PossibleValuesParser::new(crate::judge::names()), ignore_case = true)]
+    pub(crate) name: String,
+    /// Be a testlib checker: INPUT OUTPUT ANSWER, and perhaps a file for the report
+    #[arg(long, num_args = 3..=4, value_name = "FILE", conflicts_with = "kattis")]
+    pub(crate) testlib: Option<Vec<PathBuf>>,
+    /// Be a Kattis or DOMjudge validator: INPUT ANSWER FEEDBACK_DIR, with the output on standard input
+    #[arg(long, num_args = 3.., value_name = "FILE")]
+    pub(crate) kattis: Option<Vec<PathBuf>>,
+}
+
+#[derive(Args)]
+#[command(after_help = TABLES_EXAMPLES)]
+pub(crate) struct Tables {
+    #[command(subcommand)]
+    pub(crate) action: TableAction,
+    #[command(flatten)]
+    pub(crate) common: Common,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum TableAction {
+    /// List the table files
+    List,
+    /// Build all tables for boards of one size now
+    Build {
+        /// The size, of at most 25 cells
+        #[arg(value_name = "WxH")]
+        size: Shape,
+        /// blank-last, blank-first, snail, or a board; goals with the blank in a corner share tables
+        #[arg(long, default_value = "blank-last")]
+        goal: String,
+    },
+    /// Check every table file, and exit 1 if one is damaged
+    Verify,
+    /// Remove the table files, and nothing else
+    Clear,
+}

@@ -1,0 +1,137 @@
+//! Exit codes, and the failures that end a run early.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use fewest::{Error, ErrorKind, Limit, Outcome};
+
+/// How a run ended. A batch ends with the last of these that occurred.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Exit {
+    Success,
+    /// Unsolvable, a wrong answer, or a damaged table.
+    Negative,
+    Stopped,
+    BadInput,
+    Fault,
+    Interrupted,
+}
+
+impl Exit {
+    pub(crate) fn code(self) -> u8 {
+        match self {
+            Self::Success => 0,
+            Self::Negative => 1,
+            Self::BadInput => 2,
+            Self::Stopped => 3,
+            Self::Fault => 4,
+            Self::Interrupted => 130,
+        }
+    }
+
+    pub(crate) fn of_outcome<T>(outcome: &Outcome<T>) -> Self {
+        match outcome {
+            Outcome::Unsolvable(_) => Self::Negative,
+            Outcome::Stopped(stopped) => Self::of_limit(stopped.reason()),
+            _ => Self::Success,
+        }
+    }
+
+    pub(crate) fn of_limit(limit: Limit) -> Self {
+        if limit == Limit::Interrupt { Self::Interrupted } else { Self::Stopped }
+    }
+
+    pub(crate) fn of_error(error: &Error) -> Self {
+        match error.kind() {
+            ErrorKind::Input | ErrorKind::IllegalMove => Self::BadInput,
+            _ => Self::Fault,
+        }
+    }
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        exit.code().into()
+    }
+}
+
+/// Something that ends the whole run.
+#[derive(Debug)]
+pub(crate) enum Failure {
+    Message(Exit, String),
+    /// The reader has gone, or the user pressed Ctrl-C while we wrote. There is nothing to say.
+    Quiet(Exit),
+}
+
+impl Failure {
+    pub(crate) fn usage(message: impl Into<String>) -> Self {
+        Self::Message(Exit::BadInput, message.into())
+    }
+
+    /// Says which argument was at fault.
+    pub(crate) fn in_argument(name: &str) -> impl Fn(Error) -> Self {
+        move |error| Self::Message(Exit::of_error(&error), format!("{name}: {error}"))
+    }
+
+    pub(crate) fn report(self, as_json: bool) -> Exit {
+        match self {
+            Self::Quiet(exit) => exit,
+            Self::Message(exit, message) => {
+                tell(format_args!("error: {message}"));
+                if as_json {
+                    print_json_error(&message);
+                }
+                exit
+            }
+        }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Message(Exit::of_error(&error), error.to_string())
+    }
+}
+
+/// A failure to write the results.
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::Quiet(Exit::Success),
+            _ => Self::Message(Exit::Fault, format!("cannot write the output: {error}")),
+        }
+    }
+}
+
+/// Prints what the argument parser has to say, which may be the help.
+pub(crate) fn report_usage(error: &clap::Error) -> ExitCode {
+    let is_given = |flag| std::env::args_os().any(|argument| argument == flag);
+    if error.use_stderr() && is_given("--testlib") {
+        // Under testlib, 2 would blame the contestant.
+        tell(format_args!("FAIL {}", error.render()));
+        return crate::judge::TESTLIB_FAIL.into();
+    }
+    let _ = error.print();
+    if !error.use_stderr() {
+        return Exit::Success.into();
+    }
+    if is_given("--json") {
+        let text = error.render().to_string();
+        let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+        print_json_error(&cause.split_whitespace().collect::<Vec<_>>().join(" "));
+    }
+    Exit::BadInput.into()
+}
+
+fn print_json_error(message: &str) {
+    let _ = writeln!(
+        io::stdout(),
+        r#"{{"status":"error","message":{}}}"#,
+        serde_json::Value::from(message)
+    );
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
+pub(crate) fn tell(line: impl std::fmt::Display) {
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}

@@ -1,0 +1,81 @@
+//! Prints a problem's answers, as a contestant would.
+
+use std::io;
+
+use fewest::tiles::Tiles;
+use fewest::{MoveOf, Outcome, Puzzle, Solution, Solver, StateOf};
+
+use super::cases::{self, Visitor};
+use super::problems::{Form, Problem};
+use super::spelling::Spell;
+use super::tokens::read_all;
+use crate::context::Context;
+use crate::exit::{Exit, Failure};
+use crate::puzzles::tile_solver;
+use crate::render::{Output, stop_text};
+
+pub(super) fn run(problem: &Problem, context: &Context) -> Result<Exit, Failure> {
+    let mut contestant = Contestant { problem, context, output: context.output() };
+    let input = read_all(io::stdin())?;
+    let visited =
+        cases::visit(problem, &input, &tile_solver(Tiles::default(), context), &mut contestant);
+    // The answers before a bad case are kept.
+    contestant.output.flush().and(visited).map(|()| Exit::Success)
+}
+
+struct Contestant<'a> {
+    problem: &'a Problem,
+    context: &'a Context,
+    output: Output<'a>,
+}
+
+impl Visitor for Contestant<'_> {
+    type Failure = Failure;
+
+    fn case<S: Solver<Puzzle: Spell>>(
+        &mut self,
+        solver: &S,
+        start: &StateOf<S>,
+    ) -> Result<(), Failure> {
+        match solver.solve(start, &self.context.limits)? {
+            Outcome::Solved(solution) => self.write(solver, start, &solution)?,
+            Outcome::Stopped(stopped) => {
+                let message = format!(
+                    "{}; proved lower bound {}",
+                    stop_text(&stopped),
+                    stopped.lower_bound()
+                );
+                return Err(Failure::Message(Exit::of_limit(stopped.reason()), message));
+            }
+            _ => self.output.line(self.problem.impossible),
+        }
+        self.output.spill()
+    }
+}
+
+impl Contestant<'_> {
+    fn write<S: Solver<Puzzle: Spell>>(
+        &mut self,
+        solver: &S,
+        start: &StateOf<S>,
+        solution: &Solution<MoveOf<S>>,
+    ) -> Result<(), Failure> {
+        let (form, mut state) = (self.problem.form, start.clone());
+        if matches!(form, Form::LengthThenLines | Form::LengthOnly) {
+            self.output.line(solution.length());
+        }
+        for step in solution.moves().take_while(|_| form != Form::LengthOnly) {
+            self.output.push(&solver.puzzle().spell(self.problem.spelling, &step, &state));
+            self.output.push(if form == Form::Word { "" } else { "\n" });
+            self.output.spill()?;
+            solver.puzzle().play(&mut state, &step)?;
+        }
+        match form {
+            Form::Word => self.output.line(""),
+            Form::LinesThenLength => self.output.line(solution.length()),
+            Form::LinesThenSuccess => self.output.line("success"),
+            _ => {}
+        }
+        Ok(())
+    }
+}

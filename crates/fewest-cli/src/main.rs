@@ -1,0 +1,48 @@
+//! The `fewest` command.
+
+mod arguments;
+mod context;
+mod exit;
+mod judge;
+mod progress;
+mod puzzles;
+mod render;
+mod tables;
+mod verbs;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use arguments::{Arguments, Command};
+use context::Context;
+use exit::{Exit, Failure};
+
+fn main() -> ExitCode {
+    match Arguments::try_parse() {
+        Ok(arguments) => run(&arguments.command),
+        Err(error) => exit::report_usage(&error),
+    }
+}
+
+fn run(command: &Command) -> ExitCode {
+    match command {
+        Command::Solve(solve) => {
+            in_context(&solve.common, |context| puzzles::run(&solve.puzzle, solve, context))
+        }
+        Command::Tables(tables) => {
+            in_context(&tables.common, |context| tables::run(&tables.action, context))
+        }
+        Command::Judge(judge) => judge::run(judge),
+    }
+}
+
+fn in_context(
+    common: &arguments::Common,
+    work: impl FnOnce(&Context) -> Result<Exit, Failure>,
+) -> ExitCode {
+    let context = Context::new(common);
+    let result = work(&context);
+    context.finish();
+    result.unwrap_or_else(|failure| failure.report(common.json)).into()
+}

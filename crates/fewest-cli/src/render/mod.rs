@@ -1,0 +1,43 @@
+//! Results as text, JSON and pictures.
+
+mod json;
+mod output;
+mod present;
+mod solution_json;
+mod solution_text;
+mod window;
+mod words;
+
+pub(crate) use output::Output;
+pub(crate) use present::Present;
+pub(crate) use solution_json::solution_json;
+pub(crate) use solution_text::solution_text;
+pub(crate) use window::Window;
+pub(crate) use words::{counted, stop_text};
+
+use fewest::{Count, Puzzle, Solution};
+
+/// The start that a result is about, and where it came from.
+pub(crate) struct Subject<'a, P: Puzzle> {
+    pub(crate) puzzle: &'a P,
+    pub(crate) start: &'a P::State,
+    pub(crate) line: Option<u64>,
+    pub(crate) id: Option<&'a str>,
+}
+
+impl<P: Puzzle> Subject<'_, P> {
+    /// What text output puts before the result of a start from a file.
+    pub(crate) fn label(&self) -> String {
+        match (self.id, self.line) {
+            (Some(id), _) => format!("{}: ", id.replace(char::is_control, " ")),
+            (None, Some(line)) => format!("line {line}: "),
+            (None, None) => String::new(),
+        }
+    }
+}
+
+/// What `solve` found out.
+pub(crate) enum Found<Move> {
+    Length(Count),
+    Solution(Solution<Move>),
+}

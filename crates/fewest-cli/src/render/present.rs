@@ -1,0 +1,49 @@
+//! What differs between puzzles in how their results are shown.
+
+use fewest::Notation;
+use fewest::Puzzle;
+use fewest::hanoi::{Hanoi, Towers};
+use fewest::jugs::{Amounts, Jugs};
+use fewest::tiles::{Board, Letters, Tiles};
+
+/// How a solution is laid out as text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Layout {
+    OneWord,
+    MovePerLine,
+    MoveAndStatePerLine,
+}
+
+pub(crate) trait Present: Notation {
+    const LAYOUT: Layout;
+
+    /// What a reader must know to follow the moves, for the headline.
+    fn caption(&self, _start: &Self::State) -> Option<String> {
+        None
+    }
+}
+
+impl Present for Tiles {
+    const LAYOUT: Layout = Layout::OneWord;
+
+    fn caption(&self, start: &Board) -> Option<String> {
+        let mover = if self.letters() == Letters::Tile { "tile" } else { "blank" };
+        Some(format!("letters move the {mover}; goal {}", self.goal(start)?))
+    }
+}
+
+impl Present for Jugs {
+    const LAYOUT: Layout = Layout::MoveAndStatePerLine;
+
+    fn caption(&self, start: &Amounts) -> Option<String> {
+        Some(format!("start {}", self.state_text(start)))
+    }
+}
+
+impl Present for Hanoi {
+    const LAYOUT: Layout = Layout::MovePerLine;
+
+    fn caption(&self, start: &Towers) -> Option<String> {
+        Some(format!("{} on {} pegs", super::counted(start.discs(), "disc"), start.pegs()))
+    }
+}

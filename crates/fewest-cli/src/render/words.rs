@@ -1,0 +1,22 @@
+//! Phrases that several verbs use.
+
+use std::fmt::Display;
+
+use fewest::{Limit, Stopped};
+
+/// `1 move`, `2 moves`.
+pub(crate) fn counted(count: impl Display, thing: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {thing}{}", if count == "1" { "" } else { "s" })
+}
+
+/// Which limit was reached, and the flag that sets it.
+pub(crate) fn stop_text(stopped: &Stopped) -> String {
+    let cause = match stopped.reason() {
+        Limit::Time => "reached the time limit (--time-limit)",
+        Limit::Memory => "reached the memory limit (--memory-limit)",
+        Limit::Moves => "reached the limit on moves (--max-moves)",
+        _ => "interrupted",
+    };
+    stopped.detail().map_or(cause.to_owned(), |detail| format!("{cause}: {detail}"))
+}

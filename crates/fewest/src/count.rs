@@ -1,0 +1,77 @@
+//! Exact whole numbers of any size.
+
+use std::fmt;
+use std::str::FromStr;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use crate::Error;
+
+/// The most digits that are read as a count. Hanoi's longest solution has 4,772.
+const MOST_DIGITS: usize = 10_000;
+
+/// An exact whole number of any size: a length, a cost, or a number of solutions.
+///
+/// ```
+/// use fewest::Count;
+///
+/// let huge: Count = "18446744073709551616".parse()?;
+/// assert!(huge > Count::from(u64::MAX));
+/// assert_eq!(huge.to_u64(), None);
+/// assert_eq!(Count::from(7), 7);
+/// # Ok::<(), fewest::Error>(())
+/// ```
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Count(pub(crate) BigUint);
+
+impl Count {
+    /// The number, if it fits 64 bits.
+    pub fn to_u64(&self) -> Option<u64> {
+        self.0.to_u64()
+    }
+
+    /// This number less `other`, or zero if `other` is larger.
+    pub fn saturating_sub(&self, other: &Self) -> Self {
+        if self > other { Self(&self.0 - &other.0) } else { Self::default() }
+    }
+
+    pub(crate) fn saturating_u64(&self) -> u64 {
+        self.to_u64().unwrap_or(u64::MAX)
+    }
+}
+
+impl From<u64> for Count {
+    fn from(value: u64) -> Self {
+        Self(value.into())
+    }
+}
+
+impl PartialEq<u64> for Count {
+    fn eq(&self, other: &u64) -> bool {
+        self.to_u64() == Some(*other)
+    }
+}
+
+impl FromStr for Count {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        if text.len() > MOST_DIGITS {
+            return Err(Error::input(format!("a number may have at most {MOST_DIGITS} digits")));
+        }
+        text.parse().map(Self).map_err(|_| Error::input("expected a whole number, such as 12"))
+    }
+}
+
+impl fmt::Display for Count {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.0, formatter)
+    }
+}
+
+impl fmt::Debug for Count {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.0, formatter)
+    }
+}

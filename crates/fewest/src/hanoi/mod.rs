@@ -1,0 +1,15 @@
+//! The Tower of Hanoi: up to 10,000 discs and 16 pegs, between any two states.
+//!
+//! [`Hanoi`] is the plain rules and the notation, and [`HanoiSolver`] is the solver.
+
+mod notation;
+mod plan;
+mod rules;
+mod solver;
+mod three_pegs;
+mod towers;
+mod transfer;
+
+pub use rules::{DiscMove, Hanoi, Variant};
+pub use solver::HanoiSolver;
+pub use towers::Towers;

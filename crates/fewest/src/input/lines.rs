@@ -1,0 +1,163 @@
+//! Bytes to lines of text.
+
+use std::io::{self, Read};
+
+use encoding_rs::{Decoder, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use super::Entry;
+use crate::Error;
+use crate::search::size_text;
+
+const BLOCK_BYTES: usize = 1 << 16;
+/// Reading goes on after an overlong line, unless that line seems to have no end.
+const MOST_SKIPPED_BYTES: usize = 200_000_000;
+
+/// The lines of `source`, in blocks: each block holds the lines that one read completed, so a
+/// caller that answers each block before asking for the next keeps up with a pipe.
+///
+/// UTF-8, UTF-16 and Windows-1252 are told apart, and lines may end in LF, CRLF or CR. A line of
+/// more than `longest` bytes is an error entry. Binary data is one too, and ends the reading.
+pub fn read_lines(source: impl Read, longest: usize) -> impl Iterator<Item = Vec<Entry<String>>> {
+    Lines {
+        source: Some(source),
+        encoding: Encoding::Unknown(Vec::new()),
+        longest,
+        line: Vec::new(),
+        line_bytes: 0,
+        number: 1,
+        after_return: false,
+    }
+}
+
+/// All of `source` as text with LF line endings, decoded as by [`read_lines`].
+/// Fails beyond `largest` bytes.
+pub fn read_text(source: impl Read, largest: usize) -> Result<String, Error> {
+    let mut text = String::new();
+    for entry in read_lines(source, largest).flatten() {
+        text += &entry.value?;
+        text.push('\n');
+        if text.len() > largest {
+            return Err(Error::input(format!(
+                "the file is over the limit of {}",
+                size_text(largest as f64)
+            )));
+        }
+    }
+    Ok(text)
+}
+
+enum Encoding {
+    /// Too few bytes have come to tell.
+    Unknown(Vec<u8>),
+    Bytes,
+    Wide(Decoder),
+}
+
+impl Encoding {
+    /// Converts UTF-16 to UTF-8, and passes anything else through.
+    fn convert(&mut self, mut bytes: Vec<u8>, is_last: bool) -> Vec<u8> {
+        if let Self::Unknown(held) = self {
+            bytes.splice(..0, held.drain(..));
+            *self = match bytes[..] {
+                [only] if only != b'\n' && !is_last => Self::Unknown(std::mem::take(&mut bytes)),
+                [0xff, 0xfe, ..] | [b'\t'..=b'~', 0, ..] => Self::Wide(UTF_16LE.new_decoder()),
+                [0xfe, 0xff, ..] | [0, b'\t'..=b'~', ..] => Self::Wide(UTF_16BE.new_decoder()),
+                _ => Self::Bytes,
+            };
+        }
+        let Self::Wide(decoder) = self else { return bytes };
+        let mut text = String::with_capacity(2 * bytes.len() + 16);
+        let _ = decoder.decode_to_string(&bytes, &mut text, is_last);
+        text.into_bytes()
+    }
+}
+
+struct Lines<Source> {
+    /// None once reading has ended.
+    source: Option<Source>,
+    encoding: Encoding,
+    longest: usize,
+    line: Vec<u8>,
+    /// The current line's full length. Only `longest` bytes of it are kept.
+    line_bytes: usize,
+    number: u64,
+    after_return: bool,
+}
+
+impl<Source: Read> Iterator for Lines<Source> {
+    type Item = Vec<Entry<String>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut bytes = vec![0; BLOCK_BYTES];
+        let mut lines = Vec::new();
+        let outcome = match self.source.as_mut()?.read(&mut bytes) {
+            Ok(length) => {
+                bytes.truncate(length);
+                let bytes = self.encoding.convert(bytes, length == 0);
+                self.split(&bytes, &mut lines).map(|()| length == 0)
+            }
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => Ok(false),
+            Err(error) => Err(Error::input(format!("cannot read the input: {error}"))),
+        };
+        match outcome {
+            Ok(false) => return Some(lines),
+            Ok(true) if self.line_bytes > 0 => self.end_line(&mut lines),
+            Ok(true) => {}
+            Err(error) => lines.push(Entry::new(self.number, Err(error))),
+        }
+        self.source = None;
+        Some(lines)
+    }
+}
+
+impl<Source> Lines<Source> {
+    fn split(&mut self, bytes: &[u8], lines: &mut Vec<Entry<String>>) -> Result<(), Error> {
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n' || byte == b'\r') {
+            let ending = piece.last().filter(|&&byte| byte == b'\n' || byte == b'\r');
+            let follows_return = std::mem::replace(&mut self.after_return, ending == Some(&b'\r'));
+            if follows_return && piece == b"\n" {
+                continue;
+            }
+            self.extend_line(&piece[..piece.len() - usize::from(ending.is_some())], lines)?;
+            if ending.is_some() {
+                self.end_line(lines);
+            }
+        }
+        Ok(())
+    }
+
+    fn extend_line(&mut self, bytes: &[u8], lines: &mut Vec<Entry<String>>) -> Result<(), Error> {
+        // Tab, form feed, the end mark of DOS and the escape of terminal colours occur in text.
+        if bytes.iter().any(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31)) {
+            return Err(Error::input(
+                "this is a binary file, not text; save it as plain text or CSV",
+            ));
+        }
+        let was_short = self.line_bytes <= self.longest;
+        self.line_bytes += bytes.len();
+        if self.line_bytes <= self.longest {
+            self.line.extend_from_slice(bytes);
+        } else if was_short {
+            let message =
+                format!("the line is over the limit of {}", size_text(self.longest as f64));
+            lines.push(Entry::new(self.number, Err(Error::input(message))));
+        } else if self.line_bytes - self.longest > MOST_SKIPPED_BYTES {
+            return Err(Error::input("the line seems to have no end, so the rest was not read"));
+        }
+        Ok(())
+    }
+
+    fn end_line(&mut self, lines: &mut Vec<Entry<String>>) {
+        if self.line_bytes <= self.longest {
+            let bytes = self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line);
+            let text = match std::str::from_utf8(bytes) {
+                Ok(text) => text.into(),
+                Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0,
+            };
+            lines.push(Entry::new(self.number, Ok(text.trim_end_matches('\u{1a}').to_owned())));
+        }
+        self.line.clear();
+        self.line_bytes = 0;
+        self.number += 1;
+    }
+}

@@ -1,0 +1,34 @@
+//! Reads users' files: any common encoding and line ending, in flat memory, as the text arrives.
+
+mod lines;
+mod starts;
+pub(crate) mod text;
+
+pub use lines::{read_lines, read_text};
+pub use starts::{Arrival, StartReader, read_starts};
+
+pub(crate) use starts::LinePerStart;
+
+use crate::Error;
+
+/// One item of a file, or the reason why it could not be read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Entry<T> {
+    /// The line where it begins, counted from 1.
+    pub line: u64,
+    /// The name that the file gave it.
+    pub id: Option<String>,
+    /// Something that the user should know about how it was read.
+    pub note: Option<String>,
+    /// The item.
+    pub value: Result<T, Error>,
+}
+
+impl<T> Entry<T> {
+    /// An entry with no name and no note. An error is given the line as its place.
+    pub fn new(line: u64, value: Result<T, Error>) -> Self {
+        let value = value.map_err(|error| error.at(format_args!("line {line}")));
+        Self { line, id: None, note: None, value }
+    }
+}

@@ -1,0 +1,72 @@
+//! The jug solver: arithmetic where it is proved, and breadth-first search elsewhere.
+
+use super::compact::{Compact, packing};
+use super::obstacle::require_plausible;
+use super::{Amounts, JugMove, Jugs, arithmetic};
+use crate::rank::with_words;
+use crate::search::{Halt, Watch, breadth_first_moves, settle};
+use crate::{Answer, Limits, Solution, Solver};
+
+/// Solves water jugs, and gives the first shortest solution in the order of fills, drops, then
+/// pours by receiving jug and by source.
+///
+/// Two jugs that start empty, with a target in either or in one, take no time at any capacity.
+/// Otherwise memory follows the states that can be reached.
+///
+/// ```
+/// use fewest::jugs::{JugSolver, Jugs, Target};
+/// use fewest::{Limits, Solver};
+///
+/// let solver = JugSolver::new(Jugs::new(&[39_999, 40_000], Target::AnyJug(20_000))?);
+/// let start = solver.puzzle().usual_start();
+/// assert_eq!(solver.distance(&start, &Limits::new())?.solved().unwrap(), 79_996);
+/// # Ok::<(), fewest::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct JugSolver(Jugs);
+
+impl JugSolver {
+    /// A solver for these jugs.
+    pub fn new(jugs: Jugs) -> Self {
+        Self(jugs)
+    }
+
+    /// Every shortest solution, if arithmetic applies.
+    fn by_arithmetic(
+        &self,
+        start: &Amounts,
+        watch: &Watch<'_>,
+    ) -> Result<Option<Vec<Solution<JugMove>>>, Halt> {
+        require_plausible(&self.0, &self.0.amounts(start.levels())?)?;
+        let Some(solutions) = arithmetic::solutions(&self.0, start) else { return Ok(None) };
+        watch.admit(solutions[0].length())?;
+        Ok(Some(solutions))
+    }
+
+    fn first_solution(
+        &self,
+        start: &Amounts,
+        watch: &Watch<'_>,
+    ) -> Result<Solution<JugMove>, Halt> {
+        if let Some(mut solutions) = self.by_arithmetic(start, watch)? {
+            return Ok(solutions.swap_remove(0));
+        }
+        let moves = with_words!(packing(&self.0).words, WORDS => {
+            let compact = Compact::<WORDS>::new(&self.0);
+            breadth_first_moves(&compact, &compact.pack(start), watch)?
+        });
+        Ok(Solution::replay(&self.0, start, moves)?)
+    }
+}
+
+impl Solver for JugSolver {
+    type Puzzle = Jugs;
+
+    fn puzzle(&self) -> &Jugs {
+        &self.0
+    }
+
+    fn solve(&self, start: &Amounts, limits: &Limits) -> Answer<Solution<JugMove>> {
+        settle(self.first_solution(start, &Watch::start(limits)))
+    }
+}

@@ -1,0 +1,45 @@
+//! Finds the shortest solution to a puzzle, and proves that none is shorter.
+//!
+//! Each built-in puzzle has a module with its rules and its [`Solver`]. For a puzzle of your own,
+//! implement [`Puzzle`] and hand it to [`Search`]. Every question takes [`Limits`] and ends in an
+//! [`Outcome`]. The library never prints, exits or reads the environment.
+//!
+//! ```
+//! use fewest::tiles::{TileSolver, Tiles};
+//! use fewest::{Limits, Outcome, Solver};
+//!
+//! let solver = TileSolver::new(Tiles::default());
+//! match solver.solve(&"8 6 7/2 5 4/3 0 1".parse()?, &Limits::new())? {
+//!     Outcome::Solved(solution) => assert_eq!(*solution.length(), 31),
+//!     other => panic!("{other:?}"),
+//! }
+//! # Ok::<(), fewest::Error>(())
+//! ```
+
+pub mod hanoi;
+pub mod input;
+pub mod jugs;
+pub mod rank;
+pub mod search;
+pub mod tiles;
+
+mod count;
+mod cpu;
+mod error;
+mod notation;
+mod puzzle;
+mod random;
+mod store;
+mod verbs;
+
+pub use count::Count;
+pub use error::{Error, ErrorKind};
+pub use notation::Notation;
+pub use puzzle::{Puzzle, Ranked, Reversible};
+pub use random::Random;
+pub use search::limits::{Cancel, Event, Limits};
+pub use search::outcome::{Answer, Limit, Obstacle, Outcome, Stopped, Unsolvable};
+pub use search::solution::{Moves, Solution};
+pub use search::solver::{MoveOf, Search, Solver, StateOf};
+pub use store::{Cache, Condition, TableFile};
+pub use verbs::batch::batch;

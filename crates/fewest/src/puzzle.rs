@@ -1,0 +1,117 @@
+//! What the engine needs to know about a puzzle: its plain rules.
+
+use std::hash::Hash;
+
+use crate::Error;
+
+/// The plain rules of a puzzle. Two methods are enough to solve it.
+///
+/// ```
+/// use fewest::{Error, Limits, Puzzle, Search, Solver};
+///
+/// /// Reach 100 by adding one or doubling.
+/// struct Doubling;
+///
+/// impl Puzzle for Doubling {
+///     type State = u32;
+///     type Move = char;
+///
+///     fn successors(&self, &n: &u32, mut visit: impl FnMut(char, u32)) -> Result<(), Error> {
+///         if n < 100 {
+///             visit('+', n + 1);
+///             visit('*', n * 2);
+///         }
+///         Ok(())
+///     }
+///
+///     fn is_goal(&self, &n: &u32) -> bool {
+///         n == 100
+///     }
+/// }
+///
+/// let solution = Search::new(Doubling).solve(&1, &Limits::new())?.solved().unwrap();
+/// assert_eq!(solution.moves().collect::<String>(), "++***+**");
+/// # Ok::<(), Error>(())
+/// ```
+pub trait Puzzle: Sync {
+    /// A position. Searches keep many, so small is fast.
+    type State: Clone + Eq + Hash + Send + Sync + 'static;
+    /// A move. The moves that are legal in one state must differ from each other.
+    type Move: Clone + PartialEq + Send + Sync + 'static;
+
+    /// Calls `visit` with each legal move and the state that it leads to, always in the same order.
+    ///
+    /// An error says that the rules themselves are broken in this state, and ends the search.
+    fn successors(
+        &self,
+        state: &Self::State,
+        visit: impl FnMut(Self::Move, Self::State),
+    ) -> Result<(), Error>;
+
+    /// Whether the puzzle is solved in this state.
+    fn is_goal(&self, state: &Self::State) -> bool;
+
+    /// The goal for this start, where that is a single state.
+    fn goal(&self, _start: &Self::State) -> Option<Self::State> {
+        None
+    }
+
+    /// Whether moves differ in cost. If so, "shortest" and "distance" mean least total cost.
+    fn has_costs(&self) -> bool {
+        false
+    }
+
+    /// What a legal move costs in `state`. It must be 1 unless [`has_costs`](Self::has_costs).
+    fn cost(&self, _state: &Self::State, _step: &Self::Move) -> u64 {
+        1
+    }
+
+    /// A lower bound on the distance to a goal, which lets a search skip states.
+    ///
+    /// A value above the true distance makes longer solutions pass for shortest.
+    fn estimate(&self, _state: &Self::State) -> u64 {
+        0
+    }
+
+    /// Plays a move in place, or leaves the state alone and says why the move is illegal.
+    fn play(&self, state: &mut Self::State, step: &Self::Move) -> Result<(), Error> {
+        let mut reached = None;
+        self.successors(state, |legal, next| {
+            if legal == *step {
+                reached = Some(next);
+            }
+        })?;
+        *state = reached.ok_or_else(|| Error::illegal_move("the rules do not allow it here"))?;
+        Ok(())
+    }
+
+    /// The heap memory that one state owns, so that the memory limit can count it.
+    fn heap_bytes(&self, _state: &Self::State) -> usize {
+        0
+    }
+}
+
+/// A puzzle that can also be searched backwards from its goals.
+pub trait Reversible: Puzzle {
+    /// Every goal state that `start` might reach.
+    fn goals(&self, start: &Self::State) -> Vec<Self::State>;
+
+    /// Calls `visit` with each earlier state and the move that leads from it to `state`.
+    fn predecessors(
+        &self,
+        state: &Self::State,
+        visit: impl FnMut(Self::Move, Self::State),
+    ) -> Result<(), Error>;
+}
+
+/// A puzzle whose states are numbered without gaps, so that an array can replace a hash table.
+pub trait Ranked: Puzzle {
+    /// How many numbers there are.
+    fn state_count(&self) -> u64;
+
+    /// The number of a state, below [`state_count`](Self::state_count).
+    fn rank(&self, state: &Self::State) -> u64;
+
+    /// The state with this number.
+    fn unrank(&self, rank: u64) -> Self::State;
+}

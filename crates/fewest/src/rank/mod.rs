@@ -1,0 +1,11 @@
+//! Perfect numbering: each arrangement gets its own number, with no gaps.
+
+mod cantor;
+mod combination;
+mod packing;
+
+pub use cantor::{cantor_rank, cantor_unrank};
+
+pub(crate) use cantor::{factorial, small_rank, small_unrank};
+pub(crate) use combination::{Combinations, binomial};
+pub(crate) use packing::{Field, Packing, with_words};

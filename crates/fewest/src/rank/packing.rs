@@ -1,0 +1,84 @@
+//! Packs small numbers into machine words, so that a search keeps each state in a few bytes.
+
+/// Where one number lies. None straddles two words.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Field {
+    pub(crate) word: usize,
+    pub(crate) shift: u32,
+    /// The field's bits, before the shift.
+    pub(crate) mask: u64,
+}
+
+impl Field {
+    #[inline(always)]
+    pub(crate) fn get(self, words: &[u64]) -> u64 {
+        words[self.word] >> self.shift & self.mask
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(self, words: &mut [u64], value: u64) {
+        words[self.word] = words[self.word] & !(self.mask << self.shift) | value << self.shift;
+    }
+}
+
+/// The fields of a list of numbers.
+#[derive(Clone, Debug)]
+pub(crate) struct Packing {
+    pub(crate) fields: Vec<Field>,
+    pub(crate) words: usize,
+}
+
+impl Packing {
+    /// Room for numbers from 0 up to each of `largest`.
+    pub(crate) fn new(largest: impl IntoIterator<Item = u64>) -> Self {
+        let (mut word, mut used) = (0, 0);
+        let place = |largest: u64| {
+            let bits = (largest | 1).ilog2() + 1;
+            if used + bits > u64::BITS {
+                (word, used) = (word + 1, 0);
+            }
+            used += bits;
+            Field { word, shift: used - bits, mask: u64::MAX >> (u64::BITS - bits) }
+        };
+        let fields = largest.into_iter().map(place).collect();
+        Self { fields, words: word + 1 }
+    }
+
+    #[inline]
+    pub(crate) fn pack<const WORDS: usize>(
+        &self,
+        values: impl IntoIterator<Item = u64>,
+    ) -> [u64; WORDS] {
+        let mut words = [0; WORDS];
+        for (field, value) in self.fields.iter().zip(values) {
+            words[field.word] |= value << field.shift;
+        }
+        words
+    }
+
+    #[inline]
+    pub(crate) fn unpack(&self, words: &[u64]) -> impl Iterator<Item = u64> {
+        self.fields.iter().map(|field| field.get(words))
+    }
+}
+
+/// Evaluates an expression with the constant `WORDS` set to a size of array that holds `$words`,
+/// which is at most 16. Each size is another copy of the code, so there are few.
+macro_rules! with_words {
+    ($words:expr, $name:ident => $work:expr) => {
+        $crate::rank::with_words!($words, $name => $work, 1 2 4)
+    };
+    ($words:expr, $name:ident => $work:expr, $($size:literal)+) => {
+        match $words {
+            $(words if words <= $size => {
+                const $name: usize = $size;
+                $work
+            })+
+            _ => {
+                const $name: usize = 16;
+                $work
+            }
+        }
+    };
+}
+pub(crate) use with_words;

@@ -1,0 +1,44 @@
+//! A*, which is Dijkstra's search where a puzzle has no estimate.
+
+use super::expand::{add_costs, expand, moves_along};
+use super::frontier::Frontier;
+use super::outcome::Halt;
+use super::watch::{Ticker, Watch};
+use crate::{Answer, Limits, Puzzle, Solution, Unsolvable};
+
+/// Finds a solution of least cost, guided by [`Puzzle::estimate`].
+///
+/// Costs may be zero. The estimate must never exceed the true distance, but need not be
+/// consistent: a state is expanded again when a cheaper way to it turns up.
+pub fn a_star<P: Puzzle>(
+    puzzle: &P,
+    start: &P::State,
+    limits: &Limits,
+) -> Answer<Solution<P::Move>> {
+    Solution::searched(puzzle, start, a_star_moves(puzzle, start, &Watch::start(limits)))
+}
+
+pub(crate) fn a_star_moves<P: Puzzle>(
+    puzzle: &P,
+    start: &P::State,
+    watch: &Watch<'_>,
+) -> Result<Vec<P::Move>, Halt> {
+    let mut frontier = Frontier::new(puzzle.heap_bytes(start), watch)?;
+    frontier.offer(start.clone(), None, 0, |state| puzzle.estimate(state))?;
+    let (mut edges, mut ticker) = (Vec::new(), Ticker::new(watch));
+    while let Some((priority, number)) = frontier.pop() {
+        watch.prove(priority)?;
+        let (state, cost) = (frontier.visited.state(number).clone(), frontier.visited[number].cost);
+        if puzzle.is_goal(&state) {
+            let mut chain = frontier.ancestry(number);
+            chain.reverse();
+            return Ok(moves_along(puzzle, &chain)?);
+        }
+        expand(puzzle, &state, &mut edges, &mut ticker)?;
+        for (step, next) in edges.drain(..) {
+            let cost = add_costs(cost, puzzle.cost(&state, &step))?;
+            frontier.offer(next, Some(number), cost, |state| puzzle.estimate(state))?;
+        }
+    }
+    Err(Unsolvable::exhausted().into())
+}

@@ -1,0 +1,62 @@
+//! Breadth-first search over hashed states.
+
+use super::expand::{expand, moves_along};
+use super::outcome::Halt;
+use super::visited::{Number, Visited};
+use super::watch::{Ticker, Watch};
+use crate::{Answer, Error, Limits, Puzzle, Solution, Unsolvable};
+
+/// Finds the first shortest solution in move order, keeping every state in a hash table.
+///
+/// Refuses a puzzle whose moves have costs: use [`a_star`](super::a_star) for those.
+pub fn breadth_first<P: Puzzle>(
+    puzzle: &P,
+    start: &P::State,
+    limits: &Limits,
+) -> Answer<Solution<P::Move>> {
+    refuse_costs(puzzle)?;
+    Solution::searched(puzzle, start, breadth_first_moves(puzzle, start, &Watch::start(limits)))
+}
+
+pub(super) fn refuse_costs(puzzle: &impl Puzzle) -> Result<(), Error> {
+    if puzzle.has_costs() {
+        return Err(Error::input("breadth-first search cannot weigh costs; use A*"));
+    }
+    Ok(())
+}
+
+pub(crate) fn breadth_first_moves<P: Puzzle>(
+    puzzle: &P,
+    start: &P::State,
+    watch: &Watch<'_>,
+) -> Result<Vec<P::Move>, Halt> {
+    if puzzle.is_goal(start) {
+        return Ok(Vec::new());
+    }
+    // Each record is the state's parent. States are numbered as they arrive, so the table is
+    // also the queue.
+    let mut visited = Visited::<_, Number>::new(puzzle.heap_bytes(start), watch)?;
+    visited.insert(start.clone(), 0)?;
+    let (mut edges, mut ticker) = (Vec::new(), Ticker::new(watch));
+    let (mut layer, mut depth) = (0..1, 0);
+    while !layer.is_empty() {
+        depth += 1;
+        watch.prove(depth)?;
+        for parent in layer.clone() {
+            expand(puzzle, visited.state(parent), &mut edges, &mut ticker)?;
+            for (_, next) in edges.drain(..) {
+                let (number, is_new) = visited.insert(next, parent)?;
+                if is_new && puzzle.is_goal(visited.state(number)) {
+                    let ancestors = std::iter::successors(Some(number), |&child| {
+                        (child != 0).then(|| visited[child])
+                    });
+                    let mut chain: Vec<_> = ancestors.map(|number| visited.state(number)).collect();
+                    chain.reverse();
+                    return Ok(moves_along(puzzle, &chain)?);
+                }
+            }
+        }
+        layer = layer.end..visited.len() as Number;
+    }
+    Err(Unsolvable::exhausted().into())
+}

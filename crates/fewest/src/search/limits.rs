@@ -1,0 +1,184 @@
+//! Limits, cancellation and progress, which travel together in one value.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::crew::Crew;
+use super::memory::Memory;
+
+/// The most threads that a search uses.
+const MOST_THREADS: usize = 1024;
+
+type Observer = dyn Fn(Event<'_>) + Send + Sync;
+
+/// What a search may spend, how to cancel it, and who hears of its progress.
+///
+/// Time and moves count for each start. Memory and threads are shared by all clones of one value,
+/// so one limit covers a whole batch and the tables that it keeps.
+///
+/// ```
+/// use std::time::Duration;
+/// use fewest::{Cancel, Limits};
+///
+/// let cancel = Cancel::new();
+/// let limits = Limits::new()
+///     .with_time(Duration::from_secs(2))
+///     .with_memory(500_000_000)
+///     .with_threads(4)
+///     .with_cancel(cancel.clone());
+/// assert_eq!(limits.threads(), 4);
+/// ```
+#[derive(Clone)]
+pub struct Limits {
+    time: Option<Duration>,
+    deadline: Option<Instant>,
+    pub(super) max_moves: u64,
+    pub(super) memory: Arc<Memory>,
+    pub(super) crew: Arc<Crew>,
+    pub(super) cancel: Cancel,
+    pub(super) observer: Option<Arc<Observer>>,
+    pub(super) nodes: Arc<AtomicU64>,
+}
+
+impl Limits {
+    /// No limits, and one thread.
+    pub fn new() -> Self {
+        Self {
+            time: None,
+            deadline: None,
+            max_moves: u64::MAX,
+            memory: Arc::new(Memory::new(u64::MAX)),
+            crew: Arc::new(Crew::new(1)),
+            cancel: Cancel::new(),
+            observer: None,
+            nodes: Arc::default(),
+        }
+    }
+
+    /// Stops the work on each start after this long.
+    pub fn with_time(self, time: Duration) -> Self {
+        Self { time: Some(time), deadline: None, ..self }
+    }
+
+    /// Keeps searches and tables together under this many bytes.
+    pub fn with_memory(self, bytes: u64) -> Self {
+        Self { memory: Arc::new(Memory::new(bytes)), ..self }
+    }
+
+    /// Stops once it is proved that no solution has this many moves or fewer.
+    /// Where moves have costs, it bounds the cost.
+    pub fn with_max_moves(self, moves: u64) -> Self {
+        Self { max_moves: moves, ..self }
+    }
+
+    /// Uses up to this many threads, from 1 to 1,024. Proved answers do not depend on it.
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { crew: Arc::new(Crew::new(threads.clamp(1, MOST_THREADS))), ..self }
+    }
+
+    /// Stops when `cancel` is used.
+    pub fn with_cancel(self, cancel: Cancel) -> Self {
+        Self { cancel, ..self }
+    }
+
+    /// Calls `observer` with progress and notes, from any of the working threads.
+    pub fn with_observer(self, observer: impl Fn(Event<'_>) + Send + Sync + 'static) -> Self {
+        Self { observer: Some(Arc::new(observer)), ..self }
+    }
+
+    /// How many threads may work at once.
+    pub fn threads(&self) -> usize {
+        self.crew.size()
+    }
+
+    /// How many states have been expanded under these limits and their clones.
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    /// The same limits with the clock running, so that several searches share one time limit.
+    pub(crate) fn started(&self) -> Self {
+        Self { deadline: self.deadline(), ..self.clone() }
+    }
+
+    pub(super) fn deadline(&self) -> Option<Instant> {
+        self.deadline.or_else(|| self.time.and_then(|time| Instant::now().checked_add(time)))
+    }
+
+    pub(crate) fn crew(&self) -> &Crew {
+        &self.crew
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.cancel.is_cancelled()
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Limits {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Limits")
+            .field("time", &self.time)
+            .field("memory", &self.memory)
+            .field("max_moves", &self.max_moves)
+            .field("threads", &self.threads())
+            .finish_non_exhaustive()
+    }
+}
+
+/// A switch that stops searches from another thread. Clones share it.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// A switch that has not been used.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes every search that watches this switch stop with [`Limit::Interrupt`](crate::Limit).
+    pub fn cancel(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
+/// News from work in progress.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// A search has ruled out everything shorter than `lower_bound`.
+    #[non_exhaustive]
+    Searching {
+        /// What is proved so far.
+        lower_bound: u64,
+        /// How much of the work on the next bound is done, from 0 to 1, or 0 if unknown.
+        fraction: f64,
+    },
+    /// Other long work, such as a table build or a census.
+    #[non_exhaustive]
+    Working {
+        /// What is being done.
+        task: &'a str,
+        /// How much of it is done, from 0 to 1, or 0 if unknown.
+        fraction: f64,
+    },
+    /// A table is ready, as the sentence says.
+    Table(&'a str),
+    /// Something that the user should know, such as a damaged file being rebuilt.
+    Note(&'a str),
+    /// The proof in hand looks as if it will take hours or more.
+    Hopeless,
+}

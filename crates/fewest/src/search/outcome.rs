@@ -1,0 +1,225 @@
+//! The one set of outcomes that every search and every puzzle shares.
+
+use crate::{Count, Error};
+
+/// An [`Outcome`], or the error that kept the question from being asked.
+pub type Answer<T> = Result<Outcome<T>, Error>;
+
+/// What a search established.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome<T> {
+    /// The answer, proved.
+    Solved(T),
+    /// A legal answer that is not proved shortest.
+    #[non_exhaustive]
+    Unproved {
+        /// The best answer found.
+        best: T,
+        /// No solution is shorter than this.
+        lower_bound: Count,
+    },
+    /// It is proved that there is no solution.
+    Unsolvable(Unsolvable),
+    /// A limit was reached first.
+    Stopped(Stopped),
+}
+
+impl<T> Outcome<T> {
+    /// The answer, if it is proved.
+    pub fn solved(self) -> Option<T> {
+        match self {
+            Self::Solved(answer) => Some(answer),
+            _ => None,
+        }
+    }
+
+    /// The answer, proved or not.
+    pub fn best(&self) -> Option<&T> {
+        match self {
+            Self::Solved(best) | Self::Unproved { best, .. } => Some(best),
+            _ => None,
+        }
+    }
+
+    /// Converts the answer and keeps what is known about it.
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U> {
+        match self {
+            Self::Solved(answer) => Outcome::Solved(convert(answer)),
+            Self::Unproved { best, lower_bound } => {
+                Outcome::Unproved { best: convert(best), lower_bound }
+            }
+            Self::Unsolvable(proof) => Outcome::Unsolvable(proof),
+            Self::Stopped(stopped) => Outcome::Stopped(stopped),
+        }
+    }
+
+    /// The proved answer, or the reason why work that needs one cannot go on.
+    pub(crate) fn proved(self) -> Result<T, Halt> {
+        match self {
+            Self::Solved(answer) => Ok(answer),
+            Self::Unproved { lower_bound, .. } => Err(Stopped::new(Limit::Memory, lower_bound)
+                .because("no proof of the shortest solution fits in memory")
+                .into()),
+            Self::Unsolvable(proof) => Err(proof.into()),
+            Self::Stopped(stopped) => Err(stopped.into()),
+        }
+    }
+}
+
+/// The proof that a start has no solution.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unsolvable {
+    obstacle: Obstacle,
+    message: String,
+}
+
+impl Unsolvable {
+    pub(crate) fn new(obstacle: Obstacle, message: impl Into<String>) -> Self {
+        Self { obstacle, message: message.into() }
+    }
+
+    pub(crate) fn exhausted() -> Self {
+        Self::new(Obstacle::Exhausted, "a complete search found no way from the start to a goal")
+    }
+
+    /// The kind of proof.
+    pub fn reason(&self) -> Obstacle {
+        self.obstacle
+    }
+
+    /// The proof, in a sentence.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+/// What stands between a start and its goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// The start and the goal are permutations of different parity.
+    Parity,
+    /// Pieces that cannot pass each other are in the wrong order.
+    Order,
+    /// The target is no multiple of a divisor that all amounts share.
+    Divisor,
+    /// The target is more than the containers or the supply allow.
+    Capacity,
+    /// A complete search found no goal.
+    Exhausted,
+}
+
+impl Obstacle {
+    /// The name used in JSON, such as `parity`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Parity => "parity",
+            Self::Order => "order",
+            Self::Divisor => "divisor",
+            Self::Capacity => "capacity",
+            Self::Exhausted => "exhausted",
+        }
+    }
+}
+
+/// Work that ended at a limit, with what it had proved by then.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stopped {
+    limit: Limit,
+    lower_bound: Count,
+    detail: Option<String>,
+}
+
+impl Stopped {
+    pub(crate) fn new(limit: Limit, lower_bound: impl Into<Count>) -> Self {
+        Self { limit, lower_bound: lower_bound.into(), detail: None }
+    }
+
+    pub(crate) fn because(self, detail: impl Into<String>) -> Self {
+        Self { detail: Some(detail.into()), ..self }
+    }
+
+    /// The limit that was reached.
+    pub fn reason(&self) -> Limit {
+        self.limit
+    }
+
+    /// No solution is shorter than this.
+    pub fn lower_bound(&self) -> &Count {
+        &self.lower_bound
+    }
+
+    /// More about the cause where it is known, such as the memory that would be needed.
+    pub fn detail(&self) -> Option<&str> {
+        self.detail.as_deref()
+    }
+}
+
+/// A limit that can stop a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// The time limit.
+    Time,
+    /// The memory limit.
+    Memory,
+    /// The limit on moves.
+    Moves,
+    /// [`Cancel::cancel`](crate::Cancel::cancel) was called.
+    Interrupt,
+}
+
+impl Limit {
+    /// The name used in JSON, such as `time`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Time => "time",
+            Self::Memory => "memory",
+            Self::Moves => "moves",
+            Self::Interrupt => "interrupt",
+        }
+    }
+}
+
+/// Every way in which work can end without an answer, so that `?` can carry them all.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    Unsolvable(Unsolvable),
+    Stopped(Stopped),
+    Failed(Error),
+}
+
+impl Halt {
+    pub(crate) fn is(&self, limit: Limit) -> bool {
+        matches!(self, Self::Stopped(stopped) if stopped.limit == limit)
+    }
+}
+
+impl From<Unsolvable> for Halt {
+    fn from(proof: Unsolvable) -> Self {
+        Self::Unsolvable(proof)
+    }
+}
+
+impl From<Stopped> for Halt {
+    fn from(stopped: Stopped) -> Self {
+        Self::Stopped(stopped)
+    }
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// Turns the end of internal work into the public form.
+pub(crate) fn settle<T>(result: Result<T, Halt>) -> Answer<T> {
+    match result {
+        Ok(answer) => Ok(Outcome::Solved(answer)),
+        Err(Halt::Unsolvable(proof)) => Ok(Outcome::Unsolvable(proof)),
+        Err(Halt::Stopped(stopped)) => Ok(Outcome::Stopped(stopped)),
+        Err(Halt::Failed(error)) => Err(error),
+    }
+}

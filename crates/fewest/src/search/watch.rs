@@ -1,0 +1,139 @@
+//! One search's view of its limits: the running clock and the lower bound proved so far.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::crew::Crew;
+use super::memory::Booking;
+use crate::{Count, Event, Limit, Limits, Stopped};
+
+pub(crate) struct Watch<'a> {
+    limits: &'a Limits,
+    deadline: Option<Instant>,
+    lower_bound: AtomicU64,
+}
+
+impl<'a> Watch<'a> {
+    pub(crate) fn start(limits: &'a Limits) -> Self {
+        Self { limits, deadline: limits.deadline(), lower_bound: AtomicU64::new(0) }
+    }
+
+    /// Fails once the time is up or the work is cancelled. Call it every few milliseconds.
+    pub(crate) fn poll(&self) -> Result<(), Stopped> {
+        if self.limits.cancel.is_cancelled() {
+            Err(self.stopped(Limit::Interrupt))
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(self.stopped(Limit::Time))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Records that no solution is shorter than `bound`, and fails if that is beyond the limit.
+    pub(crate) fn prove(&self, bound: u64) -> Result<(), Stopped> {
+        self.lower_bound.fetch_max(bound, Relaxed);
+        if bound > self.limits.max_moves { Err(self.stopped(Limit::Moves)) } else { Ok(()) }
+    }
+
+    /// [`prove`](Self::prove) for a length that came from a formula and may be huge.
+    pub(crate) fn admit(&self, length: &Count) -> Result<(), Stopped> {
+        if length.saturating_u64() > self.limits.max_moves {
+            return Err(Stopped::new(Limit::Moves, length.clone()));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn lower_bound(&self) -> u64 {
+        self.lower_bound.load(Relaxed)
+    }
+
+    pub(crate) fn max_moves(&self) -> u64 {
+        self.limits.max_moves
+    }
+
+    pub(crate) fn stopped(&self, limit: Limit) -> Stopped {
+        Stopped::new(limit, self.lower_bound())
+    }
+
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// Whether work that should take `seconds` has time to finish, with a margin for slow machines.
+    pub(crate) fn has_time_for(&self, seconds: f64) -> bool {
+        self.time_left().is_none_or(|left| left.as_secs_f64() > 2.0 * seconds)
+    }
+
+    pub(crate) fn memory_left(&self) -> u64 {
+        self.limits.memory.available()
+    }
+
+    pub(crate) fn book(&self, bytes: u64) -> Result<Booking, Stopped> {
+        let mut booking = Booking::empty(&self.limits.memory);
+        self.rebook(&mut booking, bytes)?;
+        Ok(booking)
+    }
+
+    /// Makes a booking at least `bytes` large.
+    pub(crate) fn rebook(&self, booking: &mut Booking, bytes: u64) -> Result<(), Stopped> {
+        if bytes <= booking.bytes() || booking.resize(bytes) {
+            Ok(())
+        } else {
+            Err(self.stopped(Limit::Memory))
+        }
+    }
+
+    pub(crate) fn crew(&self) -> &'a Crew {
+        &self.limits.crew
+    }
+
+    pub(crate) fn count_nodes(&self, nodes: u64) {
+        self.limits.nodes.fetch_add(nodes, Relaxed);
+    }
+
+    pub(crate) fn tell(&self, event: Event<'_>) {
+        if let Some(observer) = &self.limits.observer {
+            observer(event);
+        }
+    }
+
+    pub(crate) fn tell_searching(&self, fraction: f64) {
+        self.tell(Event::Searching { lower_bound: self.lower_bound(), fraction });
+    }
+}
+
+/// Counts the nodes of a plain search loop, and polls and reports once in a while.
+pub(crate) struct Ticker<'a> {
+    watch: &'a Watch<'a>,
+    unreported: u64,
+    effort: u64,
+}
+
+impl<'a> Ticker<'a> {
+    /// Often enough for rules that take 10 microseconds a move, and rare enough to cost nothing.
+    const EFFORT_PER_POLL: u64 = 2048;
+
+    pub(crate) fn new(watch: &'a Watch<'a>) -> Self {
+        Self { watch, unreported: 0, effort: 0 }
+    }
+
+    /// Counts a node that had this many successors.
+    #[inline]
+    pub(crate) fn tick(&mut self, successors: usize) -> Result<(), Stopped> {
+        self.unreported += 1;
+        self.effort += 1 + successors as u64;
+        if self.effort < Self::EFFORT_PER_POLL {
+            return Ok(());
+        }
+        self.effort = 0;
+        self.watch.count_nodes(std::mem::take(&mut self.unreported));
+        self.watch.tell_searching(0.0);
+        self.watch.poll()
+    }
+}
+
+impl Drop for Ticker<'_> {
+    fn drop(&mut self) {
+        self.watch.count_nodes(self.unreported);
+    }
+}

@@ -1,0 +1,177 @@
+//! The layout of one table file.
+//!
+//! | Bytes | Holds |
+//! |---|---|
+//! | 8 | the magic number |
+//! | 8 | the XXH3 checksum of everything after this field |
+//! | 8 | the format version |
+//! | 8 | the payload's length |
+//! | 96 | the table's identity, padded with zeros |
+//! | the rest | the payload |
+//!
+//! Numbers are little-endian. This frame is the same in every version.
+
+use std::fs::File;
+use std::hash::Hasher;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use twox_hash::XxHash3_64;
+
+use crate::Stopped;
+use crate::search::{Pages, Watch};
+
+const MAGIC: &[u8; 8] = b"FEWEST\x00T";
+/// Raise this whenever the meaning of any payload changes.
+const VERSION: u64 = 1;
+const HEADER_BYTES: usize = 128;
+const CHECKSUM_AT: usize = 8;
+const VERSION_AT: usize = 16;
+const LENGTH_AT: usize = 24;
+const IDENTITY_AT: usize = 32;
+/// Small enough to be still in the processor's cache when it is hashed.
+const READ_BYTES: usize = 1 << 18;
+/// Syncing as we go keeps each wait short, so that the time limit is met.
+const SYNC_BYTES: usize = 1 << 23;
+
+/// Why a file was not read or not written.
+pub(super) enum Fault {
+    Missing,
+    OtherVersion,
+    Damaged(&'static str),
+    System(io::Error),
+    Stopped(Stopped),
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::UnexpectedEof => Self::Damaged("it is cut short"),
+            _ => Self::System(error),
+        }
+    }
+}
+
+impl From<Stopped> for Fault {
+    fn from(stopped: Stopped) -> Self {
+        Self::Stopped(stopped)
+    }
+}
+
+struct Header([u8; HEADER_BYTES]);
+
+impl Header {
+    fn new(identity: &str, payload_bytes: u64) -> Self {
+        let mut header = Self([0; HEADER_BYTES]);
+        header.0[..MAGIC.len()].copy_from_slice(MAGIC);
+        header.set(VERSION_AT, VERSION);
+        header.set(LENGTH_AT, payload_bytes);
+        header.0[IDENTITY_AT..]
+            .iter_mut()
+            .zip(identity.bytes())
+            .for_each(|(slot, byte)| *slot = byte);
+        header
+    }
+
+    fn get(&self, at: usize) -> u64 {
+        u64::from_le_bytes(std::array::from_fn(|index| self.0[at + index]))
+    }
+
+    fn set(&mut self, at: usize, value: u64) {
+        self.0[at..at + 8].copy_from_slice(&value.to_le_bytes());
+    }
+
+    fn hasher(&self) -> XxHash3_64 {
+        let mut hasher = XxHash3_64::new();
+        hasher.write(&self.0[VERSION_AT..]);
+        hasher
+    }
+}
+
+/// A file whose frame is in order, and whose payload is yet to be checked.
+struct Opened {
+    file: File,
+    header: Header,
+    hasher: XxHash3_64,
+}
+
+impl Opened {
+    fn new(path: &Path, identity: &str) -> Result<Self, Fault> {
+        // Opening a named pipe would block.
+        if !path.is_file() {
+            return Err(Fault::Missing);
+        }
+        let mut file = File::open(path)?;
+        let mut header = Header([0; HEADER_BYTES]);
+        file.read_exact(&mut header.0)?;
+        if !header.0.starts_with(MAGIC) {
+            return Err(Fault::Damaged("it does not begin as a table file"));
+        }
+        if header.0[IDENTITY_AT..] != Header::new(identity, 0).0[IDENTITY_AT..] {
+            return Err(Fault::Damaged("it holds another table"));
+        }
+        if file.metadata()?.len().checked_sub(HEADER_BYTES as u64) != Some(header.get(LENGTH_AT)) {
+            return Err(Fault::Damaged("its length is wrong"));
+        }
+        Ok(Self { file, hasher: header.hasher(), header })
+    }
+
+    fn read_part(&mut self, part: &mut [u8], watch: &Watch<'_>) -> Result<(), Fault> {
+        watch.poll()?;
+        self.file.read_exact(part)?;
+        self.hasher.write(part);
+        Ok(())
+    }
+
+    fn finish(self) -> Result<(), Fault> {
+        if self.hasher.finish() != self.header.get(CHECKSUM_AT) {
+            Err(Fault::Damaged("its checksum is wrong"))
+        } else if self.header.get(VERSION_AT) != VERSION {
+            Err(Fault::OtherVersion)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// Reads a payload into memory. It is copied, not mapped, so the bytes that were checked are the
+/// bytes that are used, whatever happens to the file later.
+pub(super) fn read(path: &Path, identity: &str, watch: &Watch<'_>) -> Result<Pages<u8>, Fault> {
+    let mut opened = Opened::new(path, identity)?;
+    let mut payload = Pages::zeroed(opened.header.get(LENGTH_AT), watch)?;
+    for part in payload.chunks_mut(READ_BYTES) {
+        opened.read_part(part, watch)?;
+    }
+    opened.finish().map(|()| payload)
+}
+
+/// Checks a file in constant memory.
+pub(super) fn verify(path: &Path, identity: &str, watch: &Watch<'_>) -> Result<(), Fault> {
+    let mut opened = Opened::new(path, identity)?;
+    let (mut buffer, length) = (vec![0; READ_BYTES], opened.header.get(LENGTH_AT));
+    for done in (0..length).step_by(READ_BYTES) {
+        opened.read_part(&mut buffer[..(length - done).min(READ_BYTES as u64) as usize], watch)?;
+    }
+    opened.finish()
+}
+
+/// Writes a file and syncs it.
+pub(super) fn write(
+    path: &Path,
+    identity: &str,
+    payload: &[u8],
+    watch: &Watch<'_>,
+) -> Result<(), Fault> {
+    let mut header = Header::new(identity, payload.len() as u64);
+    let mut hasher = header.hasher();
+    hasher.write(payload);
+    header.set(CHECKSUM_AT, hasher.finish());
+    let mut file = File::create(path)?;
+    file.write_all(&header.0)?;
+    for part in payload.chunks(SYNC_BYTES) {
+        watch.poll()?;
+        file.write_all(part)?;
+        file.sync_data()?;
+    }
+    Ok(file.sync_all()?)
+}

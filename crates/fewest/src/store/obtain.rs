@@ -1,0 +1,139 @@
+//! Gets a table: from its file if that is sound, and otherwise by building and saving it.
+
+use std::fs::{self, File, TryLockError};
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use super::cache::{Cache, LOCK, PARTIAL, TABLE};
+use super::file::{self, Fault};
+use crate::search::{Pages, Watch, size_text};
+use crate::{Event, Limit, Stopped};
+
+/// What is known about a table before it is made.
+#[derive(Clone, Debug)]
+pub(crate) struct Recipe {
+    /// Names everything that the contents depend on, in characters fit for a file name.
+    pub(crate) identity: String,
+    /// About how large the table is.
+    pub(crate) bytes: u64,
+    /// About how much more memory the build needs while it runs.
+    pub(crate) build_bytes: u64,
+    /// About how long the build takes on one thread.
+    pub(crate) build_seconds: f64,
+}
+
+impl Recipe {
+    const BYTES_LOADED_PER_SECOND: f64 = 2e9;
+
+    pub(crate) fn is_in(&self, cache: Option<&Cache>) -> bool {
+        cache.is_some_and(|cache| cache.holds(&self.identity))
+    }
+
+    /// About how long [`obtain`] will take.
+    pub(crate) fn seconds(&self, cache: Option<&Cache>) -> f64 {
+        if self.is_in(cache) {
+            self.bytes as f64 / Self::BYTES_LOADED_PER_SECOND
+        } else {
+            self.build_seconds
+        }
+    }
+}
+
+/// Returns the table. Trouble with the cache costs only time: the table then lives in memory,
+/// and the observer gets a note.
+pub(crate) fn obtain(
+    recipe: &Recipe,
+    cache: Option<&Cache>,
+    watch: &Watch<'_>,
+    build: impl FnOnce() -> Result<Pages<u8>, Stopped>,
+) -> Result<Pages<u8>, Stopped> {
+    if let Some(table) = load(recipe, cache, true, watch)? {
+        return Ok(table);
+    }
+    if !watch.has_time_for(recipe.build_seconds) {
+        return Err(watch.stopped(Limit::Time));
+    }
+    let lock = cache.map(|cache| wait_for_lock(recipe, cache, watch));
+    // Whoever held the lock has probably built the table.
+    if let Some(table) = load(recipe, cache, false, watch)? {
+        return Ok(table);
+    }
+    let table = build()?;
+    tell_ready("built", recipe, &table, watch);
+    if let Some((cache, lock)) = cache.zip(lock) {
+        match lock.and_then(|_held| save(recipe, cache, &table, watch)) {
+            Err(Fault::Stopped(stopped)) => return Err(stopped),
+            Err(Fault::System(error)) => watch.tell(Event::Note(&format!(
+                "cannot save tables in {} ({error}); working in memory",
+                cache.folder().display()
+            ))),
+            _ => {}
+        }
+    }
+    Ok(table)
+}
+
+fn load(
+    recipe: &Recipe,
+    cache: Option<&Cache>,
+    tells_faults: bool,
+    watch: &Watch<'_>,
+) -> Result<Option<Pages<u8>>, Stopped> {
+    let Some(path) = cache.map(|cache| cache.path(&recipe.identity, TABLE)) else {
+        return Ok(None);
+    };
+    let fault = match file::read(&path, &recipe.identity, watch) {
+        Ok(table) => {
+            tell_ready("loaded", recipe, &table, watch);
+            return Ok(Some(table));
+        }
+        Err(Fault::Stopped(stopped)) => return Err(stopped),
+        Err(Fault::Missing) => return Ok(None),
+        Err(Fault::OtherVersion) => "is from another version".to_owned(),
+        Err(Fault::Damaged(reason)) => format!("is damaged ({reason})"),
+        Err(Fault::System(error)) => format!("cannot be read ({error})"),
+    };
+    if tells_faults {
+        watch.tell(Event::Note(&format!("{} {fault}; rebuilding it", path.display())));
+    }
+    Ok(None)
+}
+
+fn tell_ready(how: &str, recipe: &Recipe, table: &[u8], watch: &Watch<'_>) {
+    watch.tell(Event::Table(&format!(
+        "{how} {} ({})",
+        recipe.identity,
+        size_text(table.len() as f64)
+    )));
+}
+
+/// Takes the table's lock. The system releases it if its holder dies. A holder that is merely
+/// stuck is given up on while there is still time to build the table here.
+fn wait_for_lock(recipe: &Recipe, cache: &Cache, watch: &Watch<'_>) -> Result<File, Fault> {
+    fs::create_dir_all(cache.folder())?;
+    let path = cache.path(&recipe.identity, LOCK);
+    let lock = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+    let give_up = Instant::now() + Duration::from_secs_f64(2.0 + 4.0 * recipe.build_seconds);
+    loop {
+        match lock.try_lock() {
+            Ok(()) => return Ok(lock),
+            Err(TryLockError::Error(error)) => return Err(error.into()),
+            Err(TryLockError::WouldBlock) => watch.poll()?,
+        }
+        if Instant::now() > give_up || !watch.has_time_for(recipe.build_seconds + 0.01) {
+            return Err(io::Error::other("another process holds the lock").into());
+        }
+        thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// Writes under another name first, so that a table's name never stands for half a file.
+fn save(recipe: &Recipe, cache: &Cache, table: &[u8], watch: &Watch<'_>) -> Result<(), Fault> {
+    let partial = cache.path(&recipe.identity, PARTIAL);
+    let saved = file::write(&partial, &recipe.identity, table, watch)
+        .and_then(|()| Ok(fs::rename(&partial, cache.path(&recipe.identity, TABLE))?));
+    if saved.is_err() {
+        let _ = fs::remove_file(&partial);
+    }
+    saved
+}

@@ -1,0 +1,132 @@
+//! A position of the tiles.
+
+use std::fmt;
+
+use smallvec::SmallVec;
+
+use super::{Direction, Shape};
+use crate::Error;
+use crate::input::text::push_number;
+
+pub(super) type Cells = SmallVec<[u16; 32]>;
+
+/// A rectangle of tiles numbered from 1, with 0 for the blank. It is written `1 2 3/4 0 6/7 5 8`,
+/// and parses from every form that the manual lists.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Board {
+    shape: Shape,
+    blank: u16,
+    cells: Cells,
+}
+
+impl Board {
+    /// A board from its tiles in reading order. Fails unless each of `0..cells` occurs once.
+    pub fn new(shape: Shape, tiles: &[u16]) -> Result<Self, Error> {
+        let count = shape.cells();
+        if tiles.len() != count {
+            return Err(Error::input(format!(
+                "a {shape} board has {count} cells, not {}",
+                tiles.len()
+            )));
+        }
+        let mut seen = [0_u64; 16];
+        for (cell, &tile) in tiles.iter().enumerate() {
+            let (word, bit) = (usize::from(tile) / 64, 1 << (tile % 64));
+            if usize::from(tile) >= count || seen[word] & bit != 0 {
+                return Err(misplaced(shape, tiles, cell));
+            }
+            seen[word] |= bit;
+        }
+        Ok(Self::from_permutation(shape, Cells::from_slice(tiles)))
+    }
+
+    pub(super) fn from_permutation(shape: Shape, cells: Cells) -> Self {
+        let blank = cells.iter().position(|&tile| tile == 0).unwrap_or_default() as u16;
+        Self { shape, blank, cells }
+    }
+
+    /// The width and height.
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// The tiles in reading order.
+    pub fn tiles(&self) -> &[u16] {
+        &self.cells
+    }
+
+    /// The blank's place in reading order.
+    pub fn blank(&self) -> usize {
+        self.blank.into()
+    }
+
+    /// Moves the blank. Returns false, and changes nothing, at the edge.
+    #[inline]
+    pub(super) fn slide(&mut self, direction: Direction) -> bool {
+        let Some(cell) = self.shape.neighbour(self.blank(), direction) else { return false };
+        self.cells.swap(self.blank.into(), cell);
+        self.blank = cell as u16;
+        true
+    }
+
+    /// The board after moves that are known to be legal.
+    pub(super) fn after(&self, moves: &[Direction]) -> Self {
+        let mut board = self.clone();
+        for &direction in moves {
+            board.slide(direction);
+        }
+        board
+    }
+
+    /// For each cell, the cell where its tile stands in `goal`. Solvers work on this, so that
+    /// they need not know the goal's numbering.
+    pub(super) fn homes(&self, goal: &Self) -> Cells {
+        let mut home_of_tile = Cells::from_elem(0, self.cells.len());
+        for (cell, &tile) in goal.tiles().iter().enumerate() {
+            home_of_tile[usize::from(tile)] = cell as u16;
+        }
+        self.tiles().iter().map(|&tile| home_of_tile[usize::from(tile)]).collect()
+    }
+
+    pub(super) fn write(&self, out: &mut String) {
+        for row in self.cells.chunks(self.shape.width()) {
+            for &tile in row {
+                push_number(out, tile.into());
+                out.push(' ');
+            }
+            out.pop();
+            out.push('/');
+        }
+        out.pop();
+    }
+}
+
+/// Names the tile that is out of range or repeated, and one that is missing.
+#[cold]
+fn misplaced(shape: Shape, tiles: &[u16], cell: usize) -> Error {
+    let name = |tile: u16| if tile == 0 { "the blank".to_owned() } else { format!("tile {tile}") };
+    let (tile, last) = (tiles[cell], tiles.len() as u16 - 1);
+    let (row, column) = shape.place(cell);
+    let fault = if tile > last {
+        format!("is out of range: a {shape} board has tiles 1 to {last} and a blank")
+    } else {
+        "is a duplicate: it appears twice".to_owned()
+    };
+    let missing = (0..=last).find(|tile| !tiles.contains(tile)).map(name).unwrap_or_default();
+    let (tile, row, column) = (name(tile), row + 1, column + 1);
+    Error::input(format!("{tile} (row {row}, column {column}) {fault}, and {missing} is missing"))
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = String::new();
+        self.write(&mut text);
+        formatter.write_str(&text)
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}

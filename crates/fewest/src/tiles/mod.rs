@@ -1,0 +1,24 @@
+//! Sliding tiles on any rectangle up to 32x32, to any goal.
+//!
+//! [`Tiles`] is the plain rules and the notation, and [`TileSolver`] is the tuned solver.
+
+mod automaton;
+mod board;
+mod goal;
+mod ladder;
+mod notation;
+mod pattern;
+mod proof;
+mod read;
+mod rules;
+mod shape;
+mod solvable;
+mod solver;
+mod symmetry;
+mod tier;
+
+pub use board::Board;
+pub use goal::Goal;
+pub use rules::{Letters, Tiles};
+pub use shape::{Direction, Shape};
+pub use solver::TileSolver;

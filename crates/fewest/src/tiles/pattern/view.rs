@@ -1,0 +1,148 @@
+//! A partition's tables, laid on the user's board by one symmetry. Each view gives one estimate.
+
+use std::sync::Arc;
+
+use super::table::Lookup;
+use super::{CellSet, Entry, MOST_CELLS, MOST_PATTERNS, MOST_TILES, Table};
+use crate::Error;
+use crate::cpu::set_bits;
+use crate::tiles::symmetry::Symmetry;
+use crate::tiles::{Direction, Shape};
+
+/// One entry for each pattern. Spare ones have distance 0.
+pub(in crate::tiles) type Entries = [Entry; MOST_PATTERNS];
+
+/// Tiles are named by their goal cells. Arrays have 32 places so that a mask keeps indexes in range.
+#[derive(Clone)]
+pub(in crate::tiles) struct View {
+    shape: Shape,
+    tables: Vec<Arc<Table>>,
+    /// For each cell of the user's board, the cell of the tables' board.
+    turned: [u8; 32],
+    /// For each tile, its pattern.
+    pattern: [u8; 32],
+    /// For each tile, its number within its pattern.
+    member: [u8; 32],
+}
+
+impl View {
+    pub(in crate::tiles) fn new(
+        shape: Shape,
+        symmetry: Symmetry,
+        patterns: &[(CellSet, Arc<Table>)],
+    ) -> Self {
+        let tables = patterns.iter().map(|(_, table)| Arc::clone(table)).collect();
+        let mut view = Self { shape, tables, turned: [0; 32], pattern: [0; 32], member: [0; 32] };
+        for cell in 0..shape.cells() {
+            let turned = symmetry.cell(shape, cell);
+            view.turned[cell] = turned as u8;
+            if let Some(index) = patterns.iter().position(|(home, _)| home >> turned & 1 == 1) {
+                view.pattern[cell] = index as u8;
+                view.member[cell] = (patterns[index].0 & ((1 << turned) - 1)).count_ones() as u8;
+            }
+        }
+        view
+    }
+
+    /// Whether one pattern holds every tile, so that the estimate is the true distance.
+    pub(in crate::tiles) fn is_exact(&self) -> bool {
+        self.tables.len() == 1
+    }
+
+    /// The entries of a board, given as each cell's tile.
+    #[inline(always)]
+    pub(in crate::tiles) fn entries(&self, tiles: &[u16], blank: usize) -> Result<Entries, Error> {
+        let mut entries = Entries::default();
+        for (index, table) in self.tables.iter().enumerate() {
+            entries[index] =
+                table.measured(self.entry(index, tiles, blank), self.turned[blank].into())?;
+        }
+        Ok(entries)
+    }
+
+    #[inline(always)]
+    fn entry(&self, pattern: usize, tiles: &[u16], blank: usize) -> Entry {
+        let (mut set, mut members): (CellSet, _) = (0, [0; MOST_CELLS]);
+        for (cell, &tile) in tiles.iter().enumerate() {
+            let is_member =
+                cell != blank && usize::from(self.pattern[usize::from(tile)]) == pattern;
+            set |= CellSet::from(is_member) << self.turned[cell];
+            members[usize::from(self.turned[cell])] = self.member[usize::from(tile)];
+        }
+        let mut order = [0; MOST_TILES];
+        order.iter_mut().zip(set_bits(set)).for_each(|(slot, cell)| *slot = members[cell]);
+        self.tables[pattern].entry(
+            set,
+            &order[..set.count_ones() as usize],
+            self.turned[blank].into(),
+        )
+    }
+
+    /// The first shortest solution, read straight off an exact view.
+    #[inline(always)]
+    pub(in crate::tiles) fn walk_home(&self, tiles: &[u16], mut blank: usize) -> Vec<Direction> {
+        let (lookup, mut entry) = (self.tables[0].lookup(), self.entry(0, tiles, blank));
+        let mut moves = Vec::with_capacity(32);
+        // No move leads down from the goal. The length limit guards against a wrong table.
+        while moves.len() < 100 && !self.tables[0].is_home(entry) {
+            // All four moves are looked up, because a branch on each would be mispredicted.
+            let mut descents = 0_u32;
+            let steps = Direction::ALL.map(
+                #[inline(always)]
+                |direction| {
+                    let Some(cell) = self.shape.neighbour(blank, direction) else {
+                        return (entry, blank);
+                    };
+                    let (mut moved, address) =
+                        lookup.moved(entry, self.turned[cell].into(), self.turned[blank].into());
+                    descents |=
+                        u32::from(1 - lookup.settle(&mut moved, address)) << direction as u32;
+                    (moved, cell)
+                },
+            );
+            let Some(first) = set_bits(descents).next() else { break };
+            moves.push(Direction::ALL[first]);
+            (entry, blank) = steps[first];
+        }
+        moves
+    }
+
+    pub(in crate::tiles) fn probe(&self) -> Probe<'_> {
+        let lookups =
+            std::array::from_fn(|index| self.tables[index.min(self.tables.len() - 1)].lookup());
+        Probe { lookups, turned: self.turned, pattern: self.pattern }
+    }
+}
+
+/// What a search needs of a view, gathered in one place for its inner loop.
+pub(in crate::tiles) struct Probe<'a> {
+    lookups: [Lookup<'a>; MOST_PATTERNS],
+    turned: [u8; 32],
+    pattern: [u8; 32],
+}
+
+impl Probe<'_> {
+    /// The one pattern that a move of `tile` changes.
+    #[inline(always)]
+    pub(in crate::tiles) fn pattern(&self, tile: u8) -> usize {
+        usize::from(self.pattern[usize::from(tile) % 32]) % MOST_PATTERNS
+    }
+
+    #[inline(always)]
+    pub(in crate::tiles) fn lookup(&self, pattern: usize) -> &Lookup<'_> {
+        &self.lookups[pattern]
+    }
+
+    /// [`Lookup::moved`] for cells of the user's board.
+    #[inline(always)]
+    pub(in crate::tiles) fn moved(
+        &self,
+        pattern: usize,
+        entry: Entry,
+        from: u8,
+        to: u8,
+    ) -> (Entry, usize) {
+        let turned = |cell: u8| usize::from(self.turned[usize::from(cell) % 32]);
+        self.lookups[pattern].moved(entry, turned(from), turned(to))
+    }
+}

@@ -1,0 +1,173 @@
+//! Search with no table: Manhattan distance and linear conflicts, on boards of any size.
+
+use smallvec::SmallVec;
+
+use super::Problem;
+use super::pieces::{Meter, Tree};
+use crate::search::Halt;
+use crate::tiles::{Direction, Shape};
+
+/// A row and a column.
+type Place = [u8; 2];
+const ROW: usize = 0;
+const COLUMN: usize = 1;
+/// The blank's home, which lies on no line.
+const NOWHERE: Place = [u8::MAX; 2];
+
+/// A board with its estimate, which each move updates.
+#[derive(Clone)]
+pub(in crate::tiles) struct Position {
+    shape: Shape,
+    homes: SmallVec<[Place; 32]>,
+    blank: Place,
+    estimate: u32,
+}
+
+impl Position {
+    pub(in crate::tiles) fn new(problem: &Problem) -> Self {
+        let shape = problem.shape;
+        let place = |cell: usize| <[usize; 2]>::from(shape.place(cell)).map(|side| side as u8);
+        let mut homes: SmallVec<_> = problem.tiles.iter().map(|&tile| place(tile.into())).collect();
+        homes[problem.blank] = NOWHERE;
+        let mut position = Self { shape, homes, blank: place(problem.blank), estimate: 0 };
+        let tiles = problem.tiles.iter().enumerate().filter(|&(cell, _)| cell != problem.blank);
+        let manhattan: usize =
+            tiles.map(|(cell, &tile)| shape.steps_between(cell, tile.into())).sum();
+        let rows = (0..shape.height() as u8).map(|row| position.conflicts(ROW, row));
+        let columns = (0..shape.width() as u8).map(|column| position.conflicts(COLUMN, column));
+        position.estimate = manhattan as u32 + 2 * rows.chain(columns).sum::<u32>();
+        position
+    }
+
+    pub(in crate::tiles) fn estimate(&self) -> u32 {
+        self.estimate
+    }
+
+    /// How many tiles that are on their home line must leave it, so that the others can pass.
+    ///
+    /// Those that stay are a longest increasing run. Counting pairs instead would overestimate.
+    #[inline]
+    fn conflicts(&self, axis: usize, line: u8) -> u32 {
+        let (width, line_index) = (self.shape.width(), usize::from(line));
+        let (first, stride, length) = if axis == ROW {
+            (line_index * width, 1, width)
+        } else {
+            (line_index, width, self.shape.height())
+        };
+        let (mut at_home, mut run_ends) = (0, 0_u32);
+        for home in (0..length).map(|index| self.homes[first + index * stride]) {
+            if home[axis] == line {
+                let end = 1 << home[1 - axis];
+                let larger = run_ends & !(end - 1);
+                run_ends = run_ends ^ (larger & larger.wrapping_neg()) | end;
+                at_home += 1;
+            }
+        }
+        at_home - run_ends.count_ones()
+    }
+
+    /// Moves the blank, if it can go that way.
+    #[inline]
+    pub(in crate::tiles) fn slide(&mut self, direction: Direction) -> bool {
+        let axis = direction as usize / 2;
+        let (to, mut from) = (self.blank, self.blank);
+        from[axis] = from[axis].wrapping_add_signed([-1, 1][direction as usize % 2]);
+        if usize::from(from[axis]) >= [self.shape.height(), self.shape.width()][axis] {
+            return false;
+        }
+        let [source, target] = [from, to]
+            .map(|[row, column]| usize::from(row) * self.shape.width() + usize::from(column));
+        let line = self.homes[source][axis];
+        let crosses_home = line == from[axis] || line == to[axis];
+        let share = |position: &Self, place: Place| {
+            u32::from(line.abs_diff(place[axis]))
+                + if crosses_home { 2 * position.conflicts(axis, line) } else { 0 }
+        };
+        self.estimate -= share(self, from);
+        self.homes.swap(source, target);
+        self.estimate += share(self, to);
+        self.blank = from;
+        true
+    }
+}
+
+pub(super) struct ConflictTree {
+    pub(super) start: Position,
+    pub(super) bound: u32,
+}
+
+impl ConflictTree {
+    fn after(&self, moves: &[Direction]) -> Position {
+        let mut position = self.start.clone();
+        moves.iter().for_each(|&direction| _ = position.slide(direction));
+        position
+    }
+
+    /// Makes the move, unless it is illegal, undoes the last one, or breaks the bound.
+    #[inline]
+    fn advance(&self, position: &mut Position, moves: &[Direction], direction: Direction) -> bool {
+        if moves.last() == Some(&direction.opposite()) || !position.slide(direction) {
+            return false;
+        }
+        let is_within = moves.len() as u32 + 1 + position.estimate <= self.bound;
+        if !is_within {
+            position.slide(direction.opposite());
+        }
+        is_within
+    }
+}
+
+impl Tree for ConflictTree {
+    type Piece = Vec<Direction>;
+    type Scratch = ();
+
+    fn scratch(&self) {}
+
+    fn split(&self, wanted: usize) -> Vec<Vec<Direction>> {
+        // Replaying each piece from the start is cheap only while pieces are short.
+        const DEEPEST: u32 = 40;
+        let mut pieces = vec![Vec::new()];
+        for _ in 0..self.bound.min(DEEPEST) {
+            if pieces.len() >= wanted.min(2_000) {
+                break;
+            }
+            let children = |moves: &Vec<Direction>| {
+                let is_open =
+                    |&direction: &Direction| self.advance(&mut self.after(moves), moves, direction);
+                Vec::from_iter(
+                    Direction::ALL
+                        .into_iter()
+                        .filter(is_open)
+                        .map(|direction| [&moves[..], &[direction]].concat()),
+                )
+            };
+            pieces = pieces.iter().flat_map(children).collect();
+        }
+        pieces
+    }
+
+    fn explore(
+        &self,
+        (): &mut (),
+        piece: &Vec<Direction>,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<Vec<Direction>>, Halt> {
+        let (mut position, mut moves, mut untried) = (self.after(piece), piece.clone(), 0);
+        while moves.len() < self.bound as usize {
+            let is_open = |direction: &&Direction| self.advance(&mut position, &moves, **direction);
+            if let Some(&direction) = Direction::ALL[untried..].iter().find(is_open) {
+                moves.push(direction);
+                untried = 0;
+                if !meter.count(1)? {
+                    return Ok(None);
+                }
+            } else if let Some(last) = moves.pop().filter(|_| moves.len() >= piece.len()) {
+                position.slide(last.opposite());
+                untried = last as usize + 1;
+            } else {
+                return Ok(None);
+            }
+        }
+        Ok(Some(moves))
+    }
+}

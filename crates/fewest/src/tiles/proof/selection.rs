@@ -1,0 +1,1 @@
+//! Chooses the views that suit one board.

@@ -1,0 +1,276 @@
+//! Decides which lines of a file make up each board.
+//!
+//! A line that is a whole board is answered at once. Other lines gather in a block until a blank
+//! line, and the block is then read as one grid, or else as one board a line.
+
+use std::collections::HashSet;
+
+use super::grid::{Blank, Reading, filled, read_grid, size_line, tile_number};
+use super::rows::{DELIMITERS, Row, rows_of};
+use crate::Error;
+use crate::input::text::{is_title, plain, quoted, without_comment};
+use crate::input::{Arrival, Entry, StartReader};
+use crate::tiles::board::Cells;
+use crate::tiles::shape::LONGEST_SIDE;
+use crate::tiles::{Board, Shape};
+
+/// Below this many cells, a flat board is too like a grid's row to be answered at once.
+const FEWEST_CELLS_ALONE: usize = 9;
+/// A header, a size line and the tallest grid.
+const LONGEST_BLOCK: usize = LONGEST_SIDE + 2;
+
+type Boards = Vec<Entry<Board>>;
+
+pub(in crate::tiles) struct BoardReader {
+    shape: Option<Shape>,
+    arrival: Arrival,
+    block: Vec<(u64, String)>,
+    /// Whether the line before was a board of its own, after which no title can stand.
+    is_in_list: bool,
+    has_ids: bool,
+}
+
+impl StartReader<Board> for BoardReader {
+    fn line(&mut self, number: u64, text: &str, boards: &mut Boards) {
+        if self.block.is_empty()
+            && let Some(board) = self.bare_numbers(text)
+        {
+            self.is_in_list = true;
+            return boards.push(Entry::new(number, Ok(board)));
+        }
+        let text = plain(text);
+        let content = without_comment(&text);
+        if text.chars().all(|mark| mark.is_whitespace() || ",;\"".contains(mark)) {
+            self.is_in_list = false;
+            if !self.is_after_size_line() || self.block.len() > 1 {
+                self.finish(boards);
+            }
+        } else if !rows_of(content).is_empty() {
+            self.content(number, content, boards);
+        }
+    }
+
+    fn finish(&mut self, boards: &mut Boards) {
+        let block = std::mem::take(&mut self.block);
+        let Some(&(first, _)) = block.first() else { return };
+        let rows: Vec<_> = block.iter().flat_map(|(_, text)| rows_of(text)).collect();
+        let mut whole = read_grid(&rows, self.shape);
+        // Column letters look like hexadecimal tiles, so they are a header only if all else fails.
+        if whole.is_err() && rows.len() > 1 && is_lettered(&block[0].1) {
+            whole = read_grid(&rows[1..], self.shape);
+        }
+        if block.len() == 1 || (whole.is_err() && is_list(&rows)) {
+            let lines = block.iter().filter(|(_, text)| block.len() == 1 || !is_lettered(text));
+            boards.extend(lines.map(|(number, text)| self.one_line(*number, text).0));
+        } else {
+            boards.push(entry(first, None, whole));
+        }
+    }
+}
+
+impl BoardReader {
+    pub(in crate::tiles) fn new(shape: Option<Shape>, arrival: Arrival) -> Self {
+        Self { shape, arrival, block: Vec::new(), is_in_list: false, has_ids: false }
+    }
+
+    /// The fast path for long lists: a flat board of plain numbers that needs no second look.
+    fn bare_numbers(&self, text: &str) -> Option<Board> {
+        let mut tiles = Cells::new();
+        for token in text.as_bytes().split(|&byte| byte == b' ') {
+            tiles.push(match *token {
+                [ones @ b'0'..=b'9'] => u16::from(ones - b'0'),
+                [tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => {
+                    u16::from((tens - b'0') * 10 + ones - b'0')
+                }
+                _ => return None,
+            });
+        }
+        let side = tiles.len().isqrt();
+        let is_clear = tiles.len() >= FEWEST_CELLS_ALONE && self.is_in_list;
+        Board::new(self.shape.or(Shape::new(side, side).ok()).filter(|_| is_clear)?, &tiles).ok()
+    }
+
+    fn content(&mut self, number: u64, text: &str, boards: &mut Boards) {
+        let (alone, is_whole) = self.one_line(number, text);
+        if alone.value.is_err() && is_title(text) && !is_lettered(text) {
+            self.finish(boards);
+            if self.is_in_list {
+                let slip = Error::input(format!("{} is not a board", quoted(text.trim())));
+                boards.push(Entry::new(number, Err(slip)));
+            }
+        } else if is_whole && !self.is_after_size_line() && !self.continues_grid(text) {
+            self.finish_before_list(boards);
+            // In a file, `0 1 2 3 4 5 6 7 8` may yet turn out to head a grid nine wide.
+            let may_head_grid =
+                self.arrival == Arrival::Stored && !self.is_in_list && self.shape.is_none();
+            self.is_in_list = true;
+            self.has_ids |= alone.id.is_some();
+            if may_head_grid {
+                self.block.push((number, text.to_owned()))
+            } else {
+                boards.push(alone)
+            }
+        } else {
+            let follows_board =
+                matches!(&self.block[..], [(line, held)] if self.one_line(*line, held).1);
+            if follows_board && !self.continues_grid(text) {
+                self.finish(boards);
+            }
+            self.is_in_list = false;
+            self.block.push((number, text.to_owned()));
+            if self.is_block_full() {
+                self.finish(boards);
+            }
+        }
+    }
+
+    fn finish_before_list(&mut self, boards: &mut Boards) {
+        if matches!(&self.block[..], [(_, header)] if is_lettered(header)) {
+            self.block.clear();
+        }
+        self.finish(boards);
+    }
+
+    fn rows(&self) -> Vec<Row<'_>> {
+        self.block.iter().flat_map(|(_, text)| rows_of(text)).collect()
+    }
+
+    fn is_after_size_line(&self) -> bool {
+        self.block.first().is_some_and(
+            |(_, text)| matches!(&rows_of(text)[..], [row] if size_line(row).is_some()),
+        )
+    }
+
+    /// Whether the line is as wide as the block's last row and shares no tile with the block.
+    fn continues_grid(&self, text: &str) -> bool {
+        let (rows, [row]) = (self.rows(), &rows_of(text)[..]) else { return false };
+        let earlier = numbers(&rows);
+        rows.last().is_some_and(|last| last.len() == row.len())
+            && numbers(std::slice::from_ref(row)).is_disjoint(&earlier)
+    }
+
+    /// Whether no further line can belong to the block, so that grids need no blank line between
+    /// them where their size is known.
+    fn is_block_full(&self) -> bool {
+        let rows = self.rows();
+        let is_sized = rows.len() > 1
+            && filled(&rows[0]).len() < filled(&rows[1]).len()
+            && self.is_after_size_line();
+        let fills_shape = |shape: Shape| {
+            rows.len() == shape.height() && rows.iter().all(|row| row.len() == shape.width())
+        };
+        self.block.len() >= LONGEST_BLOCK
+            || (is_sized && read_grid(&rows, self.shape).is_ok())
+            || (self.shape.is_some_and(fills_shape)
+                && !is_lettered(&self.block[0].1)
+                && !self.is_after_size_line())
+    }
+
+    /// Reads a line as a board of its own, and says whether it can be nothing else.
+    fn one_line(&self, number: u64, text: &str) -> (Entry<Board>, bool) {
+        let rows = rows_of(text);
+        let (id, reading) = match read_grid(&rows, self.shape) {
+            Err(error) => self.after_id(text, &rows).unwrap_or((None, Err(error))),
+            reading => (None, reading),
+        };
+        let is_whole = match &reading {
+            Ok(Reading { board, blank }) => {
+                let is_large =
+                    board.tiles().len() >= FEWEST_CELLS_ALONE && *blank != Blank::LargestTile;
+                is_large || self.shape.is_some() || rows.len() > 1
+            }
+            Err(_) => text.contains('/') || is_faulty_board(&rows, self.shape),
+        };
+        (entry(number, id, reading), is_whole)
+    }
+
+    /// Reads `id board`, where the board may be one column of several.
+    fn after_id(
+        &self,
+        text: &str,
+        rows: &[Row<'_>],
+    ) -> Option<(Option<String>, Result<Reading, Error>)> {
+        let name =
+            |id: &str| Some(id.trim().trim_matches('"').to_owned()).filter(|id| !id.is_empty());
+        let read = |text: &str| read_grid(&rows_of(text), self.shape);
+        for delimiter in DELIMITERS.into_iter().chain([':']) {
+            let fields: Vec<_> = text.split(delimiter).collect();
+            let is_board = |field: &&&str| field.len() >= FEWEST_CELLS_ALONE && read(field).is_ok();
+            if let [board] = fields.iter().filter(is_board).collect::<Vec<_>>()[..] {
+                return Some((name(fields[0]).filter(|_| fields[0] != *board), read(board)));
+            }
+        }
+        let is_gap = |mark: char| mark.is_whitespace() || DELIMITERS.contains(&mark);
+        let (id, rest) = text.trim_start_matches(is_gap).split_once(is_gap)?;
+        let cells = rows_of(rest).iter().flat_map(filled).count();
+        let fits = self
+            .shape
+            .map_or(cells >= FEWEST_CELLS_ALONE && cells.isqrt().pow(2) == cells, |shape| {
+                shape.cells() == cells
+            });
+        let reading = read(rest);
+        // `9 1 2 3 4 5 6 7 8 0` is board 9 of a list, or else a 5x2 board that lacks `--size`.
+        let is_ambiguous = !self.has_ids
+            && self.shape.is_none()
+            && (2..=cells).any(|side| (cells + 1).is_multiple_of(side))
+            && id.parse() == Ok(cells);
+        let is_packed = cells == 1
+            && reading
+                .as_ref()
+                .is_ok_and(|reading| reading.board.tiles().len() >= FEWEST_CELLS_ALONE);
+        ((fits || is_packed || (rows.len() > 1 && reading.is_ok())) && !is_ambiguous)
+            .then(|| (name(id.trim_end_matches(':')), reading))
+    }
+}
+
+fn entry(line: u64, id: Option<String>, reading: Result<Reading, Error>) -> Entry<Board> {
+    let note = reading.as_ref().ok().filter(|reading| reading.blank == Blank::LargestTile).map(
+        |reading| {
+            let largest = reading.board.tiles().len();
+            format!("the cells are 1 to {largest}, so {largest} is read as the blank")
+        },
+    );
+    Entry { id, note, ..Entry::new(line, reading.map(|reading| reading.board)) }
+}
+
+fn numbers(rows: &[Row<'_>]) -> HashSet<u16> {
+    rows.iter().flat_map(filled).filter_map(|token| tile_number(token, false)).collect()
+}
+
+/// Whether the rows repeat the same few tiles, as boards do and the rows of one grid do not.
+fn is_list(rows: &[Row<'_>]) -> bool {
+    let widest = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let is_packed = |row: &Row<'_>| row.iter().any(|token| token.len() >= FEWEST_CELLS_ALONE - 1);
+    rows.len() > LONGEST_SIDE + 1
+        || rows.iter().all(is_packed)
+        || (widest >= 4 && numbers(rows).len() <= widest + 2)
+}
+
+/// Whether a line that is no board has a board's length and a repeated tile, so that it cannot
+/// become part of a good grid either.
+fn is_faulty_board(rows: &[Row<'_>], shape: Option<Shape>) -> bool {
+    let [row] = rows else { return false };
+    let cells = filled(row).len();
+    match shape {
+        Some(shape) => {
+            cells == shape.cells()
+                && row.iter().any(|token| tile_number(token, false).is_some_and(|tile| tile > 0))
+        }
+        None => {
+            let readable =
+                filled(row).iter().filter(|token| tile_number(token, false).is_some()).count();
+            cells >= FEWEST_CELLS_ALONE
+                && cells.isqrt().pow(2) == cells
+                && numbers(rows).len() < readable
+        }
+    }
+}
+
+/// Whether a line holds single letters and nothing else.
+fn is_lettered(text: &str) -> bool {
+    let rows = rows_of(text);
+    rows.iter()
+        .flat_map(filled)
+        .all(|token| token.len() == 1 && token.starts_with(char::is_alphabetic))
+        || matches!(&rows[..], [row] if row.len() == 1 && row[0].len() <= 4 && row[0].chars().all(|mark| "abcdefxABCDEFX".contains(mark)))
+}

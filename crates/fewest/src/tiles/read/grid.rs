@@ -1,0 +1,201 @@
+//! Makes one board of rows of tokens.
+
+use super::rows::Row;
+use crate::Error;
+use crate::input::text::{quoted, whole_number};
+use crate::tiles::shape::LONGEST_SIDE;
+use crate::tiles::{Board, Shape};
+
+const BLANKS: [&str; 8] = ["x", "_", "__", ".", "*", "-1", "-1.0", "none"];
+/// One hexadecimal digit names at most this many cells.
+const MOST_PACKED_CELLS: usize = 16;
+
+pub(super) struct Reading {
+    pub(super) board: Board,
+    pub(super) blank: Blank,
+}
+
+/// How the blank was written.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Blank {
+    Marked,
+    EmptyCell,
+    /// The cells are 1 to n, and n stands for the blank.
+    LargestTile,
+}
+
+/// Reads rows as one board. They may begin with a size line.
+pub(super) fn read_grid(rows: &[Row<'_>], shape: Option<Shape>) -> Result<Reading, Error> {
+    let whole = read_unsized(rows, shape);
+    let Some((size, rest)) =
+        rows.split_first().filter(|(_, rest)| whole.is_err() && !rest.is_empty())
+    else {
+        return whole;
+    };
+    // A first row of one or two numbers is a size line only where it cannot be part of the grid.
+    let is_row = rest.iter().all(|row| row.len() == size.len());
+    match size_line(size) {
+        Some(sides) if !is_row => read_sized(rest, sides, shape),
+        Some(sides) => read_sized(rest, sides, shape).or(whole),
+        None => whole,
+    }
+}
+
+/// The sides that a row such as `3` or `3 4` would give as a size line.
+pub(super) fn size_line(row: &Row<'_>) -> Option<[usize; 2]> {
+    let side = |token: &str| {
+        whole_number(token)
+            .map(|side| side as usize)
+            .filter(|side| (1..=LONGEST_SIDE).contains(side))
+    };
+    match filled(row)[..] {
+        [only] => {
+            let (first, second) = only.split_once('x').unwrap_or((only, only));
+            Some([side(first)?, side(second)?])
+        }
+        [first, second] => Some([side(first)?, side(second)?]),
+        _ => None,
+    }
+}
+
+fn read_sized(rows: &[Row<'_>], sides: [usize; 2], shape: Option<Shape>) -> Result<Reading, Error> {
+    // Some write the height first, so only the rows or `--size` can say which side is the width.
+    let reading = read_unsized(rows, shape)?;
+    let found = reading.board.shape();
+    if ![found, found.transposed()].iter().any(|shape| [shape.width(), shape.height()] == sides) {
+        let [first, second] = sides;
+        return Err(Error::input(format!(
+            "the size line says {first}x{second}, but the grid is {found}"
+        )));
+    }
+    Ok(reading)
+}
+
+pub(super) fn filled<'a>(row: &Row<'a>) -> Row<'a> {
+    row.iter().copied().filter(|token| !token.is_empty()).collect()
+}
+
+fn read_unsized(rows: &[Row<'_>], shape: Option<Shape>) -> Result<Reading, Error> {
+    let full: Vec<_> = rows.iter().map(filled).collect();
+    if full.iter().all(Vec::is_empty) {
+        return Err(Error::input("the board is empty; write its rows as in `1 2 3/4 0 6/7 5 8`"));
+    }
+    if let Some(unpacked) = unpack(&full) {
+        return read_cells(&unpacked, shape);
+    }
+    // Where the blank is marked, empty cells are only padding and trailing commas.
+    let as_padding = read_cells(&full, shape);
+    let has_mark = full.iter().flatten().any(|token| tile_number(token, false) == Some(0));
+    if has_mark || full == rows {
+        return as_padding;
+    }
+    let as_blank = read_cells(&without_margins(rows), shape);
+    if as_blank.is_err() && as_padding.is_ok() { as_padding } else { as_blank }
+}
+
+/// Drops the empty columns on either side of a grid, such as the edge bars of a drawn table.
+fn without_margins<'a>(rows: &[Row<'a>]) -> Vec<Row<'a>> {
+    let margin = |row: &Row<'_>| row.iter().take_while(|token| token.is_empty()).count();
+    let end =
+        |row: &Row<'_>| row.iter().rposition(|token| !token.is_empty()).map_or(0, |last| last + 1);
+    let (left, right) =
+        (rows.iter().map(margin).min().unwrap_or(0), rows.iter().map(end).max().unwrap_or(0));
+    if let [row] = rows
+        && !row[left..right].contains(&"")
+    {
+        // In a flat list the blank may be the first or the last cell, if only one side is open.
+        return match (left, row.len() - right) {
+            (0, 1..) => vec![row[..=right].to_vec()],
+            (1.., 0) => vec![row[left - 1..].to_vec()],
+            _ => vec![row.clone()],
+        };
+    }
+    rows.iter().map(|row| row[left..right.min(row.len())].to_vec()).collect()
+}
+
+/// Splits `1234x6758` or `123 4b6 758` into one token a cell, if the board is written that way.
+fn unpack<'a>(rows: &[Row<'a>]) -> Option<Vec<Row<'a>>> {
+    let without_prefix =
+        |token: &'a str| match token.strip_prefix("0x").or(token.strip_prefix("0X")) {
+            Some(digits) if digits.len() >= 4 => digits,
+            _ => token,
+        };
+    let tokens: Vec<_> = rows.iter().flatten().map(|token| without_prefix(token)).collect();
+    let is_one_a_row = rows.iter().all(|row| row.len() == 1);
+    let shortest = tokens.iter().map(|token| token.len()).min()?;
+    let is_numbered = |token: &&str| {
+        tile_number(token, false).is_some_and(|tile| usize::from(tile) <= tokens.len())
+    };
+    let is_packed = shortest >= if is_one_a_row || tokens.len() <= 2 { 2 } else { 3 }
+        && (is_one_a_row || rows.len() == 1)
+        && tokens.iter().map(|token| token.len()).sum::<usize>() <= MOST_PACKED_CELLS + 1
+        && tokens.iter().all(|token| token.is_ascii())
+        && !tokens.iter().all(is_numbered);
+    let characters = |token: &&'a str| (0..token.len()).map(|at| &token[at..=at]).collect();
+    is_packed.then(|| tokens.iter().map(characters).collect())
+}
+
+/// The tile that a token names, with 0 for the blank.
+pub(super) fn tile_number(token: &str, is_hexadecimal: bool) -> Option<u16> {
+    let is_blank = BLANKS.iter().any(|blank| blank.eq_ignore_ascii_case(token));
+    if is_blank || token.is_empty() || (!is_hexadecimal && token.eq_ignore_ascii_case("b")) {
+        return Some(0);
+    }
+    let digit =
+        || u16::from_str_radix(token, 16).ok().filter(|_| is_hexadecimal && token.len() == 1);
+    whole_number(token).and_then(|number| number.try_into().ok()).or_else(digit)
+}
+
+fn read_cells(rows: &[Row<'_>], shape: Option<Shape>) -> Result<Reading, Error> {
+    let is_hexadecimal = rows.iter().flatten().any(|token| token.eq_ignore_ascii_case("a"));
+    let mut tiles = Vec::new();
+    for (index, token) in rows.iter().flatten().enumerate() {
+        tiles.push(tile_number(token, is_hexadecimal).ok_or_else(|| unreadable(token, index))?);
+    }
+    let shape = shape_of(rows, shape)?;
+    let count = shape.cells() as u16;
+    if let Ok(board) = Board::new(shape, &tiles) {
+        let has_gap = rows.iter().flatten().any(|token| token.is_empty());
+        return Ok(Reading {
+            board,
+            blank: if has_gap { Blank::EmptyCell } else { Blank::Marked },
+        });
+    }
+    let wrapped: Vec<_> = tiles.iter().map(|&tile| if tile == count { 0 } else { tile }).collect();
+    match Board::new(shape, &wrapped) {
+        Ok(board) => Ok(Reading { board, blank: Blank::LargestTile }),
+        Err(_) => Board::new(shape, &tiles).map(|board| Reading { board, blank: Blank::Marked }),
+    }
+}
+
+fn unreadable(token: &str, index: usize) -> Error {
+    let is_number = token.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit());
+    let fault = if is_number { "is out of range" } else { "is not a tile" };
+    let (cell, token) = (index + 1, quoted(token));
+    Error::input(format!(
+        "cell {cell}: {token} {fault}; write numbers from 1, and 0 or x for the blank"
+    ))
+}
+
+fn shape_of(rows: &[Row<'_>], given: Option<Shape>) -> Result<Shape, Error> {
+    let width = rows[0].len();
+    if let Some(odd) = rows.iter().position(|row| row.len() != width) {
+        let (row, cells) = (odd + 1, rows[odd].len());
+        return Err(Error::input(format!(
+            "the grid is ragged: row {row} has {cells} cells, but row 1 has {width}"
+        )));
+    }
+    match (rows.len(), given) {
+        (1, Some(shape)) => Ok(shape),
+        (1, None) if width.isqrt().pow(2) == width => Shape::new(width.isqrt(), width.isqrt()),
+        (1, None) => Err(Error::input(format!(
+            "{width} cells do not make a square; give --size WxH, or split the rows with `/`"
+        ))),
+        (height, Some(shape)) if (width, height) != (shape.width(), shape.height()) => {
+            Err(Error::input(format!(
+                "the grid is {width}x{height}, but --size or the goal says {shape} (width first)"
+            )))
+        }
+        (height, _) => Shape::new(width, height),
+    }
+}

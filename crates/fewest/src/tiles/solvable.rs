@@ -1,0 +1,50 @@
+//! Decides without search whether a board can reach a goal.
+
+use super::{Board, Goal};
+use crate::{Obstacle, Unsolvable};
+
+/// What keeps `board` from `goal`, if anything.
+///
+/// A move swaps two cells and takes the blank one step, so the permutation's parity and that of
+/// the blank's distance change together. On a board at least two wide and two high, every
+/// arrangement that keeps them equal can be reached.
+pub(super) fn obstacle(board: &Board, goal: &Board) -> Option<Obstacle> {
+    if board.shape().is_line() {
+        let is_tile = |tile: &&u16| **tile != 0;
+        let same_order =
+            board.tiles().iter().filter(is_tile).eq(goal.tiles().iter().filter(is_tile));
+        return (!same_order).then_some(Obstacle::Order);
+    }
+    let mut homes = board.homes(goal);
+    let homes = homes.as_mut_slice();
+    let mut swaps = board.shape().steps_between(board.blank(), goal.blank());
+    for cell in 0..homes.len() {
+        while usize::from(homes[cell]) != cell {
+            homes.swap(cell, homes[cell].into());
+            swaps += 1;
+        }
+    }
+    (swaps % 2 == 1).then_some(Obstacle::Parity)
+}
+
+/// Fails with the reason, and names the usual goals that the board does reach.
+pub(super) fn require_solvable(board: &Board, goal: &Board) -> Result<(), Unsolvable> {
+    let Some(found) = obstacle(board, goal) else { return Ok(()) };
+    let mut message = String::from(match found {
+        Obstacle::Order => {
+            "tiles in a single line cannot pass each other, and these are in another order than the goal's"
+        }
+        _ => {
+            "the board has the wrong parity for this goal: swapping any two tiles would make it solvable"
+        }
+    });
+    let reaches = |other: &Goal| {
+        other.board(board.shape()).is_ok_and(|other| obstacle(board, &other).is_none())
+    };
+    let others = Goal::NAMED.iter().filter(|(_, other)| reaches(other));
+    let flags: Vec<_> = others.map(|(name, _)| format!("--goal {name}")).collect();
+    if !flags.is_empty() {
+        message += &format!("; it can reach {}", flags.join(" and "));
+    }
+    Err(Unsolvable::new(found, message))
+}

@@ -1,0 +1,207 @@
+//! The sets of tables that a board can have, from the cheapest to the strongest.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use super::Board;
+use super::automaton::Automaton;
+use super::pattern::{
+    CellSet, Layout, MOST_CELLS, MOST_PATTERNS, MOST_TILES, Partition, Table, View, partitions,
+    sizes_for,
+};
+use super::symmetry::Frame;
+use crate::search::{Booking, Watch, size_text};
+use crate::store::{Cache, Recipe};
+use crate::{Event, Limit, Stopped};
+
+/// Tables of six tiles take a moment to build on any board.
+const CHEAP_TILES: usize = 6;
+/// The most that one partition with larger patterns may take.
+const LARGEST_PARTITION_BYTES: u64 = 500_000_000;
+/// How many partitions the top tier has where larger patterns would take too much.
+const COLLECTION: usize = 8;
+/// The automaton gets this share of the time that its tier's tables take to build.
+const AUTOMATON_SHARE: f64 = 0.3;
+/// Builds that take longer than this are announced.
+const NOTEWORTHY_SECONDS: f64 = 0.5;
+
+/// A tier before it is made.
+pub(super) struct Plan {
+    goal: Board,
+    frame: Frame,
+    sizes: Vec<usize>,
+    wanted: usize,
+    /// Choosing partitions takes milliseconds, so it waits until the tier is in reach.
+    details: OnceLock<Details>,
+}
+
+struct Details {
+    partitions: Vec<Partition>,
+    tables: Vec<(CellSet, Recipe)>,
+    depth: usize,
+    automaton: Recipe,
+}
+
+/// A tier's tables, ready for search.
+pub(super) struct Tier {
+    pub(super) views: Vec<View>,
+    pub(super) automaton: Automaton,
+    tables: HashMap<CellSet, Arc<Table>>,
+    layouts: HashMap<usize, (Arc<Layout>, Arc<Booking>)>,
+}
+
+/// The tiers for a goal, weakest first. A single line or a large board has none.
+pub(super) fn plans(goal: &Board) -> Vec<Plan> {
+    let (frame, tiles) = (Frame::of(goal), goal.shape().cells() - 1);
+    let plan = |largest, wanted| Plan {
+        goal: goal.clone(),
+        frame,
+        sizes: sizes_for(frame, largest),
+        wanted,
+        details: OnceLock::new(),
+    };
+    if frame.shape.is_line() || frame.shape.cells() > MOST_CELLS {
+        return Vec::new();
+    }
+    if tiles <= MOST_TILES {
+        return vec![plan(tiles, 1)];
+    }
+    let fits = |&largest: &usize| {
+        let sizes = sizes_for(frame, largest).into_iter();
+        sizes.map(|size| Table::recipe_for_size(frame, size).bytes).sum::<u64>()
+            <= LARGEST_PARTITION_BYTES
+    };
+    let strongest = (CHEAP_TILES + 1..=MOST_TILES).rev().find(fits);
+    debug_assert!(tiles <= CHEAP_TILES * MOST_PATTERNS);
+    vec![
+        plan(CHEAP_TILES, 1),
+        strongest.map_or(plan(CHEAP_TILES, COLLECTION), |largest| plan(largest, 1)),
+    ]
+}
+
+impl Plan {
+    fn details(&self) -> &Details {
+        self.details.get_or_init(|| {
+            let partitions = partitions(self.frame, &self.sizes, self.wanted);
+            let mut homes = partitions.concat();
+            // The largest build needs the most memory, so it goes before the others take any.
+            homes.sort_by_key(|&home| (std::cmp::Reverse(home.count_ones()), home));
+            homes.dedup();
+            let tables: Vec<_> =
+                homes.into_iter().map(|home| (home, Table::recipe(self.frame, home))).collect();
+            let seconds: f64 = tables.iter().map(|(_, recipe)| recipe.build_seconds).sum();
+            let shape = self.goal.shape();
+            let depth = if self.sizes.len() == 1 {
+                2
+            } else {
+                Automaton::depth_within(shape, AUTOMATON_SHARE * seconds)
+            };
+            Details { partitions, tables, depth, automaton: Automaton::recipe(shape, depth) }
+        })
+    }
+
+    /// What this tier needs beyond the tables of `lower`.
+    pub(super) fn recipes(&self, lower: Option<&Tier>) -> impl Iterator<Item = &Recipe> {
+        let is_held = move |home| lower.is_some_and(|tier| tier.tables.contains_key(home));
+        let tables = self.details().tables.iter().filter(move |(home, _)| !is_held(home));
+        tables.map(|(_, recipe)| recipe).chain([&self.details().automaton])
+    }
+
+    /// About how long it takes to load or build the tier.
+    pub(super) fn seconds(&self, lower: Option<&Tier>, cache: Option<&Cache>) -> f64 {
+        self.recipes(lower).map(|recipe| recipe.seconds(cache)).sum()
+    }
+
+    /// Whether the tier needs no building.
+    pub(super) fn is_stored(&self, cache: Option<&Cache>) -> bool {
+        self.recipes(None).all(|recipe| recipe.is_in(cache))
+    }
+
+    /// About the most memory that making the tier takes at any moment.
+    fn peak_bytes(&self, lower: Option<&Tier>, cache: Option<&Cache>) -> u64 {
+        let mut sizes = self.sizes.clone();
+        sizes.dedup();
+        let mut held: u64 =
+            sizes.iter().map(|&size| Layout::own_bytes(self.frame.shape, size)).sum();
+        let peaks = self.recipes(lower).map(|recipe| {
+            held += recipe.bytes;
+            held + if recipe.is_in(cache) { 0 } else { recipe.build_bytes }
+        });
+        peaks.max().unwrap_or(0)
+    }
+
+    /// Loads or builds the tier, unless it cannot fit the time or the memory that is left.
+    pub(super) fn make(
+        &self,
+        lower: Option<&Tier>,
+        cache: Option<&Cache>,
+        watch: &Watch<'_>,
+    ) -> Result<Tier, Stopped> {
+        let (bytes, seconds) = (self.peak_bytes(lower, cache), self.seconds(lower, cache));
+        if bytes > watch.memory_left() {
+            return Err(watch
+                .stopped(Limit::Memory)
+                .because(format!("the tables need about {}", size_text(bytes as f64))));
+        }
+        if !watch.has_time_for(seconds) {
+            return Err(watch
+                .stopped(Limit::Time)
+                .because(format!("the tables need about {seconds:.1} s")));
+        }
+        self.announce(lower, cache, watch);
+        let Details { partitions, tables: homes, depth, .. } = self.details();
+        let (mut tables, mut layouts) = (HashMap::new(), HashMap::new());
+        for &(home, _) in homes {
+            let size = home.count_ones() as usize;
+            if !layouts.contains_key(&size) {
+                layouts.insert(size, self.layout(size, lower, watch)?);
+            }
+            let table = match lower.and_then(|tier| tier.tables.get(&home)) {
+                Some(table) => Arc::clone(table),
+                None => Arc::new(Table::obtain(self.frame, home, &layouts[&size].0, cache, watch)?),
+            };
+            tables.insert(home, table);
+        }
+        let views =
+            partitions.iter().flat_map(|partition| self.views(partition, &tables)).collect();
+        Ok(Tier {
+            views,
+            automaton: Automaton::obtain(self.goal.shape(), *depth, cache, watch)?,
+            tables,
+            layouts,
+        })
+    }
+
+    fn layout(
+        &self,
+        size: usize,
+        lower: Option<&Tier>,
+        watch: &Watch<'_>,
+    ) -> Result<(Arc<Layout>, Arc<Booking>), Stopped> {
+        if let Some(layout) = lower.and_then(|tier| tier.layouts.get(&size)) {
+            return Ok(layout.clone());
+        }
+        let booking = watch.book(Layout::own_bytes(self.frame.shape, size))?;
+        Ok((Arc::new(Layout::new(self.frame.shape, size)), Arc::new(booking)))
+    }
+
+    fn views(&self, partition: &Partition, tables: &HashMap<CellSet, Arc<Table>>) -> Vec<View> {
+        let patterns: Vec<_> =
+            partition.iter().map(|home| (*home, Arc::clone(&tables[home]))).collect();
+        let symmetries = self.frame.symmetries(&self.goal);
+        symmetries.map(|symmetry| View::new(self.goal.shape(), symmetry, &patterns)).collect()
+    }
+
+    fn announce(&self, lower: Option<&Tier>, cache: Option<&Cache>, watch: &Watch<'_>) {
+        let missing: Vec<_> = self.recipes(lower).filter(|recipe| !recipe.is_in(cache)).collect();
+        if missing.iter().map(|recipe| recipe.build_seconds).sum::<f64>() >= NOTEWORTHY_SECONDS {
+            let size = size_text(missing.iter().map(|recipe| recipe.bytes as f64).sum());
+            let place =
+                cache.map_or("memory".to_owned(), |cache| cache.folder().display().to_string());
+            watch.tell(Event::Note(&format!(
+                "building about {size} of {} tables in {place}",
+                self.goal.shape()
+            )));
+        }
+    }
+}

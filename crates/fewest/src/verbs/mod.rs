@@ -1,0 +1,3 @@
+//! The work around an answer. Each verb is written once, against the traits, and knows no puzzle.
+
+pub(crate) mod batch;
