@@ -30,6 +30,9 @@ fn run(command: &Command) -> ExitCode {
         Command::Solve(solve) => {
             in_context(&solve.common, |context| puzzles::run(&solve.puzzle, solve, context))
         }
+        Command::Census(census) => {
+            in_context(&census.common, |context| puzzles::run(&census.puzzle, census, context))
+        }
         Command::Tables(tables) => {
             in_context(&tables.common, |context| tables::run(&tables.action, context))
         }

@@ -14,7 +14,7 @@ use crate::exit::tell;
 const DELAY: Duration = Duration::from_millis(400);
 const REDRAW: Duration = Duration::from_millis(100);
 const STEPS: u64 = 1000;
-const HOPELESS: &str = "a proof for this board looks as if it will take hours or more; \
+const HOPELESS: &str = "a proof for this board may take hours or far longer; \
     --quick gives a short solution now, with a proved lower bound";
 
 pub(crate) struct Progress {

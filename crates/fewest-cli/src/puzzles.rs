@@ -41,7 +41,8 @@ fn tiles(arguments: &TileArguments, verb: &impl Verb, context: &Context) -> Resu
         }
         None => Start::Missing("give a board, as in \"1 2 3/4 0 6/7 5 8\"", "give --size WxH"),
     };
-    verb.run(&tile_solver(puzzle, context), start, context)
+    let solver = tile_solver(puzzle, context);
+    verb.run(&if verb.is_quick() { solver.quick() } else { solver }, start, context)
 }
 
 pub(crate) fn tile_puzzle(goal: &str, shape: Option<Shape>) -> Result<Tiles, Failure> {

@@ -37,6 +37,7 @@ pub use error::{Error, ErrorKind};
 pub use notation::Notation;
 pub use puzzle::{Puzzle, Ranked, Reversible};
 pub use random::Random;
+pub use search::census::{Census, Layer};
 pub use search::limits::{Cancel, Event, Limits};
 pub use search::outcome::{Answer, Limit, Obstacle, Outcome, Stopped, Unsolvable};
 pub use search::solution::{Moves, Solution};

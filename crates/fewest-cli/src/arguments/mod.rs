@@ -31,6 +31,8 @@ pub(crate) struct Arguments {
 pub(crate) enum Command {
     /// Find a shortest solution, or prove that there is none
     Solve(Solve),
+    /// Count all reachable states by distance
+    Census(Census),
     /// Answer an online judge's problem, or check an answer to it
     Judge(Judge),
     /// List, build, verify or remove the table files

@@ -15,6 +15,13 @@ const SOLVE_EXAMPLES: &str = "Examples:
   fewest solve jugs 8 5 3 --no-tap --goal 4,4,0
   fewest solve hanoi 64 --skip 1000000 --take 5";
 
+const CENSUS_EXAMPLES: &str = "Distances are from the start; for tiles, from the goal.
+
+Examples:
+  fewest census tiles --size 3x3
+  fewest census hanoi 10 --pegs 4 --json
+  fewest census tiles --size 4x4 --max-moves 15";
+
 const JUDGE_EXAMPLES: &str = "Examples:
   echo 3 5 4 | fewest judge poj3414
   fewest judge poj1077 --testlib input.txt output.txt answer.txt";
@@ -37,12 +44,24 @@ pub(crate) struct Solve {
     /// Print the proved length, without moves
     #[arg(long, global = true)]
     pub(crate) length_only: bool,
+    /// Tiles: give a short solution now, with a proved lower bound; a --time-limit lets it improve
+    #[arg(long, global = true)]
+    pub(crate) quick: bool,
     /// Leave out the first K moves
     #[arg(long, global = true, value_name = "K")]
     pub(crate) skip: Option<Count>,
     /// Print at most N moves
     #[arg(long, global = true, value_name = "N")]
     pub(crate) take: Option<Count>,
+    #[command(flatten)]
+    pub(crate) common: Common,
+}
+
+#[derive(Args)]
+#[command(after_help = CENSUS_EXAMPLES, next_help_heading = "Pictures")]
+pub(crate) struct Census {
+    #[command(subcommand)]
+    pub(crate) puzzle: PuzzleArguments,
     #[command(flatten)]
     pub(crate) common: Common,
 }

@@ -1,5 +1,6 @@
 //! Results as text, JSON and pictures.
 
+mod census;
 mod json;
 mod output;
 mod present;
@@ -8,6 +9,7 @@ mod solution_text;
 mod window;
 mod words;
 
+pub(crate) use census::{census_json, census_text};
 pub(crate) use output::Output;
 pub(crate) use present::Present;
 pub(crate) use solution_json::solution_json;

@@ -16,6 +16,8 @@ pub(crate) enum Layout {
 
 pub(crate) trait Present: Notation {
     const LAYOUT: Layout;
+    /// Whether a census measures from the goal, not from the start.
+    const COUNTS_FROM_GOAL: bool = false;
 
     /// What a reader must know to follow the moves, for the headline.
     fn caption(&self, _start: &Self::State) -> Option<String> {
@@ -25,6 +27,7 @@ pub(crate) trait Present: Notation {
 
 impl Present for Tiles {
     const LAYOUT: Layout = Layout::OneWord;
+    const COUNTS_FROM_GOAL: bool = true;
 
     fn caption(&self, start: &Board) -> Option<String> {
         let mover = if self.letters() == Letters::Tile { "tile" } else { "blank" };

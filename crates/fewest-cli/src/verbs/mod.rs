@@ -1,5 +1,6 @@
 //! The verbs. Each is written once, for any puzzle.
 
+mod census;
 mod jobs;
 mod solve;
 
@@ -16,6 +17,10 @@ pub(crate) trait Verb {
 
     fn needs_goal(&self) -> bool {
         true
+    }
+
+    fn is_quick(&self) -> bool {
+        false
     }
 
     fn run<S>(
@@ -47,6 +52,14 @@ impl<State> Start<State> {
             Self::OnlyGoal(_, advice) | Self::Missing(advice, _) => {
                 Err(Failure::usage(format!("{advice}, or --input FILE")))
             }
+        }
+    }
+
+    /// A state that tells the puzzle's size.
+    fn any_state(self) -> Result<State, Failure> {
+        match self {
+            Self::Given(state) | Self::Usual(state) | Self::OnlyGoal(state, _) => Ok(state),
+            Self::Missing(_, advice) => Err(Failure::usage(advice)),
         }
     }
 

@@ -11,9 +11,16 @@ use crate::exit::{Exit, Failure};
 use crate::render::{Found, Output, Present, Subject, Window, solution_json, solution_text};
 
 impl Verb for Solve {
-    fn validate(&self, _puzzle: &PuzzleArguments) -> Result<(), Failure> {
+    fn validate(&self, puzzle: &PuzzleArguments) -> Result<(), Failure> {
+        if self.quick && !matches!(puzzle, PuzzleArguments::Tiles(_)) {
+            return Err(Failure::usage("--quick is only for tiles"));
+        }
         let window = [("--skip", self.skip.is_some()), ("--take", self.take.is_some())];
         refuse_together(&[("--length-only", self.length_only)], &window)
+    }
+
+    fn is_quick(&self) -> bool {
+        self.quick
     }
 
     fn run<S>(

@@ -2,10 +2,15 @@
 //!
 //! [`Hanoi`] is the plain rules and the notation, and [`HanoiSolver`] is the solver.
 
+mod climb;
+mod midpoint;
 mod notation;
+mod packed;
 mod plan;
 mod rules;
 mod solver;
+mod space;
+mod table;
 mod three_pegs;
 mod towers;
 mod transfer;

@@ -2,7 +2,7 @@
 
 use super::Towers;
 use super::towers::peg_letter;
-use crate::{Error, Puzzle};
+use crate::{Error, Puzzle, Reversible};
 
 /// Between which pegs a disc may move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -131,17 +131,9 @@ impl Puzzle for Hanoi {
     fn successors(
         &self,
         towers: &Towers,
-        mut visit: impl FnMut(DiscMove, Towers),
+        visit: impl FnMut(DiscMove, Towers),
     ) -> Result<(), Error> {
-        let pegs = towers.pegs();
-        for (from, to) in (0..pegs).flat_map(|from| (0..pegs).map(move |to| (from, to))) {
-            let fits = |disc| towers.stack(to).last().is_none_or(|below| disc < below);
-            if self.variant.allows(from, to, pegs) && towers.stack(from).last().is_some_and(fits) {
-                let (step, mut next) = (DiscMove::new(from as u8, to as u8), towers.clone());
-                self.play(&mut next, &step)?;
-                visit(step, next);
-            }
-        }
+        each_move(towers, |from, to| self.variant.allows(from, to, towers.pegs()), visit);
         Ok(())
     }
 
@@ -160,12 +152,46 @@ impl Puzzle for Hanoi {
         if let Some(objection) = self.objection(towers, *step) {
             return Err(Error::illegal_move(objection));
         }
-        let disc = towers.pegs[usize::from(step.from)].pop();
-        towers.pegs[usize::from(step.to)].extend(disc);
+        towers.shift(step.from.into(), step.to.into());
         Ok(())
     }
 
     fn heap_bytes(&self, towers: &Towers) -> usize {
         56 * towers.pegs() + 4 * towers.discs()
+    }
+}
+
+impl Reversible for Hanoi {
+    fn goals(&self, start: &Towers) -> Vec<Towers> {
+        Vec::from_iter(self.goal(start))
+    }
+
+    fn predecessors(
+        &self,
+        towers: &Towers,
+        mut visit: impl FnMut(DiscMove, Towers),
+    ) -> Result<(), Error> {
+        let allows = |from, to| self.variant.allows(to, from, towers.pegs());
+        each_move(towers, allows, |step, earlier| {
+            visit(DiscMove::new(step.to, step.from), earlier)
+        });
+        Ok(())
+    }
+}
+
+fn each_move(
+    towers: &Towers,
+    allows: impl Fn(usize, usize) -> bool,
+    mut visit: impl FnMut(DiscMove, Towers),
+) {
+    for (from, to) in
+        (0..towers.pegs()).flat_map(|from| (0..towers.pegs()).map(move |to| (from, to)))
+    {
+        let fits = |disc| towers.stack(to).last().is_none_or(|below| disc < below);
+        if allows(from, to) && towers.stack(from).last().is_some_and(fits) {
+            let mut next = towers.clone();
+            next.shift(from, to);
+            visit(DiscMove::new(from as u8, to as u8), next);
+        }
     }
 }

@@ -5,11 +5,9 @@
 
 use super::transfer::Transfer;
 
-/// The two candidate routes between different states, given as each disc's peg.
-pub(super) fn routes(start: &[u8], goal: &[u8]) -> Vec<Vec<Transfer>> {
-    let Some(largest) = (0..start.len()).rfind(|&disc| start[disc] != goal[disc]) else {
-        return vec![Vec::new()];
-    };
+/// The two candidate routes between states, given as each disc's peg. The largest must differ.
+pub(super) fn routes(start: &[u8], goal: &[u8]) -> [Vec<Transfer>; 2] {
+    let largest = start.len() - 1;
     let (from, to) = (start[largest], goal[largest]);
     let third = 3 - from - to;
     let (start, goal) = (&start[..largest], &goal[..largest]);
@@ -20,7 +18,7 @@ pub(super) fn routes(start: &[u8], goal: &[u8]) -> Vec<Vec<Transfer>> {
         Transfer::tower(largest, to, from, 3),
         Transfer::single(largest, third, to),
     ];
-    vec![once.concat(), [gather(start, to), detour, scatter(from, goal)].concat()]
+    [once.concat(), [gather(start, to), detour, scatter(from, goal)].concat()]
 }
 
 /// The shortest way from a tower on `peg` to `places`.

@@ -12,7 +12,7 @@ pub(super) const MOST_PEGS: usize = 16;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Towers {
     /// Each peg's discs, bottom first.
-    pub(super) pegs: Vec<Vec<u16>>,
+    pegs: Vec<Vec<u16>>,
 }
 
 impl Towers {
@@ -73,6 +73,12 @@ impl Towers {
     /// The discs on a peg, bottom first. Pegs count from 0, and one that does not exist is empty.
     pub fn stack(&self, peg: usize) -> &[u16] {
         self.pegs.get(peg).map_or(&[], Vec::as_slice)
+    }
+
+    /// Makes a move that is known to be legal.
+    pub(super) fn shift(&mut self, from: usize, to: usize) {
+        let disc = self.pegs[from].pop();
+        self.pegs[to].extend(disc);
     }
 
     /// Each disc's peg, smallest disc first. Solvers work on this.

@@ -1,6 +1,7 @@
 //! Helpers that every reader of users' text shares.
 
 use std::borrow::Cow;
+use std::fmt::Write;
 
 /// Replaces the look-alikes that word processors and keyboards produce with plain ASCII.
 pub(crate) fn plain(text: &str) -> Cow<'_, str> {
@@ -86,10 +87,11 @@ pub(crate) fn move_lines(text: &str) -> impl Iterator<Item = &str> {
     uncommented.filter(move |line| !line.trim_start().starts_with('#') && !is_headline(line))
 }
 
-/// Appends a number without the cost of the formatting machinery.
+/// Appends a number. One digit, the usual case, skips the formatting machinery.
+#[inline]
 pub(crate) fn push_number(out: &mut String, number: u64) {
     if number >= 10 {
-        push_number(out, number / 10);
+        let _ = write!(out, "{}", number / 10);
     }
     out.push(char::from(b'0' + (number % 10) as u8));
 }

@@ -4,8 +4,9 @@ use super::compact::{Compact, packing};
 use super::obstacle::require_plausible;
 use super::{Amounts, JugMove, Jugs, arithmetic};
 use crate::rank::with_words;
+use crate::search::census::hashed_census;
 use crate::search::{Halt, Watch, breadth_first_moves, settle};
-use crate::{Answer, Limits, Solution, Solver};
+use crate::{Answer, Census, Error, Limits, Solution, Solver};
 
 /// Solves water jugs, and gives the first shortest solution in the order of fills, drops, then
 /// pours by receiving jug and by source.
@@ -68,5 +69,14 @@ impl Solver for JugSolver {
 
     fn solve(&self, start: &Amounts, limits: &Limits) -> Answer<Solution<JugMove>> {
         settle(self.first_solution(start, &Watch::start(limits)))
+    }
+
+    fn census(&self, start: &Amounts, limits: &Limits) -> Result<Census<Amounts>, Error> {
+        let start = self.0.amounts(start.levels())?;
+        with_words!(packing(&self.0).words, WORDS => {
+            let compact = Compact::<WORDS>::new(&self.0);
+            let census = hashed_census(&compact, vec![compact.pack(&start)], &Watch::start(limits))?;
+            Ok(census.map(|state| compact.unpack(&state)))
+        })
     }
 }

@@ -76,7 +76,7 @@ pub(crate) const fn factorial(items: usize) -> usize {
     if items == 0 { 1 } else { items * factorial(items - 1) }
 }
 
-/// The Cantor rank of the relative order of up to 12 different values, unchecked, for tables.
+/// The Cantor rank of the relative order of a few different values, unchecked, for tables.
 pub(crate) const fn small_rank(values: &[u8]) -> usize {
     let (mut rank, mut place) = (0, 0);
     while place < values.len() {

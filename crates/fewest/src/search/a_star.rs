@@ -4,7 +4,7 @@ use super::expand::{add_costs, expand, moves_along};
 use super::frontier::Frontier;
 use super::outcome::Halt;
 use super::watch::{Ticker, Watch};
-use crate::{Answer, Limits, Puzzle, Solution, Unsolvable};
+use crate::{Answer, Limit, Limits, Puzzle, Solution, Unsolvable};
 
 /// Finds a solution of least cost, guided by [`Puzzle::estimate`].
 ///
@@ -23,16 +23,27 @@ pub(crate) fn a_star_moves<P: Puzzle>(
     start: &P::State,
     watch: &Watch<'_>,
 ) -> Result<Vec<P::Move>, Halt> {
+    Ok(a_star_within(puzzle, start, u64::MAX, watch)?.ok_or_else(|| watch.stopped(Limit::Time))?)
+}
+
+/// Gives up, with no moves, after expanding `most_nodes`.
+pub(crate) fn a_star_within<P: Puzzle>(
+    puzzle: &P,
+    start: &P::State,
+    most_nodes: u64,
+    watch: &Watch<'_>,
+) -> Result<Option<Vec<P::Move>>, Halt> {
     let mut frontier = Frontier::new(puzzle.heap_bytes(start), watch)?;
     frontier.offer(start.clone(), None, 0, |state| puzzle.estimate(state))?;
     let (mut edges, mut ticker) = (Vec::new(), Ticker::new(watch));
-    while let Some((priority, number)) = frontier.pop() {
+    for _ in 0..=most_nodes {
+        let (priority, number) = frontier.pop().ok_or_else(Unsolvable::exhausted)?;
         watch.prove(priority)?;
         let (state, cost) = (frontier.visited.state(number).clone(), frontier.visited[number].cost);
         if puzzle.is_goal(&state) {
             let mut chain = frontier.ancestry(number);
             chain.reverse();
-            return Ok(moves_along(puzzle, &chain)?);
+            return Ok(Some(moves_along(puzzle, &chain)?));
         }
         expand(puzzle, &state, &mut edges, &mut ticker)?;
         for (step, next) in edges.drain(..) {
@@ -40,5 +51,5 @@ pub(crate) fn a_star_moves<P: Puzzle>(
             frontier.offer(next, Some(number), cost, |state| puzzle.estimate(state))?;
         }
     }
-    Err(Unsolvable::exhausted().into())
+    Ok(None)
 }

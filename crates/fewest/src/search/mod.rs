@@ -7,6 +7,7 @@
 mod a_star;
 mod bidirectional;
 mod breadth_first;
+pub(crate) mod census;
 mod crew;
 mod expand;
 mod frontier;
@@ -27,7 +28,7 @@ pub use breadth_first::breadth_first;
 pub use ida_star::ida_star;
 pub use ranked::breadth_first_ranked;
 
-pub(crate) use a_star::a_star_moves;
+pub(crate) use a_star::{a_star_moves, a_star_within};
 pub(crate) use bidirectional::bidirectional_moves;
 pub(crate) use breadth_first::breadth_first_moves;
 pub(crate) use crew::lock;

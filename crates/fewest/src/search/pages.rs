@@ -10,6 +10,8 @@ use super::memory::{Booking, size_text};
 use super::watch::Watch;
 use crate::{Limit, Stopped};
 
+const HUGE_PAGE: u64 = 1 << 21;
+
 pub(crate) struct Pages<T> {
     map: MmapMut,
     bytes: usize,
@@ -25,13 +27,19 @@ impl<T: Pod> Pages<T> {
                 .stopped(Limit::Memory)
                 .because(format!("{} more are needed", size_text(bytes as f64)))
         };
-        let booking = watch.book(bytes).map_err(|_| refused())?;
-        let bytes = usize::try_from(bytes).map_err(|_| refused())?;
-        let map = MmapMut::map_anon(bytes.max(1)).map_err(|_| refused())?;
+        // The system gives huge pages only to whole, aligned stretches.
+        let mapped = if bytes > HUGE_PAGE / 2 {
+            bytes.div_ceil(HUGE_PAGE).saturating_mul(HUGE_PAGE)
+        } else {
+            bytes
+        };
+        let booking = watch.book(mapped).map_err(|_| refused())?;
+        let mapped = usize::try_from(mapped).map_err(|_| refused())?;
+        let map = MmapMut::map_anon(mapped.max(1)).map_err(|_| refused())?;
         // Random reads of a large table are bound by address translation. Refusal is harmless.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Self { map, bytes, _booking: booking, element: PhantomData })
+        Ok(Self { map, bytes: bytes as usize, _booking: booking, element: PhantomData })
     }
 }
 
@@ -50,3 +58,20 @@ impl<T: Pod> DerefMut for Pages<T> {
         bytemuck::cast_slice_mut(&mut self.map[..self.bytes])
     }
 }
+
+macro_rules! atomic_view {
+    ($plain:ty, $atomic:ty) => {
+        impl Pages<$plain> {
+            /// The same memory, for threads to write at once.
+            #[allow(unsafe_code)]
+            pub(crate) fn as_atomics(&mut self) -> &[$atomic] {
+                // SAFETY: an atomic has the size and the bit validity of its integer, a mapping is
+                // aligned to a page, and the exclusive borrow rules out any plain access meanwhile.
+                unsafe { &*(std::ptr::from_mut::<[$plain]>(self) as *const [$atomic]) }
+            }
+        }
+    };
+}
+
+atomic_view!(u16, std::sync::atomic::AtomicU16);
+atomic_view!(u64, std::sync::atomic::AtomicU64);

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::outcome::Halt;
-use crate::{Count, Error, ErrorKind, Puzzle};
+use crate::{Count, Error, ErrorKind, Outcome, Puzzle};
 
 /// Makes the moves of a solution that may be too long to hold.
 pub(crate) trait MoveSource<Move>: Send + Sync {
@@ -132,6 +132,17 @@ impl<Move: Clone + 'static> Solution<Move> {
                     listed.iter().take(moves.saturating_u64().try_into().unwrap_or(usize::MAX));
                 played.try_for_each(|step| puzzle.play(&mut state, step)).map(|()| state)
             }
+        }
+    }
+}
+
+impl<Move> Outcome<Solution<Move>> {
+    /// A legal solution, which is proved shortest only if it meets the lower bound.
+    pub(crate) fn bounded(best: Solution<Move>, lower_bound: u64) -> Self {
+        if best.length == lower_bound {
+            Self::Solved(best)
+        } else {
+            Self::Unproved { best, lower_bound: lower_bound.into() }
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The trait that the verbs stand on, and its implementation for any puzzle.
 
-use super::{a_star, breadth_first};
-use crate::{Answer, Count, Limits, Puzzle, Solution};
+use super::census::hashed_census;
+use super::{Watch, a_star, breadth_first};
+use crate::{Answer, Census, Count, Error, Limits, Puzzle, Solution};
 
 /// The state type of a solver's puzzle.
 pub type StateOf<S> = <<S as Solver>::Puzzle as Puzzle>::State;
@@ -25,6 +26,17 @@ pub trait Solver: Sync {
     /// To ask whether a start is within some distance, set [`Limits::with_max_moves`].
     fn distance(&self, start: &StateOf<Self>, limits: &Limits) -> Answer<Count> {
         Ok(self.solve(start, limits)?.map(|solution| solution.distance().clone()))
+    }
+
+    /// Counts the states that can be reached from `start`, by distance. The goal plays no part.
+    ///
+    /// A limit on moves ends it after that layer.
+    fn census(
+        &self,
+        start: &StateOf<Self>,
+        limits: &Limits,
+    ) -> Result<Census<StateOf<Self>>, Error> {
+        hashed_census(self.puzzle(), vec![start.clone()], &Watch::start(limits))
     }
 }
 

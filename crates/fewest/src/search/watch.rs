@@ -107,6 +107,7 @@ pub(crate) struct Ticker<'a> {
     watch: &'a Watch<'a>,
     unreported: u64,
     effort: u64,
+    is_silent: bool,
 }
 
 impl<'a> Ticker<'a> {
@@ -114,20 +115,27 @@ impl<'a> Ticker<'a> {
     const EFFORT_PER_POLL: u64 = 2048;
 
     pub(crate) fn new(watch: &'a Watch<'a>) -> Self {
-        Self { watch, unreported: 0, effort: 0 }
+        Self { watch, unreported: 0, effort: 0, is_silent: false }
+    }
+
+    /// A ticker that only polls, for work that does its own counting and reporting.
+    pub(crate) fn silent(watch: &'a Watch<'a>) -> Self {
+        Self { watch, unreported: 0, effort: 0, is_silent: true }
     }
 
     /// Counts a node that had this many successors.
     #[inline]
     pub(crate) fn tick(&mut self, successors: usize) -> Result<(), Stopped> {
-        self.unreported += 1;
+        self.unreported += u64::from(!self.is_silent);
         self.effort += 1 + successors as u64;
         if self.effort < Self::EFFORT_PER_POLL {
             return Ok(());
         }
         self.effort = 0;
-        self.watch.count_nodes(std::mem::take(&mut self.unreported));
-        self.watch.tell_searching(0.0);
+        if !self.is_silent {
+            self.watch.count_nodes(std::mem::take(&mut self.unreported));
+            self.watch.tell_searching(0.0);
+        }
         self.watch.poll()
     }
 }

@@ -64,7 +64,7 @@ impl Board {
     #[inline]
     pub(super) fn slide(&mut self, direction: Direction) -> bool {
         let Some(cell) = self.shape.neighbour(self.blank(), direction) else { return false };
-        self.cells.swap(self.blank.into(), cell);
+        self.cells.as_mut_slice().swap(self.blank.into(), cell);
         self.blank = cell as u16;
         true
     }
@@ -81,11 +81,14 @@ impl Board {
     /// For each cell, the cell where its tile stands in `goal`. Solvers work on this, so that
     /// they need not know the goal's numbering.
     pub(super) fn homes(&self, goal: &Self) -> Cells {
-        let mut home_of_tile = Cells::from_elem(0, self.cells.len());
+        let (mut home_of_tile, mut homes) =
+            (Cells::from_slice(&self.cells), Cells::from_slice(&self.cells));
+        let home_of_tile = home_of_tile.as_mut_slice();
         for (cell, &tile) in goal.tiles().iter().enumerate() {
             home_of_tile[usize::from(tile)] = cell as u16;
         }
-        self.tiles().iter().map(|&tile| home_of_tile[usize::from(tile)]).collect()
+        homes.iter_mut().for_each(|tile| *tile = home_of_tile[usize::from(*tile)]);
+        homes
     }
 
     pub(super) fn write(&self, out: &mut String) {

@@ -1,8 +1,19 @@
 //! The arrangement to reach.
 
 use super::board::Cells;
+use super::shape::LONGEST_SIDE;
 use super::{Board, Direction, Shape};
 use crate::Error;
+
+/// A batch of small boards asks for its goal several times a board, and copying is fastest.
+static ASCENDING: [u16; LONGEST_SIDE * LONGEST_SIDE + 1] = {
+    let (mut numbers, mut index) = ([0; _], 0);
+    while index < numbers.len() {
+        numbers[index] = index as u16;
+        index += 1;
+    }
+    numbers
+};
 
 /// The arrangement to reach. The named goals exist for every shape.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -34,10 +45,14 @@ impl Goal {
 
     /// The goal as a board of this shape. Fails if it is a board of another shape.
     pub fn board(&self, shape: Shape) -> Result<Board, Error> {
-        let count = shape.cells() as u16;
+        let count = shape.cells();
         let cells = match self {
-            Self::BlankLast => (1..count).chain([0]).collect(),
-            Self::BlankFirst => (0..count).collect(),
+            Self::BlankLast => {
+                let mut cells = Cells::from_slice(&ASCENDING[1..=count]);
+                cells[count - 1] = 0;
+                cells
+            }
+            Self::BlankFirst => Cells::from_slice(&ASCENDING[..count]),
             Self::Snail => spiral(shape),
             Self::Board(board) if board.shape() == shape => return Ok(board.clone()),
             Self::Board(board) => {

@@ -15,10 +15,14 @@ use crate::search::{Watch, lock};
 use crate::store::Cache;
 use crate::{Limit, Stopped};
 
-/// About what one expanded node costs, with tables or without.
-pub(super) const SECONDS_PER_NODE: f64 = 3e-8;
+/// About what one expanded node costs. Counting nodes, not time, makes runs repeatable.
+pub(super) const SECONDS_PER_NODE: f64 = 5e-8;
+/// A node without tables costs this many times more.
+const COST_WITHOUT_TABLES: u64 = 2;
 /// Below this much search, it is not worth even looking at what tables would cost.
 const TRIVIAL_NODES: u64 = 30_000;
+
+const MOMENT_SECONDS: f64 = 0.5;
 
 pub(super) struct Ladder {
     plans: Vec<Plan>,
@@ -81,6 +85,7 @@ impl Ladder {
         let (level, lower) = lock(&self.reached).clone();
         let price = |plan: &Plan| {
             (plan.seconds(lower.as_deref(), self.cache.as_ref()) / SECONDS_PER_NODE) as u64
+                / if level == 0 { COST_WITHOUT_TABLES } else { 1 }
         };
         let prices: Vec<u64> = self.plans[level..].iter().map(price).collect();
         // Only one step at a time, unless a higher tier is cheaper still because it is stored.
@@ -98,18 +103,17 @@ impl Ladder {
         Ok(())
     }
 
-    /// Climbs to the strongest tier whose tables are all stored and fit, building nothing.
-    pub(super) fn stored_tier(&self, watch: &Watch<'_>) -> Result<Option<Arc<Tier>>, Stopped> {
-        if !self.is_at_top()
-            && let Some(_turn) = self.take_turn(watch)?
-        {
-            let level = lock(&self.reached).0;
-            let stored = (level..self.plans.len())
-                .rev()
-                .filter(|&index| self.plans[index].is_stored(self.cache.as_ref()));
-            stored.into_iter().any(|index| self.climb_to(index, watch).is_ok());
+    /// Climbs to the strongest tier that is stored or takes only a moment to build, if one fits.
+    pub(super) fn climb_cheaply(&self, watch: &Watch<'_>) -> Result<(), Stopped> {
+        if let Some(_turn) = self.take_turn(watch)? {
+            let (level, cache) = (lock(&self.reached).0, self.cache.as_ref());
+            let is_cheap =
+                |plan: &Plan| plan.is_stored(cache) || plan.seconds(None, cache) < MOMENT_SECONDS;
+            let mut cheap =
+                (level..self.plans.len()).rev().filter(|&index| is_cheap(&self.plans[index]));
+            cheap.any(|index| self.climb_to(index, watch).is_ok());
         }
-        watch.poll().map(|()| self.tier())
+        watch.poll()
     }
 
     /// Makes every tier, whatever the need, and returns the names of their tables.

@@ -4,17 +4,21 @@
 
 mod automaton;
 mod board;
+mod census;
 mod goal;
 mod ladder;
 mod notation;
 mod pattern;
 mod proof;
+mod quick;
 mod read;
 mod rules;
 mod shape;
 mod solvable;
 mod solver;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 mod tier;
 
 pub use board::Board;

@@ -15,16 +15,16 @@ pub(super) fn obstacle(board: &Board, goal: &Board) -> Option<Obstacle> {
             board.tiles().iter().filter(is_tile).eq(goal.tiles().iter().filter(is_tile));
         return (!same_order).then_some(Obstacle::Order);
     }
-    let mut homes = board.homes(goal);
-    let homes = homes.as_mut_slice();
-    let mut swaps = board.shape().steps_between(board.blank(), goal.blank());
-    for cell in 0..homes.len() {
-        while usize::from(homes[cell]) != cell {
-            homes.swap(cell, homes[cell].into());
-            swaps += 1;
-        }
-    }
-    (swaps % 2 == 1).then_some(Obstacle::Parity)
+    let steps = board.shape().steps_between(board.blank(), goal.blank());
+    ((inversions(board) + inversions(goal) + steps) % 2 == 1).then_some(Obstacle::Parity)
+}
+
+/// The pairs of cells whose numbers are in descending order.
+fn inversions(board: &Board) -> usize {
+    let tiles = board.tiles();
+    (0..tiles.len())
+        .map(|cell| tiles[..cell].iter().filter(|&&earlier| earlier > tiles[cell]).count())
+        .sum()
 }
 
 /// Fails with the reason, and names the usual goals that the board does reach.

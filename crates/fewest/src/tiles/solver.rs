@@ -2,12 +2,14 @@
 
 use std::sync::{Arc, Mutex};
 
+use super::census::census;
 use super::ladder::Ladder;
-use super::proof::{Problem, Wanted, shortest};
+use super::proof::{Deepening, Problem, Wanted};
+use super::quick::quick;
 use super::solvable::require_solvable;
 use super::{Board, Direction, Shape, Tiles};
 use crate::search::{Halt, Watch, lock, settle};
-use crate::{Answer, Cache, Count, Limits, Solution, Solver};
+use crate::{Answer, Cache, Census, Count, Error, Limits, Outcome, Solution, Solver};
 
 /// Solves sliding tiles on any rectangle, and gives the first shortest solution in the order
 /// up, down, left, right.
@@ -28,18 +30,28 @@ use crate::{Answer, Cache, Count, Limits, Solution, Solver};
 pub struct TileSolver {
     puzzle: Tiles,
     cache: Option<Cache>,
+    is_quick: bool,
     ladders: Mutex<Vec<(Shape, Arc<Ladder>)>>,
 }
 
 impl TileSolver {
     /// A solver that keeps its tables in memory only.
     pub fn new(puzzle: Tiles) -> Self {
-        Self { puzzle, cache: None, ladders: Mutex::default() }
+        Self { puzzle, cache: None, is_quick: false, ladders: Mutex::default() }
     }
 
     /// Loads tables from `cache`, and saves new ones there.
     pub fn with_cache(self, cache: Cache) -> Self {
         Self { cache: Some(cache), ..self }
+    }
+
+    /// Makes [`solve`](Solver::solve) and [`distance`](Solver::distance) settle for a short
+    /// solution with a proved lower bound, as [`Outcome::Unproved`], unless the two meet.
+    ///
+    /// The effort is fixed, so the answer repeats while the stored tables stay the same. With a
+    /// time limit, the answer improves until the time is up.
+    pub fn quick(self) -> Self {
+        Self { is_quick: true, ..self }
     }
 
     /// Loads or builds all tables for boards of this shape now, whatever the need, and returns
@@ -64,10 +76,17 @@ impl TileSolver {
         board: &Board,
         wanted: Wanted,
         limits: &Limits,
-    ) -> Result<Vec<Direction>, Halt> {
+    ) -> Result<Outcome<Solution<Direction>>, Halt> {
         let goal = self.puzzle.goal_board(board.shape())?;
         require_solvable(board, &goal)?;
-        shortest(&Problem::new(board, &goal), &self.ladder(&goal), wanted, &Watch::start(limits))
+        let (ladder, watch) = (self.ladder(&goal), Watch::start(limits));
+        let moves = if self.is_quick {
+            quick(board, &goal, &ladder, &watch)?
+        } else {
+            Deepening::new(&Problem::new(board, &goal), &ladder, wanted, &watch).shortest()?
+        };
+        let best = Solution::replay(&self.puzzle, board, moves)?;
+        Ok(Outcome::bounded(best, watch.lower_bound()))
     }
 }
 
@@ -79,12 +98,15 @@ impl Solver for TileSolver {
     }
 
     fn solve(&self, board: &Board, limits: &Limits) -> Answer<Solution<Direction>> {
-        Solution::searched(&self.puzzle, board, self.search(board, Wanted::First, limits))
+        self.search(board, Wanted::First, limits).or_else(|halt| settle(Err(halt)))
     }
 
     fn distance(&self, board: &Board, limits: &Limits) -> Answer<Count> {
-        let solution =
-            Solution::searched(&self.puzzle, board, self.search(board, Wanted::Any, limits))?;
-        Ok(solution.map(|solution| solution.length().clone()))
+        let outcome = self.search(board, Wanted::Any, limits).or_else(|halt| settle(Err(halt)))?;
+        Ok(outcome.map(|solution| solution.length().clone()))
+    }
+
+    fn census(&self, board: &Board, limits: &Limits) -> Result<Census<Board>, Error> {
+        census(&self.puzzle, board, &Watch::start(limits))
     }
 }

@@ -10,7 +10,7 @@ use super::pattern::{
     sizes_for,
 };
 use super::symmetry::Frame;
-use crate::search::{Booking, Watch, size_text};
+use crate::search::{Watch, size_text};
 use crate::store::{Cache, Recipe};
 use crate::{Event, Limit, Stopped};
 
@@ -21,7 +21,7 @@ const LARGEST_PARTITION_BYTES: u64 = 500_000_000;
 /// How many partitions the top tier has where larger patterns would take too much.
 const COLLECTION: usize = 8;
 /// The automaton gets this share of the time that its tier's tables take to build.
-const AUTOMATON_SHARE: f64 = 0.3;
+const AUTOMATON_SHARE: f64 = 0.1;
 /// Builds that take longer than this are announced.
 const NOTEWORTHY_SECONDS: f64 = 0.5;
 
@@ -47,7 +47,7 @@ pub(super) struct Tier {
     pub(super) views: Vec<View>,
     pub(super) automaton: Automaton,
     tables: HashMap<CellSet, Arc<Table>>,
-    layouts: HashMap<usize, (Arc<Layout>, Arc<Booking>)>,
+    layouts: HashMap<usize, Arc<Layout>>,
 }
 
 /// The tiers for a goal, weakest first. A single line or a large board has none.
@@ -158,7 +158,7 @@ impl Plan {
             }
             let table = match lower.and_then(|tier| tier.tables.get(&home)) {
                 Some(table) => Arc::clone(table),
-                None => Arc::new(Table::obtain(self.frame, home, &layouts[&size].0, cache, watch)?),
+                None => Arc::new(Table::obtain(self.frame, home, &layouts[&size], cache, watch)?),
             };
             tables.insert(home, table);
         }
@@ -177,12 +177,11 @@ impl Plan {
         size: usize,
         lower: Option<&Tier>,
         watch: &Watch<'_>,
-    ) -> Result<(Arc<Layout>, Arc<Booking>), Stopped> {
+    ) -> Result<Arc<Layout>, Stopped> {
         if let Some(layout) = lower.and_then(|tier| tier.layouts.get(&size)) {
             return Ok(layout.clone());
         }
-        let booking = watch.book(Layout::own_bytes(self.frame.shape, size))?;
-        Ok((Arc::new(Layout::new(self.frame.shape, size)), Arc::new(booking)))
+        Layout::new(self.frame.shape, size, watch).map(Arc::new)
     }
 
     fn views(&self, partition: &Partition, tables: &HashMap<CellSet, Arc<Table>>) -> Vec<View> {

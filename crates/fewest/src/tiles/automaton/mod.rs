@@ -74,6 +74,11 @@ impl Automaton {
     }
 }
 
+/// The rows of an automaton that prunes only the move which undoes the last.
+pub(super) fn without_undoing(shape: Shape) -> Vec<Row> {
+    compile::recogniser(shape, &redundant::undoings(shape))
+}
+
 /// The state before any move, with the blank on this cell.
 pub(super) fn first_state(blank: usize) -> u32 {
     blank as u32 + 1

@@ -33,6 +33,17 @@ impl Sequence {
     }
 }
 
+/// Each move followed by its opposite.
+pub(super) fn undoings(shape: Shape) -> Vec<Sequence> {
+    let from = |cell| {
+        let empty = Sequence { cell: cell as u8, length: 0, moves: 0 };
+        shape
+            .neighbours(cell)
+            .map(move |(direction, _)| empty.then(direction).then(direction.opposite()))
+    };
+    (0..shape.cells()).flat_map(from).collect()
+}
+
 /// An automaton that prunes every redundant sequence of up to `depth` moves.
 ///
 /// Each length is searched with the automaton of the shorter ones, so it finds only sequences

@@ -6,73 +6,18 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::Entry;
 use super::layout::Layout;
-use super::order::{ROTATIONS, rotation};
+use super::links::{LINK_BYTES_PER_TILE, Link, Links, Slots};
+use super::order::{WORD_BITS, rotation};
 use super::shuffle::Word;
-use super::{CellSet, Entry};
-use crate::cpu::{prefetch, set_bits, with_best_instructions};
+use super::transpose::transpose;
+use crate::cpu::with_best_instructions;
 use crate::search::{Pages, Watch};
 use crate::{Event, Stopped};
 
 /// A piece of work covers about this many words.
 const WORDS_PER_PIECE: usize = 1 << 14;
-/// A block has at most four links for each tile, and about half that on average.
-pub(super) const LINK_BYTES_PER_TILE: usize = 3 * size_of::<Link>();
-
-/// A block of the other parity, and the rotation that a move from it makes.
-#[derive(Clone, Copy)]
-struct Link(u32);
-
-impl Link {
-    fn new(block: usize, rotation: usize) -> Self {
-        Self((block * ROTATIONS + rotation) as u32)
-    }
-
-    fn block(self) -> usize {
-        self.0 as usize / ROTATIONS
-    }
-
-    fn rotation(self) -> usize {
-        self.0 as usize % ROTATIONS
-    }
-}
-
-/// The links of all blocks of one parity.
-struct Links {
-    links: Vec<Link>,
-    /// Where each block's links begin, and the end.
-    starts: Vec<u32>,
-}
-
-impl Links {
-    #[inline(always)]
-    fn find(layout: &Layout, parity: usize, watch: &Watch<'_>) -> Result<Self, Stopped> {
-        let (mut links, mut starts) = (Vec::new(), vec![0]);
-        let others_begin = if parity == 0 { layout.blocks[0] } else { 0 };
-        let place = |set: CellSet, cell: usize| (set & ((1 << cell) - 1)).count_ones();
-        for set in layout.sets.masks().filter(|&set| layout.grid.parity(set) == parity) {
-            for region in layout.grid.regions(set) {
-                for here in set_bits(set) {
-                    for there in set_bits(layout.grid.around(1 << here) & region) {
-                        let other = set ^ 1 << here ^ 1 << there;
-                        let rotation = rotation(place(other, there), place(set, here));
-                        links.push(Link::new(layout.block(other, here) - others_begin, rotation));
-                    }
-                }
-                starts.push(links.len() as u32);
-                if starts.len().is_multiple_of(1 << 14) {
-                    watch.poll()?;
-                }
-            }
-        }
-        Ok(Self { links, starts })
-    }
-
-    #[inline(always)]
-    fn of(&self, block: usize) -> &[Link] {
-        &self.links[self.starts[block] as usize..self.starts[block + 1] as usize]
-    }
-}
 
 #[derive(Clone, Copy, Default)]
 struct Status {
@@ -97,45 +42,55 @@ pub(super) fn build(
     task: &str,
     watch: &Watch<'_>,
 ) -> Result<Pages<u8>, Stopped> {
-    let (words, blocks) = (layout.words_per_block, layout.blocks[0] + layout.blocks[1]);
-    let _links =
-        watch.book((blocks * home.tiles.count_ones() as usize * LINK_BYTES_PER_TILE) as u64)?;
+    let links = layout.blocks * home.tiles.count_ones() as usize * LINK_BYTES_PER_TILE;
+    let _links = watch.book(links as u64)?;
+    let slots = Slots::new(layout);
+    let mut bits = Pages::<Word>::zeroed((layout.blocks * layout.words_per_block) as u64, watch)?;
+    // This holds the entries reached, and then the finished table, which saves clearing new pages.
     let mut table = Pages::<u8>::zeroed(layout.table_bytes() as u64, watch)?;
-    let mut reached = Pages::<Word>::zeroed((blocks * words) as u64, watch)?;
-    let home_bit =
-        layout.block(home.tiles, blank) * layout.bits_per_block() + usize::from(home.order);
-    reached[home_bit / Word::BITS as usize] = 1 << (home_bit % Word::BITS as usize);
-
+    let even_words = slots.counts[0] * layout.words_per_block;
+    let reached = bytemuck::cast_slice_mut(&mut table)[..bits.len()].split_at_mut(even_words);
     let half = |parity: usize, reached, bits| {
         let links = with_best_instructions(
             #[inline(always)]
-            || Links::find(layout, parity, watch),
+            || Links::find(layout, &slots, parity, watch),
         )?;
-        let statuses = vec![Status { has_grown: false, is_complete: false }; layout.blocks[parity]];
-        Ok(Half { links, reached, bits, statuses })
+        Ok(Half { links, reached, bits, statuses: vec![Status::default(); slots.counts[parity]] })
     };
-    let reached = reached.split_at_mut(layout.blocks[0] * words);
-    let bits = bytemuck::cast_slice_mut(&mut table).split_at_mut(layout.blocks[0] * words);
-    let (mut source, mut target) = (half(0, reached.0, bits.0)?, half(1, reached.1, bits.1)?);
-    let mut home_block = layout.block(home.tiles, blank);
-    if layout.grid.parity(home.tiles) == 1 {
-        home_block -= layout.blocks[0];
-        std::mem::swap(&mut source, &mut target);
-    }
-    source.statuses[home_block].has_grown = true;
+    let halves = bits.split_at_mut(even_words);
+    let mut halves = [half(0, reached.0, halves.0)?, half(1, reached.1, halves.1)?];
+    halves.rotate_left(layout.grid.parity(home.tiles));
+    let (slot, order) =
+        (slots.within_half(layout.block(home.tiles, blank)), usize::from(home.order));
+    halves[0].reached[slot * layout.words_per_block + order / WORD_BITS] = 1 << (order % WORD_BITS);
+    halves[0].statuses[slot].has_grown = true;
+    search(layout, halves, task, watch)?;
+    transpose(layout, &slots, &bits, &mut table, watch)?;
+    Ok(table)
+}
 
-    let (entries, mut found) =
-        (blocks as f64 * words as f64 * f64::from(layout.orders.full_word().count_ones()), 1);
+fn search(
+    layout: &Layout,
+    halves: [Half<'_>; 2],
+    task: &str,
+    watch: &Watch<'_>,
+) -> Result<(), Stopped> {
+    let [mut source, mut target] = halves;
+    let orders = layout.words_per_block * layout.orders.full_word().count_ones() as usize;
+    let mut found = 1;
     for distance in 1.. {
         let layer = Layer { layout, source: &source, stores_one: distance & 2 != 0 };
         match layer.grow(&mut target, watch)? {
             0 => break,
             gained => found += gained,
         }
-        watch.tell(Event::Working { task, fraction: found as f64 / entries });
+        watch.tell(Event::Working {
+            task,
+            fraction: found as f64 / (layout.blocks * orders) as f64,
+        });
         std::mem::swap(&mut source, &mut target);
     }
-    Ok(table)
+    Ok(())
 }
 
 struct Layer<'a> {
@@ -185,7 +140,6 @@ impl Layer<'_> {
         let (words, mut has_any) = (self.layout.words_per_block, false);
         for link in links.iter().filter(|link| self.source.statuses[link.block()].has_grown) {
             let source = &self.source.reached[link.block() * words..][..words];
-            prefetch(source, words + 4);
             has_any = true;
             if link.rotation().is_multiple_of(rotation(1, 1)) {
                 gathered.iter_mut().zip(source).for_each(|(into, word)| *into |= word);
@@ -212,7 +166,7 @@ impl Layer<'_> {
             let fresh = std::mem::take(gathered) & !*reached;
             *reached |= fresh;
             if self.stores_one {
-                *bits |= fresh.to_le();
+                *bits |= fresh;
             }
             gained += fresh.count_ones();
             common &= *reached;

@@ -1,11 +1,12 @@
 //! Where each entry lies in a table. All patterns of one size on one shape share this.
 
 use super::CellSet;
-use super::order::{Orders, ROTATIONS, WORD_BITS, words_per_block};
-use crate::Random;
+use super::order::{ORDERS_BYTES, Orders, WORD_BITS, words_per_block};
 use crate::cpu::set_bits;
 use crate::rank::{Combinations, binomial};
+use crate::search::{Booking, Pages, Watch};
 use crate::tiles::Shape;
+use crate::{Random, Stopped};
 
 /// Masks that move whole sets of cells one step.
 #[derive(Clone, Copy)]
@@ -66,72 +67,64 @@ impl Grid {
 }
 
 /// The blocks of one set: four bits for each cell's region, then the first block in three bytes.
-#[derive(Clone, Copy, Default)]
-#[repr(align(16))]
-pub(super) struct SetBlocks([u8; 16]);
+pub(super) type SetBlocks = [u8; 16];
 
-impl SetBlocks {
-    #[inline(always)]
-    pub(super) fn block(&self, blank: usize) -> usize {
-        let first = u32::from_le_bytes([self.0[12], self.0[13], self.0[14], self.0[15]]) >> 8;
-        first as usize + usize::from(self.0[blank / 2 % 16] >> (blank % 2 * 4) & 15)
-    }
+#[inline(always)]
+pub(super) fn block_of(set: &SetBlocks, blank: usize) -> usize {
+    let first = u32::from_le_bytes([set[12], set[13], set[14], set[15]]) >> 8;
+    first as usize + usize::from(set[blank / 2 % 16] >> (blank % 2 * 4) & 15)
 }
 
+/// A table has a row of bits for each order, with a bit for each block. Half of all moves keep
+/// the order, and so read close to where their parent did.
 pub(in crate::tiles) struct Layout {
     pub(super) grid: Grid,
     pub(super) sets: Combinations,
     /// By the rank of the set.
-    pub(super) set_blocks: Vec<SetBlocks>,
+    pub(super) set_blocks: Pages<SetBlocks>,
     pub(super) orders: Orders,
     pub(super) words_per_block: usize,
-    /// How many blocks have each parity. Those of parity 0 come first.
-    pub(super) blocks: [usize; 2],
+    pub(super) blocks: usize,
+    pub(super) row_bytes: usize,
+    _orders: Booking,
 }
 
 impl Layout {
-    pub(in crate::tiles) fn new(shape: Shape, tiles: usize) -> Self {
+    pub(in crate::tiles) fn new(
+        shape: Shape,
+        tiles: usize,
+        watch: &Watch<'_>,
+    ) -> Result<Self, Stopped> {
         let (grid, sets) = (Grid::new(shape), Combinations::new(shape.cells(), tiles));
-        let mut set_blocks = vec![SetBlocks::default(); binomial(shape.cells(), tiles)];
-        let (mut blocks, mut next_block) = ([0; 2], 0_u32);
-        for (parity, count) in blocks.iter_mut().enumerate() {
-            for (set, SetBlocks(bytes)) in sets.masks().zip(&mut set_blocks) {
-                if grid.parity(set) != parity {
-                    continue;
-                }
-                bytes[13..].copy_from_slice(&next_block.to_le_bytes()[..3]);
-                for (index, region) in grid.regions(set).enumerate() {
-                    if index > 0 {
-                        set_bits(region)
-                            .for_each(|cell| bytes[cell / 2] |= (index as u8) << (cell % 2 * 4));
-                    }
-                    next_block += 1;
-                    *count += 1;
-                }
+        let mut blocks = 0_usize;
+        let mut set_blocks =
+            Pages::<SetBlocks>::zeroed(binomial(shape.cells(), tiles) as u64, watch)?;
+        for (set, bytes) in sets.masks().zip(set_blocks.iter_mut()) {
+            bytes[13..].copy_from_slice(&(blocks as u32).to_le_bytes()[..3]);
+            blocks += 1;
+            for (region, index) in grid.regions(set).skip(1).zip(1..) {
+                set_bits(region).for_each(|cell| bytes[cell / 2] |= index << (cell % 2 * 4));
+                blocks += 1;
             }
         }
-        let orders = Orders::new(tiles, shape.width());
-        Self { grid, sets, set_blocks, orders, words_per_block: words_per_block(tiles), blocks }
+        let _orders = watch.book(ORDERS_BYTES as u64)?;
+        let (orders, words_per_block) = (Orders::new(tiles, shape.width()), words_per_block(tiles));
+        let row_bytes = blocks.div_ceil(8);
+        Ok(Self { grid, sets, set_blocks, orders, words_per_block, blocks, row_bytes, _orders })
     }
 
     #[inline(always)]
     pub(super) fn block(&self, tiles: CellSet, blank: usize) -> usize {
-        self.set_blocks[self.sets.rank(tiles)].block(blank)
-    }
-
-    #[inline(always)]
-    pub(super) fn bits_per_block(&self) -> usize {
-        self.words_per_block * WORD_BITS
+        block_of(&self.set_blocks[self.sets.rank(tiles)], blank)
     }
 
     pub(super) fn table_bytes(&self) -> usize {
-        (self.blocks[0] + self.blocks[1]) * self.bits_per_block() / 8
+        self.words_per_block * WORD_BITS * self.row_bytes
     }
 
     /// The memory that a layout takes.
     pub(in crate::tiles) fn own_bytes(shape: Shape, tiles: usize) -> u64 {
-        let rotated = ROTATIONS * words_per_block(tiles) * WORD_BITS * size_of::<u16>();
-        (binomial(shape.cells(), tiles) * size_of::<SetBlocks>() + rotated + 200_000) as u64
+        (binomial(shape.cells(), tiles) * size_of::<SetBlocks>() + ORDERS_BYTES) as u64
     }
 
     /// About how many blocks there are, from a sample of sets, without making the layout.

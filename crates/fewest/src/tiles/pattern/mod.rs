@@ -12,15 +12,17 @@
 
 mod build;
 mod layout;
+mod links;
 mod order;
 mod partition;
 mod shuffle;
 mod table;
+mod transpose;
 mod view;
 
 pub(super) use layout::Layout;
 pub(super) use partition::{Partition, partitions, sizes_for};
-pub(super) use table::{Entry, Table};
+pub(super) use table::{Bit, Entry, Spot, Table};
 pub(super) use view::{Entries, Probe, View};
 
 /// A set of cells, as a bit mask.

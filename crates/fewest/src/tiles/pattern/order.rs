@@ -18,12 +18,38 @@ pub(super) fn rotation(from: u32, to: u32) -> usize {
     from as usize * MOST_TILES + to as usize
 }
 
+/// What a rotation does to the orders of one word: the first order of the word where they land,
+/// plus the number of their shuffle.
+type WordMove = u16;
+
+/// The rotations of every word that a 16-bit order can name, so that no index needs a check.
+const WORD_MOVES: usize = (1 << u16::BITS) / WORD_BITS * ROTATIONS;
+pub(super) const ORDERS_BYTES: usize = WORD_MOVES * size_of::<WordMove>() + 100_000;
+
+/// For each shuffle of five places, where it takes each bit of a word.
+static SHUFFLED: [u8; 32 * WORD_BITS] = {
+    let (mut shuffled, mut case) = ([0; 32 * WORD_BITS], 0);
+    while case < PLACES * PLACES * WORD_BITS {
+        let (mut from, to) = (case / WORD_BITS / PLACES, case / WORD_BITS % PLACES);
+        let mut order = [0; PLACES];
+        small_unrank(case % WORD_BITS, &mut order);
+        while from != to {
+            let next = if from < to { from + 1 } else { from - 1 };
+            order.swap(from, next);
+            from = next;
+        }
+        shuffled[case] = small_rank(&order) as u8;
+        case += 1;
+    }
+    shuffled
+};
+
 pub(super) struct Orders {
     tiles: usize,
-    /// For each rotation, what it does to each word.
+    /// For each rotation, what it does to each word, arranged for the builder.
     transfers: Vec<Vec<Transfer>>,
-    /// For each rotation, what it does to each order.
-    rotated: Vec<u16>,
+    /// The same, arranged for the search.
+    word_moves: Box<[WordMove; WORD_MOVES]>,
 }
 
 pub(super) fn words_per_block(tiles: usize) -> usize {
@@ -33,15 +59,18 @@ pub(super) fn words_per_block(tiles: usize) -> usize {
 impl Orders {
     /// The orders of `tiles` tiles on a board `width` cells wide.
     pub(super) fn new(tiles: usize, width: usize) -> Self {
-        let span = words_per_block(tiles) * WORD_BITS;
         let transfers = (0..ROTATIONS).map(|_| Vec::new()).collect();
-        let mut orders = Self { tiles, transfers, rotated: vec![0; ROTATIONS * span] };
-        for (from, to) in (0..tiles).flat_map(|from| (0..tiles).map(move |to| (from, to))) {
-            if from.abs_diff(to) < width {
-                let rotation = rotation(from as u32, to as u32);
-                orders.transfers[rotation] = orders.find_transfers(from, to);
-                for transfer in &orders.transfers[rotation] {
-                    tabulate(transfer, &mut orders.rotated[rotation * span..][..span]);
+        let mut orders =
+            Self { tiles, transfers, word_moves: Box::new([WordMove::default(); WORD_MOVES]) };
+        let pairs = (0..tiles).flat_map(|from| (0..tiles).map(move |to| (from, to)));
+        for (from, to) in pairs.filter(|(from, to)| from.abs_diff(*to) < width) {
+            let rotation = rotation(from as u32, to as u32);
+            orders.transfers[rotation] = orders.find_transfers(from, to);
+            for transfer in &orders.transfers[rotation] {
+                let shuffle = (transfer.from * PLACES + transfer.to) as u16;
+                for &(leaves, lands) in &transfer.words {
+                    orders.word_moves[usize::from(leaves) * ROTATIONS + rotation] =
+                        lands * WORD_BITS as u16 + shuffle;
                 }
             }
         }
@@ -62,9 +91,14 @@ impl Orders {
         (word * WORD_BITS + small_rank(&rest[..length])) as u16
     }
 
-    /// What each rotation does to each order, one block's span of bits after another.
-    pub(super) fn rotated(&self) -> &[u16] {
-        &self.rotated
+    /// The order after a rotation. Two small lookups stay in the cache, where one table of all
+    /// orders did not: that cost a sixth of the search time with eight tiles.
+    #[inline(always)]
+    pub(super) fn rotated(&self, order: u16, rotation: usize) -> u16 {
+        let (word, bit) = (usize::from(order) / WORD_BITS, usize::from(order) % WORD_BITS);
+        let word_move = usize::from(self.word_moves[(word * ROTATIONS + rotation) % WORD_MOVES]);
+        (word_move / WORD_BITS * WORD_BITS) as u16
+            | u16::from(SHUFFLED[(word_move * WORD_BITS + bit) % SHUFFLED.len()])
     }
 
     pub(super) fn transfers(&self, rotation: usize) -> &[Transfer] {
@@ -108,24 +142,5 @@ impl Orders {
             }
         }
         transfers
-    }
-}
-
-/// Writes down where a transfer takes each single order.
-fn tabulate(transfer: &Transfer, rotated: &mut [u16]) {
-    let bits: [u16; factorial(PLACES)] = std::array::from_fn(|bit| {
-        let mut order = [0; PLACES];
-        small_unrank(bit, &mut order);
-        if transfer.from < transfer.to {
-            order[transfer.from..=transfer.to].rotate_left(1);
-        } else {
-            order[transfer.to..=transfer.from].rotate_right(1);
-        }
-        small_rank(&order) as u16
-    });
-    for &(leaves, lands) in &transfer.words {
-        for (slot, bit) in rotated[usize::from(leaves) * WORD_BITS..].iter_mut().zip(bits) {
-            *slot = lands * WORD_BITS as u16 + bit;
-        }
     }
 }

@@ -14,10 +14,16 @@ pub(in crate::tiles) type Partition = Vec<CellSet>;
 /// Partitions for a goal with the blank in a corner, by the board's side, drawn row by row with a
 /// letter for each pattern. They were picked by node counts on seeded random boards.
 const TRIED: &[(usize, &str)] = &[
-    (4, "-aaa/caaa/cbbb/cbbb"),
+    (4, "-aaa/aaac/bbbc/bbbc"),
     (4, "-aaa/aaaa/bbbb/bbbb"),
-    (5, "-aabb/aaabb/ccabb/ccddd/ccddd"),
+    (5, "-aabb/aabbc/aabbc/dddcc/dddcc"),
+    (5, "-aabb/aabbb/aaccb/ddccc/ddddc"),
+    (5, "-abbb/aaabc/aabbc/dddcc/dddcc"),
+    (5, "-abbb/aaabb/aaccb/ddccc/ddddc"),
+    (5, "-abbb/aabbc/aadbc/addcc/dddcc"),
     (5, "-aabb/aabbb/aabcc/dddcc/dddcc"),
+    (5, "-abbb/aabbb/aaccc/adcdc/ddddc"),
+    (5, "-abbb/aabbb/accdd/aacdd/cccdd"),
 ];
 
 /// The sizes of the patterns when as many as possible have `largest` tiles.

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::CellSet;
-use super::build::{LINK_BYTES_PER_TILE, build};
-use super::layout::Layout;
+use super::build::build;
+use super::layout::{Layout, SetBlocks, block_of};
+use super::links::LINK_BYTES_PER_TILE;
 use super::order::{WORD_BITS, rotation, words_per_block};
 use crate::cpu::{prefetch, set_bits};
 use crate::search::{Pages, Watch};
@@ -30,7 +31,7 @@ pub(in crate::tiles) struct Table {
 
 impl Table {
     /// Measured build time on one thread, for each block and for each of its words.
-    const SECONDS_PER_BLOCK: f64 = 1.2e-6;
+    const SECONDS_PER_BLOCK: f64 = 1.0e-6;
     const SECONDS_PER_WORD: f64 = 0.2e-6;
 
     pub(in crate::tiles) fn recipe(frame: Frame, home: CellSet) -> Recipe {
@@ -77,12 +78,7 @@ impl Table {
     }
 
     pub(super) fn lookup(&self) -> Lookup<'_> {
-        Lookup {
-            layout: &self.layout,
-            rotated: self.layout.orders.rotated(),
-            bits_per_block: self.layout.bits_per_block(),
-            bits: &self.bits,
-        }
+        Lookup { layout: &self.layout, set_blocks: &self.layout.set_blocks, bits: &self.bits }
     }
 
     /// The entry for tiles on `tiles` in this order. Its distance is known only modulo 4, which is
@@ -92,7 +88,10 @@ impl Table {
         let (grid, lookup) = (self.layout.grid, self.lookup());
         let entry = Entry { tiles, order: self.layout.orders.number(order), distance: 0 };
         let parity = grid.parity(tiles) ^ grid.parity(self.home.tiles);
-        Entry { distance: 2 * lookup.bit(lookup.address(entry, blank)) + parity as u16, ..entry }
+        Entry {
+            distance: 2 * lookup.spot(tiles, entry.order, blank).bit().read() + parity as u16,
+            ..entry
+        }
     }
 
     #[inline(always)]
@@ -113,8 +112,9 @@ impl Table {
                 set_bits(grid.around(1 << from) & region).map(move |to| (from, to))
             });
             let descend = |(from, to)| {
-                let (mut moved, address) = lookup.moved(entry, from, to);
-                (lookup.settle(&mut moved, address) == 0).then_some((moved, from))
+                let mut moved = entry;
+                let bit = lookup.slide(&mut moved, from, to).bit();
+                (moved.settle(bit) == 0).then_some((moved, from))
             };
             let Some(next) = moves.find_map(descend) else { break };
             (entry, blank) = next;
@@ -123,48 +123,85 @@ impl Table {
     }
 }
 
+impl Entry {
+    /// Corrects the distance after a move. Returns 2 if it rose and 0 if it fell.
+    #[inline(always)]
+    pub(in crate::tiles) fn settle(&mut self, bit: Bit<'_>) -> u16 {
+        let lower = self.distance.wrapping_sub(1);
+        let rise = (lower ^ bit.read() << 1) & 2;
+        self.distance = lower.wrapping_add(rise);
+        rise
+    }
+}
+
+/// An entry's bit, located but not yet read.
+#[derive(Clone, Copy)]
+pub(in crate::tiles) struct Bit<'a> {
+    byte: &'a u8,
+    shift: u8,
+}
+
+impl Bit<'_> {
+    pub(in crate::tiles) const NONE: Self = Self { byte: &0, shift: 0 };
+
+    #[inline(always)]
+    pub(in crate::tiles) fn prefetch(self) {
+        prefetch(std::slice::from_ref(self.byte), 0);
+    }
+
+    #[inline(always)]
+    fn read(self) -> u16 {
+        (u32::from(*self.byte).wrapping_shr(self.shift.into()) & 1) as u16
+    }
+}
+
 /// What a search needs of a table, gathered in one place for its inner loop.
 #[derive(Clone, Copy)]
-pub(in crate::tiles) struct Lookup<'a> {
+pub(super) struct Lookup<'a> {
     layout: &'a Layout,
-    rotated: &'a [u16],
-    bits_per_block: usize,
+    set_blocks: &'a [SetBlocks],
     bits: &'a [u8],
 }
 
-impl Lookup<'_> {
-    /// The entry after the tile on `from` moves to `to`, with its old distance, and its address.
+impl<'a> Lookup<'a> {
+    /// Moves the tile on `from` to `to`. The distance must then be settled with the bit there.
     #[inline(always)]
-    pub(super) fn moved(&self, entry: Entry, from: usize, to: usize) -> (Entry, usize) {
+    pub(super) fn slide(&self, entry: &mut Entry, from: usize, to: usize) -> Spot<'a> {
         let others = entry.tiles ^ 1 << from;
         let place = |cell: usize| (others & ((1 << cell) - 1)).count_ones();
-        let order = self.rotated
-            [rotation(place(from), place(to)) * self.bits_per_block + usize::from(entry.order)];
-        let moved = Entry { tiles: others | 1 << to, order, ..entry };
-        (moved, self.address(moved, from))
+        let order = self.layout.orders.rotated(entry.order, rotation(place(from), place(to)));
+        // Reading the entry back, right after writing its parts, would stall for a fifth of the search.
+        (entry.tiles, entry.order) = (others | 1 << to, order);
+        self.spot(others | 1 << to, order, from)
     }
 
     #[inline(always)]
-    pub(in crate::tiles) fn prefetch(&self, address: usize) {
-        prefetch(self.bits, address / 8);
+    fn spot(&self, tiles: CellSet, order: u16, blank: usize) -> Spot<'a> {
+        let row = &self.bits[usize::from(order) * self.layout.row_bytes..];
+        Spot { set: &self.set_blocks[self.layout.sets.rank(tiles)], row, blank: blank as u8 }
+    }
+}
+
+/// The first half of locating an entry. The second needs a read that may itself miss the cache.
+#[derive(Clone, Copy)]
+pub(in crate::tiles) struct Spot<'a> {
+    set: &'a SetBlocks,
+    /// The table from the entry's row on.
+    row: &'a [u8],
+    blank: u8,
+}
+
+impl<'a> Spot<'a> {
+    pub(in crate::tiles) const NONE: Self = Self { set: &[0; _], row: &[0], blank: 0 };
+
+    #[inline(always)]
+    pub(in crate::tiles) fn prefetch(&self) {
+        prefetch(self.set, 0);
     }
 
-    /// Corrects the distance of an entry that has just moved. Returns 1 if it rose and 0 if it fell.
     #[inline(always)]
-    pub(in crate::tiles) fn settle(&self, entry: &mut Entry, address: usize) -> u16 {
-        let lower = entry.distance.wrapping_sub(1);
-        let has_risen = (lower >> 1 ^ self.bit(address)) & 1;
-        entry.distance = lower.wrapping_add(2 * has_risen);
-        has_risen
-    }
-
-    #[inline(always)]
-    fn address(&self, entry: Entry, blank: usize) -> usize {
-        self.layout.block(entry.tiles, blank) * self.bits_per_block + usize::from(entry.order)
-    }
-
-    #[inline(always)]
-    fn bit(&self, address: usize) -> u16 {
-        u16::from(self.bits[address / 8] >> (address % 8) & 1)
+    pub(in crate::tiles) fn bit(&self) -> Bit<'a> {
+        let block = block_of(self.set, self.blank.into());
+        Bit { byte: &self.row[block / 8], shift: block as u8 % 8 }
     }
 }

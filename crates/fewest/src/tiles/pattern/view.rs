@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::table::Lookup;
-use super::{CellSet, Entry, MOST_CELLS, MOST_PATTERNS, MOST_TILES, Table};
+use super::{CellSet, Entry, MOST_CELLS, MOST_PATTERNS, MOST_TILES, Spot, Table};
 use crate::Error;
 use crate::cpu::set_bits;
 use crate::tiles::symmetry::Symmetry;
@@ -15,7 +15,8 @@ pub(in crate::tiles) type Entries = [Entry; MOST_PATTERNS];
 /// Tiles are named by their goal cells. Arrays have 32 places so that a mask keeps indexes in range.
 #[derive(Clone)]
 pub(in crate::tiles) struct View {
-    shape: Shape,
+    /// For each cell, the moves of a blank there and the cells where they lead.
+    exits: Vec<Vec<(Direction, usize)>>,
     tables: Vec<Arc<Table>>,
     /// For each cell of the user's board, the cell of the tables' board.
     turned: [u8; 32],
@@ -32,7 +33,8 @@ impl View {
         patterns: &[(CellSet, Arc<Table>)],
     ) -> Self {
         let tables = patterns.iter().map(|(_, table)| Arc::clone(table)).collect();
-        let mut view = Self { shape, tables, turned: [0; 32], pattern: [0; 32], member: [0; 32] };
+        let exits = (0..shape.cells()).map(|cell| shape.neighbours(cell).collect()).collect();
+        let mut view = Self { exits, tables, turned: [0; 32], pattern: [0; 32], member: [0; 32] };
         for cell in 0..shape.cells() {
             let turned = symmetry.cell(shape, cell);
             view.turned[cell] = turned as u8;
@@ -83,66 +85,60 @@ impl View {
     pub(in crate::tiles) fn walk_home(&self, tiles: &[u16], mut blank: usize) -> Vec<Direction> {
         let (lookup, mut entry) = (self.tables[0].lookup(), self.entry(0, tiles, blank));
         let mut moves = Vec::with_capacity(32);
-        // No move leads down from the goal. The length limit guards against a wrong table.
+        // The length limit guards against a wrong table.
         while moves.len() < 100 && !self.tables[0].is_home(entry) {
-            // All four moves are looked up, because a branch on each would be mispredicted.
-            let mut descents = 0_u32;
-            let steps = Direction::ALL.map(
-                #[inline(always)]
-                |direction| {
-                    let Some(cell) = self.shape.neighbour(blank, direction) else {
-                        return (entry, blank);
-                    };
-                    let (mut moved, address) =
-                        lookup.moved(entry, self.turned[cell].into(), self.turned[blank].into());
-                    descents |=
-                        u32::from(1 - lookup.settle(&mut moved, address)) << direction as u32;
-                    (moved, cell)
-                },
-            );
-            let Some(first) = set_bits(descents).next() else { break };
-            moves.push(Direction::ALL[first]);
-            (entry, blank) = steps[first];
+            let undo = moves.last().map(|last: &Direction| last.opposite());
+            let mut onward =
+                self.exits[blank].iter().filter(|(direction, _)| Some(*direction) != undo);
+            let to = usize::from(self.turned[blank]);
+            (entry, blank) = loop {
+                let Some(&(direction, cell)) = onward.next() else { return moves };
+                let mut moved = entry;
+                let bit = lookup.slide(&mut moved, self.turned[cell].into(), to).bit();
+                if moved.settle(bit) == 0 {
+                    moves.push(direction);
+                    break (moved, cell);
+                }
+            };
         }
         moves
     }
 
     pub(in crate::tiles) fn probe(&self) -> Probe<'_> {
-        let lookups =
-            std::array::from_fn(|index| self.tables[index.min(self.tables.len() - 1)].lookup());
+        let lookups = self.pattern.map(|pattern| self.tables[usize::from(pattern)].lookup());
         Probe { lookups, turned: self.turned, pattern: self.pattern }
     }
 }
 
 /// What a search needs of a view, gathered in one place for its inner loop.
 pub(in crate::tiles) struct Probe<'a> {
-    lookups: [Lookup<'a>; MOST_PATTERNS],
+    /// By tile.
+    lookups: [Lookup<'a>; 32],
     turned: [u8; 32],
     pattern: [u8; 32],
 }
 
-impl Probe<'_> {
-    /// The one pattern that a move of `tile` changes.
+impl<'a> Probe<'a> {
+    /// Moves a tile between cells of the user's board. Returns the one pattern that changes, and
+    /// where the bit is that settles its entry.
     #[inline(always)]
-    pub(in crate::tiles) fn pattern(&self, tile: u8) -> usize {
-        usize::from(self.pattern[usize::from(tile) % 32]) % MOST_PATTERNS
-    }
-
-    #[inline(always)]
-    pub(in crate::tiles) fn lookup(&self, pattern: usize) -> &Lookup<'_> {
-        &self.lookups[pattern]
-    }
-
-    /// [`Lookup::moved`] for cells of the user's board.
-    #[inline(always)]
-    pub(in crate::tiles) fn moved(
+    pub(in crate::tiles) fn slide(
         &self,
-        pattern: usize,
-        entry: Entry,
+        entries: &mut Entries,
+        tile: u8,
         from: u8,
         to: u8,
-    ) -> (Entry, usize) {
+    ) -> (u8, Spot<'a>) {
         let turned = |cell: u8| usize::from(self.turned[usize::from(cell) % 32]);
-        self.lookups[pattern].moved(entry, turned(from), turned(to))
+        let (pattern, lookup) =
+            (self.pattern[usize::from(tile) % 32], &self.lookups[usize::from(tile) % 32]);
+        (
+            pattern,
+            lookup.slide(
+                &mut entries[usize::from(pattern) % MOST_PATTERNS],
+                turned(from),
+                turned(to),
+            ),
+        )
     }
 }

@@ -5,7 +5,7 @@
 //! first in move order.
 
 use super::Problem;
-use super::expander::{BATCH, Expander, Node, Nodes, TRAIL};
+use super::expander::{BATCH, Expander, Node, TRAIL};
 use super::pieces::{Meter, Tree};
 use crate::Error;
 use crate::cpu::with_best_instructions;
@@ -15,128 +15,109 @@ use crate::tiles::automaton::Row;
 use crate::tiles::pattern::View;
 
 /// A start, measured by some views.
-#[derive(Clone)]
-pub(super) struct TableTree<'a> {
-    problem: Problem,
-    views: Vec<&'a View>,
+#[derive(Clone, Copy)]
+pub(super) struct TableTree<'a, const VIEWS: usize> {
+    problem: &'a Problem,
+    views: [&'a View; VIEWS],
     rows: &'a [Row],
-    root: Nodes,
-    bound: u16,
+    pub(super) root: Node<VIEWS>,
 }
 
-pub(super) struct Stack<'a> {
-    expander: Box<Expander<'a>>,
-    batch: Nodes,
-    waiting: Nodes,
+pub(super) struct Stack<'a, const VIEWS: usize> {
+    expander: Box<Expander<'a, VIEWS>>,
+    waiting: Vec<Node<VIEWS>>,
 }
 
-impl<'a> TableTree<'a> {
+impl<'a, const VIEWS: usize> TableTree<'a, VIEWS> {
     pub(super) fn new(
-        problem: &Problem,
-        views: Vec<&'a View>,
+        problem: &'a Problem,
+        views: [&'a View; VIEWS],
         rows: &'a [Row],
     ) -> Result<Self, Error> {
         let root = with_best_instructions(
             #[inline(always)]
-            || Nodes::root(problem, &views),
+            || Node::root(problem, views),
         )?;
-        Ok(Self { problem: problem.clone(), views, rows, root, bound: 0 })
+        Ok(Self { problem, views, rows, root })
     }
 
-    pub(super) fn estimate(&self) -> u32 {
-        self.root.estimate(0).into()
+    pub(super) fn with_bound(mut self, bound: u32) -> Self {
+        self.root.left = bound as u16;
+        self
     }
 
-    pub(super) fn with_bound(self, bound: u32) -> Self {
-        Self { root: self.root.with_bound(bound as u16), bound: bound as u16, ..self }
+    pub(super) fn expander(&self) -> Box<Expander<'a, VIEWS>> {
+        Expander::new(self.problem, self.views, self.rows, self.root)
     }
+}
 
+impl<const VIEWS: usize> Stack<'_, VIEWS> {
     /// The goal below `piece` that comes first in move order.
     #[inline(always)]
     fn first_goal(
-        stack: &mut Stack<'_>,
-        piece: &Nodes,
+        &mut self,
+        piece: &Node<VIEWS>,
         meter: &mut Meter<'_>,
-    ) -> Result<Option<Node>, Halt> {
-        let Stack { expander, batch, waiting } = stack;
-        waiting.truncate(0);
-        waiting.extend_from(piece, 0..piece.nodes().len());
-        let mut goal = None;
-        while let height @ 1.. = waiting.nodes().len() {
-            let mut floor = height.saturating_sub(BATCH);
-            batch.truncate(0);
-            if let Some(place) = waiting.nodes()[floor..].iter().rposition(|node| node.left == 0) {
-                goal = Some(waiting.nodes()[floor + place]);
-                batch.extend_from(waiting, floor + place + 1..height);
-                floor = 0;
-            } else {
-                batch.extend_from(waiting, floor..height);
+    ) -> Result<Option<Node<VIEWS>>, Halt> {
+        let (mut goal, waiting) = (None, &mut self.waiting);
+        waiting.clear();
+        waiting.push(*piece);
+        while !waiting.is_empty() {
+            let floor = waiting.len().saturating_sub(BATCH);
+            if let Some(place) = waiting[floor..].iter().rposition(|node| node.left == 0) {
+                goal = waiting.drain(..=floor + place).next_back();
+                continue;
             }
-            waiting.truncate(floor);
-            expander.expand(batch, waiting);
-            if !meter.count(batch.nodes().len())? {
+            if !meter.count(waiting.len() - floor)? {
                 return Ok(None);
             }
+            let children = self.expander.expand(&waiting[floor..]);
+            waiting.truncate(floor);
+            waiting.extend(children);
         }
         Ok(goal)
     }
 }
 
-impl<'a> Tree for TableTree<'a> {
-    type Piece = Nodes;
-    type Scratch = Stack<'a>;
+impl<'a, const VIEWS: usize> Tree for TableTree<'a, VIEWS> {
+    type Piece = Node<VIEWS>;
+    type Scratch = Stack<'a, VIEWS>;
 
-    fn scratch(&self) -> Stack<'a> {
-        let expander = Expander::new(&self.problem, &self.views, self.rows, self.bound);
-        Stack {
-            expander,
-            batch: Nodes::new(self.views.len()),
-            waiting: Nodes::new(self.views.len()),
-        }
+    fn scratch(&self) -> Self::Scratch {
+        Stack { expander: self.expander(), waiting: Vec::new() }
     }
 
-    fn split(&self, wanted: usize) -> Vec<Nodes> {
-        if self.estimate() > self.bound.into() {
-            return Vec::new();
-        }
-        let mut level = self.root.clone();
+    fn split(&self, wanted: usize) -> Vec<Node<VIEWS>> {
+        let mut level =
+            Vec::from_iter((self.root.estimate() <= self.root.left).then_some(self.root));
         let mut stack = None;
-        while (1..wanted).contains(&level.nodes().len()) && level.nodes()[0].left > 0 {
-            let Stack { expander, batch, waiting } = stack.get_or_insert_with(|| self.scratch());
-            waiting.truncate(0);
-            for first in (0..level.nodes().len()).step_by(BATCH) {
-                batch.truncate(0);
-                batch.extend_from(&level, first..level.nodes().len().min(first + BATCH));
-                expander.expand(batch, waiting);
-            }
+        while (1..wanted).contains(&level.len()) && level[0].left > 0 {
+            let Stack { expander, waiting } = stack.get_or_insert_with(|| self.scratch());
+            waiting.clear();
+            level.chunks(BATCH).for_each(|batch| waiting.extend(expander.expand(batch)));
             std::mem::swap(&mut level, waiting);
         }
-        let piece = |index| {
-            let mut piece = Nodes::new(self.views.len());
-            piece.extend_from(&level, index..index + 1);
-            piece
-        };
-        (0..level.nodes().len()).rev().map(piece).collect()
+        level.reverse();
+        level
     }
 
     fn explore(
         &self,
-        stack: &mut Stack<'a>,
-        piece: &Nodes,
+        stack: &mut Self::Scratch,
+        piece: &Node<VIEWS>,
         meter: &mut Meter<'_>,
     ) -> Result<Option<Vec<Direction>>, Halt> {
         let goal = with_best_instructions(
             #[inline(always)]
-            || Self::first_goal(stack, piece, meter),
+            || stack.first_goal(piece, meter),
         )?;
-        let Some(mut moves) = goal.map(|goal| goal.first_moves(self.bound.into())) else {
-            return Ok(None);
-        };
+        let Some(mut moves) = goal.map(|goal| goal.first_moves()) else { return Ok(None) };
         // Nodes are kept small by remembering only their first moves. The rest of a first
         // solution is the first solution of a far easier board.
-        if usize::from(self.bound) > TRAIL {
-            let rest = Self::new(&self.problem.after(&moves), self.views.clone(), self.rows)?;
-            let rest = rest.with_bound(u32::from(self.bound) - TRAIL as u32);
+        if usize::from(self.root.left) > TRAIL {
+            let problem = self.problem.after(&moves);
+            let rest = TableTree::new(&problem, self.views, self.rows)?;
+            let rest = rest.with_bound(u32::from(self.root.left) - TRAIL as u32);
             let Some(later) = rest.explore(&mut rest.scratch(), &rest.root, meter)? else {
                 return Ok(None);
             };

@@ -43,6 +43,10 @@ impl Position {
         self.estimate
     }
 
+    pub(super) fn bytes(&self) -> &[u8] {
+        self.homes.as_flattened()
+    }
+
     /// How many tiles that are on their home line must leave it, so that the others can pass.
     ///
     /// Those that stay are a longest increasing run. Counting pairs instead would overestimate.

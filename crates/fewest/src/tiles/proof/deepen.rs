@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use super::Problem;
-use super::batched::TableTree;
-use super::conflicts::{ConflictTree, Position};
-use super::pieces::{Iteration, iterate};
+use super::guide::{Guide, guide};
+use super::outlook::Outlook;
+use super::pieces::Iteration;
+use crate::Event;
 use crate::cpu::with_best_instructions;
 use crate::search::{Halt, Watch};
 use crate::tiles::Direction;
 use crate::tiles::ladder::Ladder;
+use crate::tiles::pattern::MOST_CELLS;
 use crate::tiles::tier::Tier;
 
 /// Which shortest solution will do.
@@ -21,92 +23,187 @@ pub(in crate::tiles) enum Wanted {
     Any,
 }
 
-/// About how many times more nodes each iteration has than the one before.
-const GROWTH: u64 = 6;
+type Moves = Vec<Direction>;
 
-/// A shortest solution of a solvable problem.
-pub(in crate::tiles) fn shortest(
-    problem: &Problem,
-    ladder: &Ladder,
-    wanted: Wanted,
-    watch: &Watch<'_>,
-) -> Result<Vec<Direction>, Halt> {
-    let mut search = Deepening { problem, ladder, wanted, watch, bound: 0, expected: 0 };
-    let mut tier = ladder.tier_for(0, watch)?;
-    loop {
-        let solution = match &tier {
-            Some(tier) => search.with_tables(tier)?,
-            None => search.without_tables()?,
-        };
-        if let Some(moves) = solution {
-            watch.prove(moves.len() as u64)?;
-            return Ok(moves);
-        }
-        tier = ladder.tier();
-    }
-}
+/// About how many times fewer nodes an iteration has after a climb.
+const GAIN_OF_FIRST_TIER: u64 = 50;
+const GAIN_OF_NEXT_TIER: u64 = 2;
+/// A smaller iteration is not worth cutting into pieces.
+const SMALL_NODES: u64 = 50_000;
+/// An iteration of this many nodes is worth a look at the most promising subtrees first,
+const NODES_FOR_SCOUTING: u64 = 1_000_000;
+/// with a beam this many times smaller.
+const SCOUTING_SHARE: u64 = 30;
+/// An iteration of this many nodes raises the question of whether the proof can ever end.
+const NODES_FOR_FORECAST: u64 = 20_000_000;
 
-struct Deepening<'a> {
+/// The search for a shortest solution of one solvable problem.
+pub(in crate::tiles) struct Deepening<'a> {
     problem: &'a Problem,
     ladder: &'a Ladder,
     wanted: Wanted,
     watch: &'a Watch<'a>,
     /// No solution is shorter than this.
     bound: u32,
-    /// How many nodes the next iteration should have.
-    expected: u64,
+    outlook: Outlook,
+    has_forecast: bool,
 }
 
-impl Deepening<'_> {
-    fn without_tables(&mut self) -> Result<Option<Vec<Direction>>, Halt> {
-        let start = Position::new(self.problem);
-        let (estimate, watch) = (start.estimate(), self.watch);
-        self.deepen(None, estimate, |search| {
-            let tree = ConflictTree { start: start.clone(), bound: search.bound };
-            iterate(&tree, search.expected, search.wanted, watch)
-        })
-    }
-
-    fn with_tables(&mut self, tier: &Arc<Tier>) -> Result<Option<Vec<Direction>>, Halt> {
-        let Problem { tiles, blank, .. } = self.problem;
-        if tier.views[0].is_exact() {
-            let moves = with_best_instructions(
-                #[inline(always)]
-                || tier.views[0].walk_home(tiles, *blank),
-            );
-            self.watch.count_nodes(moves.len() as u64);
-            return Ok(Some(moves));
+impl<'a> Deepening<'a> {
+    pub(in crate::tiles) fn new(
+        problem: &'a Problem,
+        ladder: &'a Ladder,
+        wanted: Wanted,
+        watch: &'a Watch<'a>,
+    ) -> Self {
+        Self {
+            problem,
+            ladder,
+            wanted,
+            watch,
+            bound: 0,
+            outlook: Outlook::default(),
+            has_forecast: false,
         }
-        let tree =
-            TableTree::new(self.problem, tier.views.iter().collect(), tier.automaton.rows())?;
-        let watch = self.watch;
-        self.deepen(Some(tier), tree.estimate(), |search| {
-            iterate(&tree.clone().with_bound(search.bound), search.expected, search.wanted, watch)
-        })
     }
 
-    /// Iterates until there is a solution, or a stronger tier than `tier`.
-    fn deepen(
-        &mut self,
-        tier: Option<&Arc<Tier>>,
-        estimate: u32,
-        mut iterate: impl FnMut(&Self) -> Result<Iteration, Halt>,
-    ) -> Result<Option<Vec<Direction>>, Halt> {
-        self.bound = self.bound.max(estimate);
+    pub(in crate::tiles) fn shortest(mut self) -> Result<Moves, Halt> {
+        let mut tier = self.ladder.tier_for(0, self.watch)?;
         loop {
-            self.watch.prove(self.bound.into())?;
-            self.watch.poll()?;
-            let strongest = self.ladder.tier_for(self.expected, self.watch)?;
-            if strongest.as_ref().map(Arc::as_ptr) != tier.map(Arc::as_ptr) {
-                self.expected /= GROWTH;
-                return Ok(None);
+            if let Some(moves) = self.read_off(tier.as_deref())? {
+                return Ok(moves);
             }
-            let Iteration { solution, nodes } = iterate(self)?;
-            self.ladder.record(nodes);
-            if solution.is_some() {
-                return Ok(solution);
-            }
-            (self.bound, self.expected) = (self.bound + 2, nodes.saturating_mul(GROWTH));
+            let mut guide = self.guide(tier.as_deref())?;
+            let stronger = loop {
+                let strongest = self.ladder.tier_for(self.outlook.expected(), self.watch)?;
+                if strongest.as_ref().map(Arc::as_ptr) != tier.as_ref().map(Arc::as_ptr) {
+                    break strongest;
+                }
+                self.forecast(&*guide)?;
+                let found = match self.outlook.expected() {
+                    ..SMALL_NODES => self.step_within(&mut *guide, 4 * SMALL_NODES)?,
+                    _ => self.step(&mut *guide)?,
+                };
+                if let Some(moves) = found {
+                    return Ok(moves);
+                }
+            };
+            drop(guide);
+            self.outlook.restart(if tier.is_some() {
+                GAIN_OF_NEXT_TIER
+            } else {
+                GAIN_OF_FIRST_TIER
+            });
+            tier = stronger;
         }
+    }
+
+    /// The solution, if the tier has every board's exact distance.
+    pub(in crate::tiles) fn read_off(&self, tier: Option<&Tier>) -> Result<Option<Moves>, Halt> {
+        let Some(view) = tier.map(|tier| &tier.views[0]).filter(|view| view.is_exact()) else {
+            return Ok(None);
+        };
+        let moves = with_best_instructions(
+            #[inline(always)]
+            || view.walk_home(&self.problem.tiles, self.problem.blank),
+        );
+        self.watch.count_nodes(moves.len() as u64);
+        self.watch.prove(moves.len() as u64)?;
+        Ok(Some(moves))
+    }
+
+    /// Measures the start with a tier, or with none, and raises the bound to that estimate.
+    pub(in crate::tiles) fn guide<'t>(
+        &mut self,
+        tier: Option<&'t Tier>,
+    ) -> Result<Box<dyn Guide + 't>, Halt>
+    where
+        'a: 't,
+    {
+        let guide = guide(self.problem, tier)?;
+        self.bound = self.bound.max(guide.estimate());
+        self.watch.prove(self.bound.into())?;
+        Ok(guide)
+    }
+
+    /// About how many nodes the next [`step`](Self::step) takes.
+    pub(in crate::tiles) fn expected(&self) -> u64 {
+        self.outlook.expected()
+    }
+
+    /// Finds a solution as long as the bound, or raises the bound.
+    fn step(&mut self, guide: &mut dyn Guide) -> Result<Option<Moves>, Halt> {
+        self.watch.poll()?;
+        let expected = self.outlook.expected();
+        if self.wanted == Wanted::Any && expected >= NODES_FOR_SCOUTING {
+            // A narrow beam is often enough, and all the narrow ones together cost little.
+            let widest = (expected / SCOUTING_SHARE / u64::from(self.bound)).min(1 << 20) as usize;
+            for width in [widest / 36, widest / 6, widest] {
+                if let Some(moves) = guide.scout(self.bound, width, self.watch)? {
+                    return Ok(Some(moves));
+                }
+            }
+        }
+        guide.adapt(&self.outlook, self.bound, self.watch)?;
+        let iteration = guide.iterate(self.bound, expected, self.wanted, self.watch)?;
+        self.conclude(iteration)
+    }
+
+    /// [`step`](Self::step), unless the iteration turns out to have more than `most` nodes. The first
+    /// iteration of a large board can be endless, so a forecast is not enough.
+    pub(in crate::tiles) fn step_within(
+        &mut self,
+        guide: &mut dyn Guide,
+        most: u64,
+    ) -> Result<Option<Moves>, Halt> {
+        self.watch.poll()?;
+        let Iteration { solution, nodes } = guide.iterate_within(self.bound, most, self.watch)?;
+        if nodes > most && solution.is_none() {
+            self.outlook.overran(nodes);
+            return Ok(None);
+        }
+        self.conclude(Iteration { solution, nodes })
+    }
+
+    fn conclude(
+        &mut self,
+        Iteration { solution, nodes }: Iteration,
+    ) -> Result<Option<Moves>, Halt> {
+        self.ladder.record(nodes);
+        if solution.is_none() {
+            self.outlook.record(self.bound, nodes);
+            self.bound += 2;
+            self.watch.prove(self.bound.into())?;
+        }
+        Ok(solution)
+    }
+
+    /// Tells the observer, once, if the proof looks out of reach. A beam's solution gives an idea
+    /// of how far the bound has yet to rise.
+    fn forecast(&mut self, guide: &dyn Guide) -> Result<(), Halt> {
+        const MOST_EXCESS: u32 = 40;
+        const MOST_BEAM_NODES: u64 = 1_000_000;
+        /// About how much longer than the shortest such a beam's solution is.
+        const USUAL_EXCESS: u32 = 8;
+        let (cells, expected) = (self.problem.tiles.len(), self.outlook.expected());
+        // Without tables, the very next iteration may never end.
+        let is_due = match cells {
+            ..=16 => false,
+            17..=MOST_CELLS => expected >= NODES_FOR_FORECAST && self.ladder.is_at_top(),
+            _ => expected >= 4 * SMALL_NODES,
+        };
+        if is_due && !std::mem::replace(&mut self.has_forecast, true) {
+            let width =
+                expected.min(MOST_BEAM_NODES) as usize / self.bound as usize / cells.div_ceil(64);
+            let found = guide.scout(self.bound + MOST_EXCESS, width, self.watch)?;
+            let excess = found.map_or(MOST_EXCESS, |moves| moves.len() as u32 - self.bound);
+            if self
+                .outlook
+                .is_hopeless(excess.saturating_sub(USUAL_EXCESS), self.watch.crew().size())
+            {
+                self.watch.tell(Event::Hopeless);
+            }
+        }
+        Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! The inner loop: expands many nodes at once, so that their table reads overlap.
 //!
-//! For each view, one pass works out every surviving child's address and prefetches it, and a
-//! second reads the bits and drops the pruned children without a branch. A child that one view
+//! Each view takes three passes over the surviving children: two that each prefetch what the next
+//! one reads, and one that drops the pruned children without a branch. A child that one view
 //! prunes never reaches the next.
 
 use super::Problem;
@@ -9,229 +9,189 @@ use crate::Error;
 use crate::cpu::prefetch;
 use crate::tiles::Direction;
 use crate::tiles::automaton::{PRUNED, Row, first_state};
-use crate::tiles::pattern::{Entries, Entry, MOST_CELLS, Probe, View};
+use crate::tiles::pattern::{Bit, Entries, MOST_CELLS, MOST_PATTERNS, Probe, Spot, View};
 
 /// How many nodes are expanded together.
-pub(super) const BATCH: usize = 64;
-/// At most four children each. A byte indexes them all, which spares the range checks.
-const CHILDREN: usize = 4 * BATCH;
+pub(super) const BATCH: usize = 48;
+/// Room for four children each, and for any index that fits a byte, which spares the range checks.
+const CHILDREN: usize = 256;
 /// How many moves a node remembers.
-pub(super) const TRAIL: usize = 32;
+pub(super) const TRAIL: usize = 31;
 
-#[derive(Clone, Copy, Default)]
-#[repr(C)]
-pub(super) struct Node {
-    tiles: [u8; MOST_CELLS],
+const NO_TILE: u8 = u8::MAX;
+
+/// A board with its entries in each view.
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+pub(in crate::tiles) struct Node<const VIEWS: usize> {
+    pub(super) tiles: [u8; MOST_CELLS],
     blank: u8,
+    /// The tile that moved last, and the cell where it landed.
+    moved: u8,
+    landed: u8,
+    state: u32,
+    /// A leading one, then two bits for each of the first moves from the start.
+    pub(super) trail: u64,
     /// The moves that the bound still allows.
     pub(super) left: u16,
-    state: u32,
-    /// The first moves from the start, the first in the lowest bits.
-    trail: u64,
+    pub(super) estimates: [u16; VIEWS],
+    entries: [Entries; VIEWS],
 }
 
-impl Node {
-    /// The first `count` moves from the start, up to [`TRAIL`].
-    pub(super) fn first_moves(&self, count: usize) -> Vec<Direction> {
-        (0..count.min(TRAIL))
-            .map(|index| Direction::ALL[(self.trail >> (2 * index)) as usize % 4])
+impl<const VIEWS: usize> Node<VIEWS> {
+    /// The start, with no moves allowed yet.
+    #[inline(always)]
+    pub(super) fn root(problem: &Problem, views: [&View; VIEWS]) -> Result<Self, Error> {
+        let mut entries = [Entries::default(); VIEWS];
+        for (entries, view) in entries.iter_mut().zip(views) {
+            *entries = view.entries(&problem.tiles, problem.blank)?;
+        }
+        Ok(Self {
+            tiles: std::array::from_fn(|cell| {
+                problem.tiles.get(cell).map_or(0, |&tile| tile as u8)
+            }),
+            blank: problem.blank as u8,
+            moved: 0,
+            landed: 0,
+            state: first_state(problem.blank),
+            trail: 1,
+            left: 0,
+            estimates: entries.map(|entries| entries.iter().map(|entry| entry.distance).sum()),
+            entries,
+        })
+    }
+
+    pub(super) fn estimate(&self) -> u16 {
+        self.estimates.into_iter().max().unwrap_or(0)
+    }
+
+    /// The first moves from the start, up to [`TRAIL`].
+    pub(super) fn first_moves(&self) -> Vec<Direction> {
+        (0..self.trail.ilog2() / 2)
+            .rev()
+            .map(|later| Direction::ALL[(self.trail >> (2 * later)) as usize % 4])
             .collect()
     }
 }
 
-/// Nodes, each with its entries for every view.
-#[derive(Clone)]
-pub(super) struct Nodes {
-    views: usize,
-    nodes: Vec<Node>,
-    entries: Vec<Entries>,
-}
-
-impl Nodes {
-    pub(super) fn new(views: usize) -> Self {
-        Self { views, nodes: Vec::new(), entries: Vec::new() }
-    }
-
-    /// The start alone, with no moves allowed yet.
-    #[inline(always)]
-    pub(super) fn root(problem: &Problem, views: &[&View]) -> Result<Self, Error> {
-        let mut node = Node {
-            blank: problem.blank as u8,
-            state: first_state(problem.blank),
-            ..Node::default()
-        };
-        node.tiles.iter_mut().zip(&problem.tiles).for_each(|(slot, &tile)| *slot = tile as u8);
-        let entries = views.iter().map(|view| view.entries(&problem.tiles, problem.blank));
-        Ok(Self {
-            views: views.len(),
-            nodes: vec![node],
-            entries: entries.collect::<Result<_, _>>()?,
-        })
-    }
-
-    pub(super) fn with_bound(mut self, bound: u16) -> Self {
-        self.nodes.iter_mut().for_each(|node| node.left = bound);
-        self
-    }
-
-    /// The largest of the views' estimates for a node.
-    pub(super) fn estimate(&self, index: usize) -> u16 {
-        self.entries[index * self.views..][..self.views].iter().map(total).max().unwrap_or(0)
-    }
-
-    pub(super) fn nodes(&self) -> &[Node] {
-        &self.nodes
-    }
-
-    #[inline(always)]
-    pub(super) fn truncate(&mut self, length: usize) {
-        self.nodes.truncate(length);
-        self.entries.truncate(length * self.views);
-    }
-
-    /// Appends some of another's nodes.
-    #[inline(always)]
-    pub(super) fn extend_from(&mut self, other: &Self, range: std::ops::Range<usize>) {
-        self.entries
-            .extend_from_slice(&other.entries[range.start * self.views..range.end * self.views]);
-        self.nodes.extend_from_slice(&other.nodes[range]);
-    }
-}
-
-#[inline(always)]
-fn total(entries: &Entries) -> u16 {
-    entries.iter().map(|entry| entry.distance).sum()
-}
-
-/// A child that has not been made yet.
-#[derive(Clone, Copy, Default)]
-struct Candidate {
-    state: u32,
-    parent: u8,
-    direction: u8,
-    /// The tile that moves, and the cell that it leaves.
-    tile: u8,
-    from: u8,
-}
-
-pub(super) struct Expander<'a> {
-    probes: Vec<Probe<'a>>,
+pub(super) struct Expander<'a, const VIEWS: usize> {
+    probes: [Probe<'a>; VIEWS],
     rows: &'a [Row],
     offsets: [i8; 4],
-    bound: u16,
-    candidates: [Candidate; CHILDREN],
-    /// The candidates that no view has pruned so far.
+    children: [Node<VIEWS>; CHILDREN],
+    /// The children that no view has pruned so far.
     alive: [u8; CHILDREN],
-    addresses: [usize; CHILDREN],
-    /// For each view, each candidate's changed entry.
-    moved: Vec<[Entry; CHILDREN]>,
+    /// For each of those, the pattern that changed and the read that is under way.
+    patterns: [u8; CHILDREN],
+    spots: [Spot<'a>; CHILDREN],
+    bits: [Bit<'a>; CHILDREN],
 }
 
-impl<'a> Expander<'a> {
+impl<'a, const VIEWS: usize> Expander<'a, VIEWS> {
     pub(super) fn new(
         problem: &Problem,
-        views: &[&'a View],
+        views: [&'a View; VIEWS],
         rows: &'a [Row],
-        bound: u16,
+        root: Node<VIEWS>,
     ) -> Box<Self> {
         Box::new(Self {
-            probes: views.iter().map(|view| view.probe()).collect(),
+            probes: views.map(View::probe),
             rows,
             offsets: problem.shape.offsets().map(|offset| offset as i8),
-            bound,
-            candidates: [Candidate::default(); CHILDREN],
+            children: [root; CHILDREN],
             alive: [0; CHILDREN],
-            addresses: [0; CHILDREN],
-            moved: vec![[Entry::default(); CHILDREN]; views.len()],
+            patterns: [0; CHILDREN],
+            spots: [Spot::NONE; CHILDREN],
+            bits: [Bit::NONE; CHILDREN],
         })
     }
 
-    /// Appends to `children` those children of up to [`BATCH`] parents that are within the bound.
+    /// The children of up to [`BATCH`] parents that are within the bound.
     /// Parents in reverse move order give children in reverse move order.
     #[inline(always)]
-    pub(super) fn expand(&mut self, parents: &Nodes, children: &mut Nodes) {
-        let mut alive = self.list_candidates(&parents.nodes);
-        for view in 0..self.probes.len() {
-            self.address(view, alive, parents);
-            alive = self.prune(view, alive, parents);
+    pub(super) fn expand<'s>(
+        &'s mut self,
+        parents: &[Node<VIEWS>],
+    ) -> impl Iterator<Item = &'s Node<VIEWS>> + use<'s, 'a, VIEWS> {
+        let mut alive = self.make_children(parents);
+        for view in 0..VIEWS {
+            self.locate(view, alive);
+            alive = self.prune(view, alive);
         }
-        self.make_children(alive, parents, children);
+        self.alive[..alive].iter().map(|&index| {
+            let child = &self.children[usize::from(index)];
+            prefetch(self.rows, child.state as usize);
+            child
+        })
     }
 
     #[inline(always)]
-    fn list_candidates(&mut self, parents: &[Node]) -> usize {
+    fn make_children(&mut self, parents: &[Node<VIEWS>]) -> usize {
+        // The moves are listed first, because a branch on each would often be mispredicted.
         let mut count = 0;
-        for (parent, node) in parents.iter().enumerate() {
-            let row = self.rows[node.state as usize];
+        for (index, parent) in parents.iter().enumerate() {
+            let row = &self.rows[parent.state as usize];
             for direction in (0..4).rev() {
-                let from = node.blank.wrapping_add_signed(self.offsets[direction]);
-                let candidate = Candidate {
-                    state: row[direction],
-                    parent: parent as u8,
-                    direction: direction as u8,
-                    tile: 0,
-                    from,
-                };
-                self.candidates[count % CHILDREN] = candidate;
+                self.alive[count % CHILDREN] = (4 * index + direction) as u8;
                 count += usize::from(row[direction] != PRUNED);
             }
         }
-        for (index, candidate) in self.candidates[..count].iter_mut().enumerate() {
-            candidate.tile =
-                parents[usize::from(candidate.parent)].tiles[usize::from(candidate.from)];
-            self.alive[index] = index as u8;
+        for (index, (slot, child)) in
+            self.alive[..count].iter_mut().zip(&mut self.children).enumerate()
+        {
+            let (parent, direction) = (&parents[usize::from(*slot / 4)], usize::from(*slot % 4));
+            *slot = index as u8;
+            let (from, to) =
+                (parent.blank.wrapping_add_signed(self.offsets[direction]), parent.blank);
+            let (moved, is_full) =
+                (parent.tiles[usize::from(from)], parent.trail >> (2 * TRAIL) != 0);
+            // Field by field, because a copy of the whole node goes by way of the stack.
+            child.entries = parent.entries;
+            child.estimates = parent.estimates;
+            child.tiles = parent.tiles;
+            (child.tiles[usize::from(to)], child.tiles[usize::from(from)]) = (moved, NO_TILE);
+            (child.blank, child.moved, child.landed, child.left) =
+                (from, moved, to, parent.left - 1);
+            child.state = self.rows[parent.state as usize][direction];
+            child.trail = std::hint::select_unpredictable(
+                is_full,
+                parent.trail,
+                parent.trail << 2 | direction as u64,
+            );
         }
         count
     }
 
     #[inline(always)]
-    fn address(&mut self, view: usize, alive: usize, parents: &Nodes) {
-        let (probe, moved) = (&self.probes[view], &mut self.moved[view]);
-        for index in self.alive[..alive].iter().map(|&index| usize::from(index)) {
-            let Candidate { parent, tile, from, .. } = self.candidates[index];
-            let (parent, pattern) = (usize::from(parent), probe.pattern(tile));
-            let entry = parents.entries[parent * parents.views + view][pattern];
-            (moved[index], self.addresses[index]) =
-                probe.moved(pattern, entry, from, parents.nodes[parent].blank);
-            probe.lookup(pattern).prefetch(self.addresses[index]);
+    fn locate(&mut self, view: usize, alive: usize) {
+        for (place, &index) in self.alive[..alive].iter().enumerate() {
+            let child = &mut self.children[usize::from(index)];
+            let (pattern, spot) = self.probes[view].slide(
+                &mut child.entries[view],
+                child.moved,
+                child.blank,
+                child.landed,
+            );
+            spot.prefetch();
+            (self.patterns[place], self.spots[place]) = (pattern, spot);
+        }
+        for (spot, bit) in self.spots[..alive].iter().zip(&mut self.bits) {
+            *bit = spot.bit();
+            bit.prefetch();
         }
     }
 
     #[inline(always)]
-    fn prune(&mut self, view: usize, alive: usize, parents: &Nodes) -> usize {
-        let (probe, moved) = (&self.probes[view], &mut self.moved[view]);
+    fn prune(&mut self, view: usize, alive: usize) -> usize {
         let mut kept = 0;
-        for place in 0..alive {
-            let index = self.alive[place % CHILDREN];
-            let Candidate { parent, tile, .. } = self.candidates[usize::from(index)];
-            let parent = usize::from(parent);
-            let lookup = probe.lookup(probe.pattern(tile));
-            let has_risen =
-                lookup.settle(&mut moved[usize::from(index)], self.addresses[usize::from(index)]);
+        for (place, &bit) in self.bits[..alive].iter().enumerate() {
+            let (index, pattern) = (self.alive[place], self.patterns[place]);
+            let child = &mut self.children[usize::from(index)];
+            let rise = child.entries[view][usize::from(pattern) % MOST_PATTERNS].settle(bit);
+            child.estimates[view] = child.estimates[view] + rise - 1;
             self.alive[kept % CHILDREN] = index;
-            let estimate = total(&parents.entries[parent * parents.views + view]);
-            kept += usize::from(estimate + 2 * has_risen <= parents.nodes[parent].left);
+            kept += usize::from(child.estimates[view] <= child.left);
         }
         kept
-    }
-
-    #[inline(always)]
-    fn make_children(&self, alive: usize, parents: &Nodes, children: &mut Nodes) {
-        for index in self.alive[..alive].iter().map(|&index| usize::from(index)) {
-            let Candidate { state, parent, direction, tile, from } = self.candidates[index];
-            let (parent, node) = (usize::from(parent), &parents.nodes[usize::from(parent)]);
-            let step = u64::from(direction)
-                .checked_shl(2 * u32::from(self.bound - node.left))
-                .unwrap_or(0);
-            let child = children.nodes.push_mut(*node);
-            child.tiles[usize::from(node.blank)] = tile;
-            (child.blank, child.left, child.state, child.trail) =
-                (from, node.left - 1, state, node.trail | step);
-            prefetch(self.rows, state as usize);
-            let inherited = &parents.entries[parent * parents.views..];
-            for ((probe, moved), entries) in self.probes.iter().zip(&self.moved).zip(inherited) {
-                children.entries.push_mut(*entries)[probe.pattern(tile)] = moved[index];
-            }
-        }
     }
 }

@@ -4,13 +4,18 @@
 //! bound without being pruned is the goal.
 
 mod batched;
+mod beam;
 mod conflicts;
 mod deepen;
 mod expander;
+mod guide;
+mod outlook;
 mod pieces;
 mod selection;
 
-pub(super) use deepen::{Wanted, shortest};
+pub(super) use beam::beam_without_tables;
+pub(super) use deepen::{Deepening, Wanted};
+pub(super) use guide::Guide;
 
 use super::board::Cells;
 use super::{Board, Direction, Shape};
@@ -28,13 +33,16 @@ impl Problem {
         Self { shape: board.shape(), tiles: board.homes(goal), blank: board.blank() }
     }
 
+    /// Makes a move that is known to be legal.
+    pub(super) fn slide(&mut self, direction: Direction) {
+        let cell = self.blank.wrapping_add_signed(self.shape.offsets()[direction as usize]);
+        self.tiles.swap(self.blank, cell);
+        self.blank = cell;
+    }
+
     fn after(&self, moves: &[Direction]) -> Self {
         let mut problem = self.clone();
-        for &direction in moves {
-            let cell = problem.blank.wrapping_add_signed(self.shape.offsets()[direction as usize]);
-            problem.tiles.swap(problem.blank, cell);
-            problem.blank = cell;
-        }
+        moves.iter().for_each(|&direction| problem.slide(direction));
         problem
     }
 }

@@ -42,11 +42,16 @@ pub(super) struct Meter<'a> {
     cutoff: &'a AtomicUsize,
     number: usize,
     nodes: u64,
+    most: u64,
     next_poll: u64,
 }
 
-impl Meter<'_> {
-    const NODES_PER_POLL: u64 = 1 << 14;
+impl<'a> Meter<'a> {
+    const NODES_PER_POLL: u64 = 1 << 12;
+
+    fn new(number: usize, cutoff: &'a AtomicUsize, watch: &'a Watch<'a>) -> Self {
+        Self { watch, cutoff, number, nodes: 0, most: u64::MAX, next_poll: Self::NODES_PER_POLL }
+    }
 
     /// Counts nodes, and returns whether the piece is still needed.
     #[inline(always)]
@@ -56,12 +61,14 @@ impl Meter<'_> {
             return Ok(true);
         }
         self.next_poll = self.nodes + Self::NODES_PER_POLL;
-        self.watch.poll().map(|()| self.number < self.cutoff.load(Relaxed))
+        self.watch
+            .poll()
+            .map(|()| self.number < self.cutoff.load(Relaxed) && self.nodes <= self.most)
     }
 }
 
-pub(super) struct Iteration {
-    pub(super) solution: Option<Vec<Direction>>,
+pub(in crate::tiles) struct Iteration {
+    pub(in crate::tiles) solution: Option<Vec<Direction>>,
     pub(super) nodes: u64,
 }
 
@@ -83,8 +90,7 @@ pub(super) fn iterate(
         if number >= cutoff.load(Relaxed) {
             return Ok(());
         }
-        let mut meter =
-            Meter { watch, cutoff: &cutoff, number, nodes: 0, next_poll: Meter::NODES_PER_POLL };
+        let mut meter = Meter::new(number, &cutoff, watch);
         let explored = tree.explore(scratch, piece, &mut meter);
         nodes.fetch_add(meter.nodes, Relaxed);
         watch.count_nodes(meter.nodes);
@@ -102,4 +108,18 @@ pub(super) fn iterate(
     };
     watch.crew().share(pieces.iter().enumerate(), || tree.scratch(), work)?;
     Ok(Iteration { solution: lock(&first).take(), nodes: nodes.into_inner() })
+}
+
+/// Searches a tree on this thread, and gives up once it has had more than `most` nodes.
+pub(super) fn iterate_within(
+    tree: &impl Tree,
+    most: u64,
+    watch: &Watch<'_>,
+) -> Result<Iteration, Halt> {
+    let cutoff = AtomicUsize::new(usize::MAX);
+    let mut meter = Meter { most, ..Meter::new(0, &cutoff, watch) };
+    let explored =
+        tree.split(1).first().map(|root| tree.explore(&mut tree.scratch(), root, &mut meter));
+    watch.count_nodes(meter.nodes);
+    Ok(Iteration { solution: explored.transpose()?.flatten(), nodes: meter.nodes })
 }

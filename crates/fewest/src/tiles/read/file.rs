@@ -92,7 +92,7 @@ impl BoardReader {
 
     fn content(&mut self, number: u64, text: &str, boards: &mut Boards) {
         let (alone, is_whole) = self.one_line(number, text);
-        if alone.value.is_err() && is_title(text) && !is_lettered(text) {
+        if alone.value.is_err() && is_title(text) && !is_lettered(text) && !is_packed_row(text) {
             self.finish(boards);
             if self.is_in_list {
                 let slip = Error::input(format!("{} is not a board", quoted(text.trim())));
@@ -268,9 +268,12 @@ fn is_faulty_board(rows: &[Row<'_>], shape: Option<Shape>) -> bool {
 
 /// Whether a line holds single letters and nothing else.
 fn is_lettered(text: &str) -> bool {
-    let rows = rows_of(text);
-    rows.iter()
-        .flat_map(filled)
-        .all(|token| token.len() == 1 && token.starts_with(char::is_alphabetic))
-        || matches!(&rows[..], [row] if row.len() == 1 && row[0].len() <= 4 && row[0].chars().all(|mark| "abcdefxABCDEFX".contains(mark)))
+    let is_letter = |token: &str| token.len() == 1 && token.starts_with(char::is_alphabetic);
+    rows_of(text).iter().flat_map(filled).all(is_letter)
+}
+
+/// Whether a line may be a row of a grid with one hexadecimal digit a cell, such as `89ab`.
+fn is_packed_row(text: &str) -> bool {
+    text.trim().len() <= 4
+        && text.trim().chars().all(|mark| mark.is_ascii_hexdigit() || "xX_.*".contains(mark))
 }

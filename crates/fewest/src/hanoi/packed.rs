@@ -1,0 +1,136 @@
+//! The puzzle with each state in one word, for search.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::table::{Ends, Table};
+use super::towers::MOST_PEGS;
+use super::{DiscMove, Variant};
+use crate::cpu::set_bits;
+use crate::search::{Halt, Watch};
+use crate::{Error, Puzzle};
+
+pub(super) struct Packed {
+    pegs: usize,
+    variant: Variant,
+    /// The width of one disc's field, which holds its peg. The smallest disc is lowest.
+    bits: usize,
+    /// The lowest bit of each field.
+    ones: u64,
+    moves: Vec<(usize, usize)>,
+    ends: Vec<Ends>,
+    /// Pegs that neither the start nor the goal tells apart.
+    alike: Ends,
+    tables: Vec<(Range<usize>, Arc<Table>)>,
+}
+
+impl Packed {
+    /// The puzzle of bringing each disc to one of its `ends`, if a state fits a word.
+    pub(super) fn new(ends: Vec<Ends>, pegs: usize, variant: Variant) -> Option<Self> {
+        let bits = (pegs - 1).ilog2() as usize + 1;
+        let pairs = (0..pegs).flat_map(|from| (0..pegs).map(move |to| (from, to)));
+        (ends.len() * bits <= 64).then(|| Self {
+            pegs,
+            variant,
+            bits,
+            ones: (0..ends.len()).map(|disc| 1 << (disc * bits)).sum(),
+            moves: pairs.filter(|&(from, to)| variant.allows(from, to, pegs)).collect(),
+            ends,
+            alike: 0,
+            tables: Vec::new(),
+        })
+    }
+
+    /// Treats states that differ only by swapping these pegs as one. Distances stay true, but a
+    /// list of moves is then no longer a solution.
+    pub(super) fn with_alike(self, alike: Ends) -> Self {
+        Self { alike, ..self }
+    }
+
+    pub(super) fn discs(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub(super) fn pegs(&self) -> usize {
+        self.pegs
+    }
+
+    pub(super) fn pack(&self, places: &[u8]) -> u64 {
+        places.iter().rev().fold(0, |state, &peg| state << self.bits | u64::from(peg))
+    }
+
+    /// Replaces the tables with those for groups of `size` discs, from the largest disc down.
+    pub(super) fn build_tables(&mut self, size: usize, watch: &Watch<'_>) -> Result<(), Halt> {
+        let mut tables: Vec<(Range<usize>, Arc<Table>)> = Vec::new();
+        for discs in (1..=self.discs()).rev().step_by(size).map(|end| end.saturating_sub(size)..end)
+        {
+            let ends = &self.ends[discs.clone()];
+            let table = match tables.iter().find(|(other, _)| self.ends[other.clone()] == *ends) {
+                Some((_, table)) => Arc::clone(table),
+                None => Arc::new(Table::build(ends, self.pegs, self.variant, watch)?),
+            };
+            tables.push((discs, table));
+        }
+        self.tables = tables;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn peg(&self, state: u64, disc: usize) -> usize {
+        (state >> (disc * self.bits)) as usize & ((1 << self.bits) - 1)
+    }
+
+    /// The lowest bit of the field of each disc on `peg`.
+    #[inline(always)]
+    fn discs_on(&self, state: u64, peg: usize) -> u64 {
+        let differences = state ^ (self.ones * peg as u64);
+        (0..self.bits).fold(self.ones, |same, bit| same & !(differences >> bit))
+    }
+
+    /// The state with the alike pegs in order of their largest discs.
+    fn canonical(&self, mut state: u64) -> u64 {
+        let mut stacks = [0; MOST_PEGS];
+        for (stack, peg) in stacks.iter_mut().zip(set_bits(self.alike)) {
+            *stack = self.discs_on(state, peg);
+            state -= *stack * peg as u64;
+        }
+        stacks[..self.alike.count_ones() as usize].sort_unstable();
+        stacks
+            .iter()
+            .zip(set_bits(self.alike))
+            .fold(state, |state, (stack, peg)| state + stack * peg as u64)
+    }
+}
+
+impl Puzzle for Packed {
+    type State = u64;
+    type Move = DiscMove;
+
+    #[inline]
+    fn successors(&self, &state: &u64, mut visit: impl FnMut(DiscMove, u64)) -> Result<(), Error> {
+        let mut tops = [0; MOST_PEGS];
+        for (peg, top) in tops[..self.pegs].iter_mut().enumerate() {
+            *top = self.discs_on(state, peg).trailing_zeros();
+        }
+        for &(from, to) in self.moves.iter().filter(|&&(from, to)| tops[from] < tops[to]) {
+            let next = state ^ ((from ^ to) as u64) << tops[from];
+            visit(
+                DiscMove::new(from as u8, to as u8),
+                if self.alike == 0 { next } else { self.canonical(next) },
+            );
+        }
+        Ok(())
+    }
+
+    fn is_goal(&self, &state: &u64) -> bool {
+        self.ends.iter().enumerate().all(|(disc, ends)| ends >> self.peg(state, disc) & 1 == 1)
+    }
+
+    #[inline]
+    fn estimate(&self, &state: &u64) -> u64 {
+        let number = |discs: &Range<usize>| {
+            discs.clone().rev().fold(0, |number, disc| number * self.pegs + self.peg(state, disc))
+        };
+        self.tables.iter().map(|(discs, table)| table.distance(number(discs))).sum()
+    }
+}

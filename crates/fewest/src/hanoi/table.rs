@@ -1,0 +1,71 @@
+//! The exact distances of a group of discs to their goal. A move is of one disc, so the distances
+//! of separate groups add up to a lower bound.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::Variant;
+use super::space::Discs;
+use crate::Event;
+use crate::cpu::set_bits;
+use crate::search::census::{Marks, Space, sweep};
+use crate::search::{Halt, Pages, Watch};
+
+/// The pegs where a disc may end, as a bit mask.
+pub(super) type Ends = u16;
+
+/// By the discs' pegs as the digits of a number, the smallest disc lowest.
+pub(super) struct Table(Pages<u16>);
+
+impl Table {
+    pub(super) fn build(
+        ends: &[Ends],
+        pegs: usize,
+        variant: Variant,
+        watch: &Watch<'_>,
+    ) -> Result<Self, Halt> {
+        let space = Discs::new(ends.len(), pegs, variant, true);
+        let states_per_word = space.states_per_word();
+        let mut table = Pages::<u16>::zeroed((space.words() * states_per_word) as u64, watch)?;
+        let (total, mut done) = (table.len() as f64, 0);
+        let distances = table.as_atomics();
+        // A distance that is cut short is still a lower bound.
+        let record = |distance: u64, word: usize, bits: u64| {
+            set_bits(bits).for_each(|bit| {
+                distances[word * states_per_word + bit]
+                    .store(distance.min(u16::MAX.into()) as u16, Relaxed)
+            });
+        };
+        let report = |_, states| {
+            done += states;
+            watch.tell(Event::Working {
+                task: "building a table of distances",
+                fraction: done as f64 / total,
+            });
+            watch.poll()
+        };
+        sweep(
+            &space,
+            |marks| mark_goals(&space, ends, &mut Vec::new(), marks),
+            record,
+            report,
+            watch,
+        )?;
+        Ok(Self(table))
+    }
+
+    #[inline(always)]
+    pub(super) fn distance(&self, number: usize) -> u64 {
+        self.0[number].into()
+    }
+}
+
+fn mark_goals(space: &Discs, ends: &[Ends], places: &mut Vec<u8>, marks: &mut Marks<'_>) {
+    let Some(&choices) = ends.get(places.len()) else {
+        return marks.add_state(space.number(places));
+    };
+    for peg in set_bits(choices) {
+        places.push(peg as u8);
+        mark_goals(space, ends, places, marks);
+        places.pop();
+    }
+}

@@ -1,0 +1,121 @@
+//! Counts the states at each distance: two bits a state where they can be numbered, and a hash
+//! table elsewhere.
+
+mod dense;
+mod hashed;
+mod marks;
+mod weighted;
+
+pub(crate) use dense::{Space, dense_census, dense_fits, sweep};
+pub(crate) use hashed::hashed_census;
+pub(crate) use marks::Marks;
+
+use super::{Booking, Halt, Watch};
+use crate::{Error, Event, Stopped};
+
+/// How many of the farthest states a census shows.
+pub(crate) const FEW: usize = 5;
+
+/// How many states lie at each distance from a start.
+#[derive(Clone, Debug)]
+pub struct Census<State> {
+    layers: Vec<Layer>,
+    farthest: Vec<State>,
+    stopped: Option<Stopped>,
+}
+
+/// The states at one distance, or at one cost where moves have costs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Layer {
+    /// How far they are from the start.
+    pub distance: u64,
+    /// How many there are.
+    pub states: u64,
+}
+
+impl<State> Census<State> {
+    /// The layers that were finished, nearest first. None is empty.
+    pub fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
+    /// The number of states in all layers.
+    pub fn states(&self) -> u64 {
+        self.layers.iter().map(|layer| layer.states).sum()
+    }
+
+    /// The greatest distance, if the census is complete.
+    pub fn radius(&self) -> Option<u64> {
+        self.layers.last().filter(|_| self.stopped.is_none()).map(|layer| layer.distance)
+    }
+
+    /// Up to five states at the greatest distance, if the census is complete.
+    pub fn farthest(&self) -> &[State] {
+        if self.stopped.is_none() { &self.farthest } else { &[] }
+    }
+
+    /// The limit that ended the census early. Its lower bound is one on the radius.
+    pub fn stopped(&self) -> Option<&Stopped> {
+        self.stopped.as_ref()
+    }
+
+    pub(crate) fn refused(stopped: Stopped) -> Self {
+        Self { layers: Vec::new(), farthest: Vec::new(), stopped: Some(stopped) }
+    }
+
+    pub(crate) fn map<Other>(self, convert: impl FnMut(State) -> Other) -> Census<Other> {
+        Census {
+            layers: self.layers,
+            farthest: self.farthest.into_iter().map(convert).collect(),
+            stopped: self.stopped,
+        }
+    }
+}
+
+/// The layers so far, which outlive a stop.
+pub(crate) struct Tally<'a> {
+    layers: Vec<Layer>,
+    states: u64,
+    booking: Option<Booking>,
+    watch: &'a Watch<'a>,
+}
+
+impl<'a> Tally<'a> {
+    /// Runs a census, which returns a few of the farthest states.
+    fn run<State>(
+        watch: &'a Watch<'a>,
+        work: impl FnOnce(&mut Self) -> Result<Vec<State>, Halt>,
+    ) -> Result<Census<State>, Error> {
+        let mut tally = Self { layers: Vec::new(), states: 0, booking: None, watch };
+        match work(&mut tally) {
+            Ok(farthest) => Ok(Census { layers: tally.layers, farthest, stopped: None }),
+            Err(Halt::Stopped(stopped)) => {
+                Ok(Census { layers: tally.layers, ..Census::refused(stopped) })
+            }
+            Err(Halt::Failed(error)) => Err(error),
+            Err(Halt::Unsolvable(_)) => Err(Error::internal("a census has no goal to miss")),
+        }
+    }
+
+    /// Adds a finished layer. `total` is the size of the whole space, if that is known.
+    fn add(&mut self, distance: u64, states: u64, total: Option<u64>) -> Result<(), Stopped> {
+        self.watch.prove(distance)?;
+        // Three pegs with adjacent moves have as many layers as states.
+        if self.layers.len() == self.layers.capacity() {
+            self.booking = None;
+            self.booking = Some(self.watch.book(2 * size_of_val(&self.layers[..]) as u64)?);
+        }
+        self.layers.push(Layer { distance, states });
+        self.states += states;
+        self.watch.count_nodes(states);
+        if states > 1000 || self.layers.len().is_multiple_of(1000) {
+            let task = format!("counting: {} states within distance {distance}", self.states);
+            self.watch.tell(Event::Working {
+                task: &task,
+                fraction: total.map_or(0.0, |total| self.states as f64 / total as f64),
+            });
+        }
+        self.watch.poll()
+    }
+}

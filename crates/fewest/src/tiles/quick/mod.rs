@@ -1,0 +1,114 @@
+//! A short solution now, with a proved lower bound, for boards too hard to prove.
+//!
+//! Placing the tiles line by line always gives a solution. Rounds of doubling effort then raise
+//! the bound by exact search, and shorten the solution by beam search.
+
+mod corner;
+mod lines;
+mod shorten;
+
+use super::ladder::Ladder;
+use super::proof::{Deepening, Guide, Problem, Wanted};
+use super::{Board, Direction};
+use crate::search::{Halt, Watch};
+use crate::{Limit, Random};
+
+/// The nodes that the first round may spend on each of its two tasks. Each round has four times more.
+const FIRST_EFFORT: u64 = 60_000;
+/// The rounds without a time limit. They take about a second together.
+const USUAL_ROUNDS: u32 = 4;
+/// A beam over the whole board loses its way on larger ones.
+const MOST_CELLS_FOR_WHOLE_BEAM: usize = 64;
+
+/// A solution of a solvable board. The lower bound is left in `watch`.
+pub(super) fn quick(
+    board: &Board,
+    goal: &Board,
+    ladder: &Ladder,
+    watch: &Watch<'_>,
+) -> Result<Vec<Direction>, Halt> {
+    let problem = Problem::new(board, goal);
+    let mut attempt = Attempt {
+        board,
+        problem: &problem,
+        best: lines::place_all(&problem, &mut Random::new(0, 0))?,
+        watch,
+    };
+    match attempt.improve(ladder) {
+        // Running out of time or memory only ends the improving.
+        Err(halt) if !halt.is(Limit::Time) && !halt.is(Limit::Memory) => Err(halt),
+        _ => Ok(attempt.best),
+    }
+}
+
+struct Attempt<'a> {
+    board: &'a Board,
+    problem: &'a Problem,
+    best: Vec<Direction>,
+    watch: &'a Watch<'a>,
+}
+
+impl Attempt<'_> {
+    fn improve(&mut self, ladder: &Ladder) -> Result<(), Halt> {
+        let mut proof = Deepening::new(self.problem, ladder, Wanted::First, self.watch);
+        proof.guide(None)?;
+        let rounds = if self.watch.time_left().is_some() { u32::MAX } else { USUAL_ROUNDS };
+        for round in 0..rounds {
+            let effort = FIRST_EFFORT << (2 * round).min(32);
+            // Easy boards end in the first round, without waiting for tables.
+            let tier = match round {
+                0 => None,
+                1..USUAL_ROUNDS => ladder.climb_cheaply(self.watch).map(|()| ladder.tier())?,
+                _ => ladder.tier_for(effort, self.watch)?,
+            };
+            if let Some(moves) = proof.read_off(tier.as_deref())? {
+                self.best = moves;
+                break;
+            }
+            let mut guide = proof.guide(tier.as_deref())?;
+            self.shorten(&*guide, round, effort / if tier.is_some() { 1 } else { 2 })?;
+            while !self.is_proved() && proof.expected() <= effort / 2 {
+                if let Some(moves) = proof.step_within(&mut *guide, effort)? {
+                    self.best = moves;
+                }
+            }
+            if self.is_proved() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_proved(&self) -> bool {
+        self.best.len() as u64 == self.watch.lower_bound()
+    }
+
+    fn shorten(&mut self, guide: &dyn Guide, round: u32, effort: u64) -> Result<(), Halt> {
+        if self.is_proved() {
+            return Ok(());
+        }
+        if round == 0 {
+            for seed in 1..8 {
+                self.watch.poll()?;
+                self.offer(Some(lines::place_all(self.problem, &mut Random::new(seed, 0))?));
+            }
+        }
+        if self.problem.tiles.len() <= MOST_CELLS_FOR_WHOLE_BEAM && !self.is_proved() {
+            // A beam that has gone three times the estimate will not arrive.
+            let bound = (self.best.len() as u32 - 2).min(3 * guide.estimate() + 30);
+            let found = guide.scout(
+                bound,
+                (effort / u64::from(bound + 1)).try_into().unwrap_or(usize::MAX),
+                self.watch,
+            )?;
+            if self.offer(found) || self.problem.tiles.len() <= 25 {
+                return Ok(());
+            }
+        }
+        shorten::by_stretches(self.board, &mut self.best, round, effort, self.watch)
+    }
+
+    fn offer(&mut self, moves: Option<Vec<Direction>>) -> bool {
+        moves.filter(|moves| moves.len() < self.best.len()).map(|moves| self.best = moves).is_some()
+    }
+}

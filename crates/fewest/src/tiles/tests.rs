@@ -1,0 +1,162 @@
+//! Tests of the parts behind the solver, against plain breadth-first search.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::automaton::{Automaton, PRUNED, first_state};
+use super::ladder::Ladder;
+use super::pattern::{Layout, Table, View, partitions, sizes_for};
+use super::proof::{Deepening, Problem, Wanted};
+use super::symmetry::Frame;
+use super::tier::{Tier, plans};
+use super::{Board, Direction, Goal, Shape};
+use crate::search::Watch;
+use crate::{Limits, Random};
+
+/// Boards in the order in which plain search meets them, with the first shortest way to each.
+fn explore(root: &Board, depth: usize) -> Vec<(Board, Vec<Direction>)> {
+    let mut found = vec![(root.clone(), Vec::new())];
+    let mut seen = HashMap::from([(root.clone(), ())]);
+    let mut next = 0;
+    while let Some((board, moves)) =
+        found.get(next).filter(|(_, moves)| moves.len() < depth).cloned()
+    {
+        for (direction, _) in board.shape().neighbours(board.blank()) {
+            if seen.insert(board.after(&[direction]), ()).is_none() {
+                found.push((board.after(&[direction]), [&moves[..], &[direction]].concat()));
+            }
+        }
+        next += 1;
+    }
+    found
+}
+
+fn goal(shape: &str, goal: Goal) -> Board {
+    goal.board(shape.parse().unwrap()).unwrap()
+}
+
+fn views(goal: &Board, largest: usize, watch: &Watch<'_>) -> Vec<View> {
+    let frame = Frame::of(goal);
+    let table = |&home: &u32| {
+        let layout = Arc::new(Layout::new(frame.shape, home.count_ones() as usize, watch).unwrap());
+        (home, Arc::new(Table::obtain(frame, home, &layout, None, watch).unwrap()))
+    };
+    let patterns: Vec<_> =
+        partitions(frame, &sizes_for(frame, largest), 1)[0].iter().map(table).collect();
+    frame.symmetries(goal).map(|symmetry| View::new(goal.shape(), symmetry, &patterns)).collect()
+}
+
+#[test]
+fn estimates_never_exceed_true_distances_on_whole_boards() {
+    let limits = Limits::new().with_threads(2);
+    let watch = Watch::start(&limits);
+    let cases = [
+        ("3x2", Goal::BlankLast, [2, 3, 5]),
+        ("2x4", Goal::Snail, [3, 6, 7]),
+        ("4x2", Goal::BlankFirst, [2, 4, 5]),
+        ("3x3", Goal::BlankLast, [4, 7, 8]),
+    ];
+    for (shape, kind, sizes) in cases {
+        let goal = goal(shape, kind);
+        let (all, ladder) = (explore(&goal, usize::MAX), Ladder::new(&goal, None));
+        for view in sizes.into_iter().flat_map(|largest| views(&goal, largest, &watch)) {
+            for (board, moves) in &all {
+                let entries = view.entries(&board.homes(&goal), board.blank()).unwrap();
+                let estimate: usize = entries.iter().map(|entry| usize::from(entry.distance)).sum();
+                assert!(estimate <= moves.len() && estimate % 2 == moves.len() % 2, "{board}");
+                assert!(!view.is_exact() || estimate == moves.len(), "{board}");
+            }
+        }
+        for (board, moves) in &all {
+            let problem = Problem::new(board, &goal);
+            let estimate = Deepening::new(&problem, &ladder, Wanted::First, &watch)
+                .guide(None)
+                .unwrap()
+                .estimate();
+            assert!(estimate as usize <= moves.len(), "{board}");
+        }
+    }
+}
+
+#[test]
+fn the_automaton_passes_exactly_the_first_shortest_sequences() {
+    const DEPTH: usize = 11;
+    let limits = Limits::new();
+    for shape in [Shape::new(4, 4).unwrap(), Shape::new(2, 5).unwrap(), Shape::new(5, 3).unwrap()] {
+        let automaton = Automaton::obtain(shape, DEPTH, None, &Watch::start(&limits)).unwrap();
+        for blank in 0..shape.cells() {
+            let mut tiles: Vec<u16> = (0..shape.cells() as u16).collect();
+            tiles.swap(0, blank);
+            // Going deeper than the automaton knows shows that it prunes nothing that is needed.
+            let wanted = explore(&Board::new(shape, &tiles).unwrap(), DEPTH + 2);
+            let step = |state: u32, direction: &Direction| {
+                automaton.rows()[state as usize][*direction as usize]
+            };
+            assert!(
+                wanted
+                    .iter()
+                    .all(|(_, moves)| moves.iter().fold(first_state(blank), step) != PRUNED)
+            );
+            let mut passed = vec![first_state(blank)];
+            for _ in 0..DEPTH {
+                passed = passed
+                    .iter()
+                    .flat_map(|&state| automaton.rows()[state as usize])
+                    .filter(|&next| next != PRUNED)
+                    .collect();
+            }
+            assert_eq!(
+                passed.len(),
+                wanted.iter().filter(|(_, moves)| moves.len() == DEPTH).count()
+            );
+        }
+    }
+}
+
+fn scramble(goal: &Board, steps: usize, seed: u64) -> Board {
+    let mut random = Random::new(seed, 1);
+    goal.after(&Vec::from_iter((0..steps).map(|_| Direction::ALL[random.index(4)])))
+}
+
+/// Solves with one tier only, cutting every iteration into many pieces.
+fn solve_with(tier: Option<&Tier>, board: &Board, goal: &Board, threads: usize) -> Vec<Direction> {
+    let (problem, ladder, limits) =
+        (Problem::new(board, goal), Ladder::new(goal, None), Limits::new().with_threads(threads));
+    let watch = Watch::start(&limits);
+    let guide = Deepening::new(&problem, &ladder, Wanted::First, &watch).guide(tier).unwrap();
+    let expected = if threads > 1 { 2_000_000 } else { 0 };
+    let iterate = |bound| guide.iterate(bound, expected, Wanted::First, &watch).unwrap().solution;
+    (guide.estimate()..).step_by(2).find_map(iterate).unwrap()
+}
+
+#[test]
+fn tables_threads_and_pruning_change_neither_length_nor_solution() {
+    let custom = Goal::Board("3 9 1 7/11 0 4 2/5 10 8 6".parse().unwrap());
+    let cases = [
+        ("4x3", custom, 2000, 2),
+        ("2x6", Goal::BlankLast, 300, 2),
+        ("3x5", Goal::Snail, 250, 1),
+        ("4x4", Goal::BlankFirst, 250, 1),
+        ("8x2", Goal::BlankLast, 180, 1),
+        ("5x4", Goal::Snail, 160, 1),
+        ("5x5", Goal::Snail, 120, 1),
+    ];
+    let limits = Limits::new().with_threads(2);
+    for (shape, kind, steps, tiers) in cases {
+        let goal = goal(shape, kind);
+        let make =
+            |plan: &super::tier::Plan| plan.make(None, None, &Watch::start(&limits)).unwrap();
+        let tiers: Vec<_> = plans(&goal).iter().take(tiers).map(make).collect();
+        let mut longest = 0;
+        for board in (0..8).map(|seed| scramble(&goal, steps, seed)) {
+            let plain = solve_with(None, &board, &goal, 1);
+            assert_eq!(board.after(&plain), goal);
+            assert_eq!(solve_with(None, &board, &goal, 3), plain, "{board}");
+            for (tier, threads) in tiers.iter().flat_map(|tier| [(tier, 1), (tier, 3)]) {
+                assert_eq!(solve_with(Some(tier), &board, &goal, threads), plain, "{board}");
+            }
+            longest = longest.max(plain.len());
+        }
+        assert!(longest > 31, "no {shape} solution is longer than a node remembers");
+    }
+}

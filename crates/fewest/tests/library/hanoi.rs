@@ -1,0 +1,87 @@
+//! The Hanoi solver against plain search.
+
+use fewest::hanoi::{Hanoi, HanoiSolver, Towers, Variant};
+use fewest::{Limits, Solver};
+use proptest::prelude::*;
+
+use crate::oracle::{assert_sound, least_cost, proved, seeded};
+
+const VARIANTS: [Variant; 3] = [Variant::Classic, Variant::Adjacent, Variant::Cyclic];
+
+fn towers(places: impl Iterator<Item = usize>, pegs: usize) -> Towers {
+    let mut stacks = vec![Vec::new(); pegs];
+    places.zip(1..).for_each(|(peg, disc)| stacks[peg % pegs].push(disc));
+    Towers::new(stacks).unwrap()
+}
+
+/// Small puzzles of every variant between any two states, with the start.
+pub(crate) fn small_hanoi(most_discs: usize) -> impl Strategy<Value = (Hanoi, Towers)> {
+    let places = prop::collection::vec((0..60_usize, 0..60_usize), 0..=most_discs);
+    (places, 3..=5_usize, 0..3_usize).prop_map(|(places, pegs, variant)| {
+        let places = &places[..places.len().min(10 - pegs)];
+        let goal = towers(places.iter().map(|place| place.1), pegs);
+        (
+            Hanoi::new(VARIANTS[variant]).with_goal(goal),
+            towers(places.iter().map(|place| place.0), pegs),
+        )
+    })
+}
+
+fn assert_shortest(hanoi: &Hanoi, start: &Towers) {
+    let solution = proved(HanoiSolver::new(hanoi.clone()).solve(start, &Limits::new())).unwrap();
+    assert_eq!(solution.length().to_u64(), least_cost(hanoi, start), "{hanoi:?} from {start}");
+    assert_sound(hanoi, start, &solution);
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn any_two_states_match_plain_search((hanoi, start) in small_hanoi(7)) {
+        assert_shortest(&hanoi, &start);
+    }
+}
+
+#[test]
+fn all_three_peg_pairs_of_four_discs_match_plain_search() {
+    let state = |code: usize| towers((0..4).map(|disc| code / 3_usize.pow(disc)), 3);
+    for (start, goal) in (0..81).flat_map(|start| (0..81).map(move |goal| (start, goal))) {
+        assert_shortest(&Hanoi::default().with_goal(state(goal)), &state(start));
+    }
+}
+
+#[test]
+fn full_towers_match_plain_search_between_any_pegs() {
+    for (pegs, most_discs) in [(3, 7), (4, 6), (5, 5), (6, 4)] {
+        for (variant, discs) in VARIANTS
+            .into_iter()
+            .flat_map(|variant| (0..=most_discs).map(move |discs| (variant, discs)))
+        {
+            for (from, to) in [(0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (0, pegs - 1), (1, 1)] {
+                let full = |peg| Towers::full(discs, pegs, peg).unwrap();
+                assert_shortest(&Hanoi::new(variant).with_goal(full(to)), &full(from));
+            }
+        }
+    }
+}
+
+#[test]
+fn the_largest_disc_sometimes_moves_twice() {
+    let solver = HanoiSolver::new(Hanoi::default().with_goal("3 2 1//4".parse().unwrap()));
+    assert_eq!(proved(solver.distance(&"4//3 2 1".parse().unwrap(), &Limits::new())).unwrap(), 9);
+}
+
+#[test]
+fn ten_thousand_discs_have_an_exact_length() {
+    let length = proved(
+        HanoiSolver::new(Hanoi::default())
+            .distance(&Towers::full(10_000, 3, 0).unwrap(), &Limits::new()),
+    );
+    let digits = length.unwrap().to_string();
+    assert_eq!((digits.len(), &digits[..10], &digits[3001..]), (3011, "1995063116", "2596709375"));
+    assert!(
+        Towers::full(10_001, 3, 0).is_err()
+            && Towers::full(3, 17, 0).is_err()
+            && Towers::full(3, 2, 0).is_err()
+    );
+}
