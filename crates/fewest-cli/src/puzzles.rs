@@ -1,16 +1,19 @@
 //! Turns a puzzle's arguments into a solver and a start, and hands them to a verb.
 
-use fewest::Notation;
 use fewest::hanoi::{Hanoi, HanoiSolver, Towers, Variant};
+use fewest::input::read_text;
 use fewest::jugs::{JugSolver, Jugs, Target};
+use fewest::rules::{RuleSolver, Rules};
 use fewest::tiles::{Goal, Letters, Shape, TileSolver, Tiles};
+use fewest::{Notation, Puzzle};
 
 use crate::arguments::{
-    HanoiArguments, JugArguments, LetterArgument, PuzzleArguments, TileArguments, VariantArgument,
+    HanoiArguments, JugArguments, LetterArgument, PuzzleArguments, RuleArguments, TileArguments,
+    VariantArgument,
 };
 use crate::context::Context;
 use crate::exit::{Exit, Failure};
-use crate::verbs::{Start, Verb};
+use crate::verbs::{Start, Verb, open};
 
 pub(crate) fn run(
     puzzle: &PuzzleArguments,
@@ -22,6 +25,7 @@ pub(crate) fn run(
         PuzzleArguments::Tiles(arguments) => tiles(arguments, verb, context),
         PuzzleArguments::Jugs(arguments) => jugs(arguments, verb, context),
         PuzzleArguments::Hanoi(arguments) => hanoi(arguments, verb, context),
+        PuzzleArguments::Rules(arguments) => rules(arguments, verb, context),
     }
 }
 
@@ -131,4 +135,51 @@ fn read_towers(text: &str, flag: &str, arguments: &HanoiArguments) -> Result<Tow
         }
     }
     Ok(towers)
+}
+
+fn rules(arguments: &RuleArguments, verb: &impl Verb, context: &Context) -> Result<Exit, Failure> {
+    const NO_START: &str = "a PSVN file has no start: give --start STATE";
+    let mut puzzle = load_rules(arguments)?;
+    for warning in puzzle.warnings() {
+        context.progress.note(&format!("{}: {warning}", arguments.file.display()));
+    }
+    if let Some(goal) = &arguments.goal {
+        puzzle = puzzle.with_goal(goal).map_err(Failure::in_argument("--goal"))?;
+    }
+    let start = match (&arguments.start, puzzle.start(), puzzle.some_goal()) {
+        (Some(text), ..) => {
+            Start::Given(puzzle.read_state(text).map_err(Failure::in_argument("--start"))?)
+        }
+        (None, Some(start), _) => Start::Usual(start),
+        (None, None, Some(goal)) => Start::OnlyGoal(goal, NO_START),
+        (None, None, None) => {
+            Start::Missing(NO_START, "the file has no goal: give --start STATE or --goal STATE")
+        }
+    };
+    if puzzle.has_costs() && context.max_moves.is_some() {
+        return Err(Failure::usage(
+            "--max-moves cannot be used where moves have costs; use --time-limit",
+        ));
+    }
+    verb.run(&RuleSolver::new(puzzle), start, context)
+}
+
+fn load_rules(arguments: &RuleArguments) -> Result<Rules, Failure> {
+    let name = arguments.file.display().to_string();
+    let text = read_text(open(&arguments.file)?.0, Rules::LARGEST_FILE)
+        .map_err(Failure::in_argument(&name))?;
+    let mut settings = Vec::new();
+    for setting in &arguments.set {
+        let (name, value) = setting
+            .split_once('=')
+            .ok_or_else(|| Failure::usage(format!("--set {setting}: write NAME=VALUE")))?;
+        settings.push((name.trim(), value));
+    }
+    // Windows editors like to add `.txt`.
+    let is_psvn = name.to_lowercase().trim_end_matches(".txt").ends_with(".psvn");
+    if is_psvn && !settings.is_empty() {
+        return Err(Failure::usage("--set needs a .rules file: PSVN has no parameters"));
+    }
+    if is_psvn { Rules::parse_psvn(&text) } else { Rules::parse(&text, &settings) }
+        .map_err(Failure::in_argument(&name))
 }

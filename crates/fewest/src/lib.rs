@@ -20,6 +20,7 @@ pub mod hanoi;
 pub mod input;
 pub mod jugs;
 pub mod rank;
+pub mod rules;
 pub mod search;
 pub mod tiles;
 

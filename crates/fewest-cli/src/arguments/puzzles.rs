@@ -1,5 +1,7 @@
 //! The arguments that describe a puzzle. They are the same under every verb.
 
+use std::path::PathBuf;
+
 use clap::{ArgGroup, Args, Subcommand, ValueEnum};
 use fewest::tiles::Shape;
 
@@ -12,6 +14,8 @@ pub(crate) enum PuzzleArguments {
     Jugs(JugArguments),
     /// The Tower of Hanoi, with up to 10,000 discs and 16 pegs
     Hanoi(HanoiArguments),
+    /// Your own puzzle, from a .rules or .psvn file
+    Rules(RuleArguments),
 }
 
 #[derive(Args)]
@@ -88,4 +92,19 @@ pub(crate) enum VariantArgument {
     Adjacent,
     /// From A to B, and so on, and from the last to A
     Cyclic,
+}
+
+#[derive(Args)]
+pub(crate) struct RuleArguments {
+    /// A .rules or .psvn file
+    pub(crate) file: PathBuf,
+    /// Change a parameter of a .rules file; may be repeated
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub(crate) set: Vec<String>,
+    /// The values of the variables, in order of declaration [default: the file's start]
+    #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
+    pub(crate) start: Option<String>,
+    /// The state to reach; ? is any value [default: the file's goal]
+    #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
+    pub(crate) goal: Option<String>,
 }

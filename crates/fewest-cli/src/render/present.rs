@@ -4,6 +4,7 @@ use fewest::Notation;
 use fewest::Puzzle;
 use fewest::hanoi::{Hanoi, Towers};
 use fewest::jugs::{Amounts, Jugs};
+use fewest::rules::{Rules, Values};
 use fewest::tiles::{Board, Letters, Tiles};
 
 /// How a solution is laid out as text.
@@ -48,5 +49,13 @@ impl Present for Hanoi {
 
     fn caption(&self, start: &Towers) -> Option<String> {
         Some(format!("{} on {} pegs", super::counted(start.discs(), "disc"), start.pegs()))
+    }
+}
+
+impl Present for Rules {
+    const LAYOUT: Layout = Layout::MoveAndStatePerLine;
+
+    fn caption(&self, start: &Values) -> Option<String> {
+        Some(format!("start {}", self.state_text(start)))
     }
 }

@@ -26,16 +26,22 @@ impl Verb for Census {
     where
         S: Solver<Puzzle: Present>,
     {
-        let (puzzle, mut root) = (solver.puzzle(), start.any_state()?);
-        if S::Puzzle::COUNTS_FROM_GOAL {
-            root = puzzle.goal(&root).unwrap_or(root);
-        }
-        let census = solver.census(&root, &context.limits)?;
+        let puzzle = solver.puzzle();
+        let root = match start {
+            Start::OnlyGoal(..) if !S::Puzzle::COUNTS_FROM_GOAL => None,
+            start => Some(start.any_state()?).map(|root| {
+                puzzle.goal(&root).filter(|_| S::Puzzle::COUNTS_FROM_GOAL).unwrap_or(root)
+            }),
+        };
+        let census = match &root {
+            Some(root) => solver.census(root, &context.limits)?,
+            None => solver.census_from_goals(&context.limits)?,
+        };
         let mut output = context.output();
         if context.json {
-            census_json(puzzle, Some(&root), &census, &mut output)?;
+            census_json(puzzle, root.as_ref(), &census, &mut output)?;
         } else {
-            census_text(puzzle, Some(&root), &census, &mut output)?;
+            census_text(puzzle, root.as_ref(), &census, &mut output)?;
         }
         output.flush()?;
         Ok(census.stopped().map_or(Exit::Success, |stopped| Exit::of_limit(stopped.reason())))

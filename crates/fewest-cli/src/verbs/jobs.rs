@@ -41,7 +41,7 @@ pub(super) trait Task: Sync {
 }
 
 /// Opens a file, or standard input for `-`.
-pub(super) fn open(path: &Path) -> Result<(Box<dyn Read + Send>, Arrival), Failure> {
+pub(crate) fn open(path: &Path) -> Result<(Box<dyn Read + Send>, Arrival), Failure> {
     let arrival = |is_file| if is_file { Arrival::Stored } else { Arrival::Live };
     if path == Path::new("-") {
         return Ok((Box::new(io::stdin()), arrival(Path::new("/dev/stdin").is_file())));

@@ -4,6 +4,8 @@ mod census;
 mod jobs;
 mod solve;
 
+pub(crate) use jobs::open;
+
 use fewest::{Solver, StateOf};
 
 use crate::arguments::PuzzleArguments;

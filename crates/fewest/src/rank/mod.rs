@@ -2,10 +2,14 @@
 
 mod cantor;
 mod combination;
+mod mixed_radix;
+mod multiset;
 mod packing;
 
 pub use cantor::{cantor_rank, cantor_unrank};
 
 pub(crate) use cantor::{factorial, small_rank, small_unrank};
 pub(crate) use combination::{Combinations, binomial};
+pub(crate) use mixed_radix::MixedRadix;
+pub(crate) use multiset::Arrangements;
 pub(crate) use packing::{Field, Packing, with_words};

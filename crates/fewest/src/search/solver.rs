@@ -38,6 +38,12 @@ pub trait Solver: Sync {
     ) -> Result<Census<StateOf<Self>>, Error> {
         hashed_census(self.puzzle(), vec![start.clone()], &Watch::start(limits))
     }
+
+    /// Counts the states by their distance to the nearest goal. Only a PSVN puzzle can, by the
+    /// backward rules that the language defines.
+    fn census_from_goals(&self, _limits: &Limits) -> Result<Census<StateOf<Self>>, Error> {
+        Err(Error::input("a census of this puzzle needs a start"))
+    }
 }
 
 /// The solver for any [`Puzzle`]: A* where there are costs or estimates, and otherwise

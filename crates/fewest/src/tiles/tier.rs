@@ -1,7 +1,8 @@
 //! The sets of tables that a board can have, from the cheapest to the strongest.
 
 use std::collections::HashMap;
-use std::sync::{Arc, OnceLock};
+use std::collections::hash_map::Entry;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::Board;
 use super::automaton::Automaton;
@@ -10,7 +11,7 @@ use super::pattern::{
     sizes_for,
 };
 use super::symmetry::Frame;
-use crate::search::{Watch, size_text};
+use crate::search::{Watch, lock, size_text};
 use crate::store::{Cache, Recipe};
 use crate::{Event, Limit, Stopped};
 
@@ -22,6 +23,8 @@ const LARGEST_PARTITION_BYTES: u64 = 500_000_000;
 const COLLECTION: usize = 8;
 /// The automaton gets this share of the time that its tier's tables take to build.
 const AUTOMATON_SHARE: f64 = 0.1;
+/// The most memory that builds beside the first may take.
+const MOST_EXTRA_BUILD_BYTES: u64 = 300_000_000;
 /// Builds that take longer than this are announced.
 const NOTEWORTHY_SECONDS: f64 = 0.5;
 
@@ -150,18 +153,39 @@ impl Plan {
         }
         self.announce(lower, cache, watch);
         let Details { partitions, tables: homes, depth, .. } = self.details();
-        let (mut tables, mut layouts) = (HashMap::new(), HashMap::new());
-        for &(home, _) in homes {
-            let size = home.count_ones() as usize;
-            if !layouts.contains_key(&size) {
-                layouts.insert(size, self.layout(size, lower, watch)?);
+        let mut layouts = HashMap::new();
+        for &size in &self.sizes {
+            if let Entry::Vacant(slot) = layouts.entry(size) {
+                slot.insert(self.layout(size, lower, watch)?);
             }
-            let table = match lower.and_then(|tier| tier.tables.get(&home)) {
-                Some(table) => Arc::clone(table),
-                None => Arc::new(Table::obtain(self.frame, home, &layouts[&size], cache, watch)?),
-            };
-            tables.insert(home, table);
         }
+        let tables = Mutex::new(HashMap::new());
+        let obtain = |(): &mut (), group: &[(CellSet, Recipe)]| {
+            for &(home, _) in group {
+                let table = match lower.and_then(|tier| tier.tables.get(&home)) {
+                    Some(table) => Arc::clone(table),
+                    None => Arc::new(Table::obtain(
+                        self.frame,
+                        home,
+                        &layouts[&(home.count_ones() as usize)],
+                        cache,
+                        watch,
+                    )?),
+                };
+                lock(&tables).insert(home, table);
+            }
+            Ok::<(), Stopped>(())
+        };
+        // Whole tables share out better than the layers of one, but each build takes its own memory.
+        let spare = (watch.memory_left().saturating_sub(bytes) / 2).min(MOST_EXTRA_BUILD_BYTES);
+        let at_once = 1 + spare / homes[0].1.build_bytes.max(1);
+        let group = if at_once >= watch.crew().size() as u64 {
+            1
+        } else {
+            homes.len().div_ceil(at_once as usize)
+        };
+        watch.crew().share(homes.chunks(group), || (), obtain)?;
+        let tables = std::mem::take(&mut *lock(&tables));
         let views =
             partitions.iter().flat_map(|partition| self.views(partition, &tables)).collect();
         Ok(Tier {

@@ -1,0 +1,125 @@
+//! Expands a parsed file into ground rules.
+
+use std::collections::HashSet;
+
+use super::evaluate::{Evaluated, Evaluator};
+use super::tree::{Expression, File, Move, Range};
+use crate::rules::compiled::{Domain, MOST_RULES, MOST_WORDS, Model, Rule, RuleSet, Variables};
+use crate::rules::source::{Source, Span};
+
+/// The most operations in all rules together, which bounds their memory.
+const LARGEST_TOTAL_SIZE: usize = 2_000_000;
+
+struct Expansion<'a> {
+    variables: &'a Variables,
+    steps: u64,
+    size: usize,
+    rules: Vec<Rule>,
+    labels: Vec<String>,
+}
+
+pub(super) fn model(file: File, source: &Source) -> Evaluated<Model> {
+    let variables = Variables::new(file.variables)
+        .ok_or_else(|| Span::default().fault(Variables::TOO_LARGE))?;
+    let mut expansion = Expansion {
+        variables: &variables,
+        steps: file.steps,
+        size: 0,
+        rules: Vec::new(),
+        labels: Vec::new(),
+    };
+    let mut names = HashSet::new();
+    for declared in &file.moves {
+        if !names.insert(&declared.name) {
+            return Err(declared.span.fault("there is already a move with this name"));
+        }
+        expansion.choose(declared, &declared.parameters, &mut Vec::new())?;
+    }
+    let goals = file.goal.iter().map(|goal| expansion.condition(goal)).collect::<Evaluated<_>>()?;
+    let invariants = file
+        .invariants
+        .iter()
+        .map(|invariant| expansion.condition(invariant))
+        .collect::<Evaluated<Vec<_>>>()?;
+    let start = variables.packing.pack::<MOST_WORDS>(file.start.iter().copied());
+    for (invariant, written) in invariants.iter().zip(&file.invariants) {
+        if !invariant.holds(&start).map_err(Clone::clone)? {
+            return Err(written.span.fault("the start does not meet this condition"));
+        }
+    }
+    let (moves, labels) = (RuleSet::new(expansion.rules), expansion.labels);
+    Ok(Model {
+        source: source.clone(),
+        variables,
+        moves,
+        goals,
+        invariants,
+        labels,
+        start: Some(file.start),
+        declared_backward: None,
+    })
+}
+
+impl Expansion<'_> {
+    /// Expands a move for each choice of the parameters that `chosen` does not yet fix.
+    fn choose(&mut self, declared: &Move, open: &[Range], chosen: &mut Vec<i64>) -> Evaluated<()> {
+        let Some((range, rest)) = open.split_first() else { return self.ground(declared, chosen) };
+        let (low, high) = (
+            Evaluator::constant(&range.low, chosen, &mut self.steps)?,
+            Evaluator::constant(&range.high, chosen, &mut self.steps)?,
+        );
+        for value in low..=high {
+            chosen.push(value);
+            self.choose(declared, rest, chosen)?;
+            chosen.pop();
+        }
+        Ok(())
+    }
+
+    fn ground(&mut self, declared: &Move, chosen: &[i64]) -> Evaluated<()> {
+        if self.labels.len() >= MOST_RULES {
+            return Err(declared
+                .span
+                .fault("the moves expand to more than the limit of 100,000; use smaller ranges"));
+        }
+        let text = |(range, &value): (&Range, _)| {
+            Domain { low: 0, high: 0, names: range.low.of.clone() }.text(value)
+        };
+        let arguments = Vec::from_iter(declared.parameters.iter().zip(chosen).map(text)).join(",");
+        self.labels.push(if chosen.is_empty() {
+            declared.name.clone()
+        } else {
+            format!("{}({arguments})", declared.name)
+        });
+        let mut evaluator = Evaluator::new(self.variables, chosen, &mut self.steps);
+        declared.condition.iter().try_for_each(|condition| evaluator.require(condition))?;
+        evaluator.run(&declared.body)?;
+        // A move that its parameters rule out needs no sensible cost.
+        let (is_possible, builder) = (!evaluator.builder.is_dead, evaluator.builder);
+        let mut rule = builder.finish(self.labels.len() - 1, 1);
+        if let (Some(rule), Some(cost), true) = (&mut rule, &declared.cost, is_possible) {
+            let amount = Evaluator::constant(cost, chosen, &mut self.steps)?;
+            rule.cost = amount.try_into().map_err(|_| {
+                cost.span.fault(format!("a cost cannot be negative, but this is {amount}"))
+            })?;
+        }
+        rule.iter().try_for_each(|rule| self.count(rule, declared.span))?;
+        self.rules.extend(rule);
+        Ok(())
+    }
+
+    fn condition(&mut self, condition: &Expression) -> Evaluated<Rule> {
+        let mut evaluator = Evaluator::new(self.variables, &[], &mut self.steps);
+        evaluator.require(condition)?;
+        let rule = evaluator.builder.finish_anyway(condition.span.start, 0);
+        self.count(&rule, condition.span).map(|()| rule)
+    }
+
+    fn count(&mut self, rule: &Rule, span: Span) -> Evaluated<()> {
+        self.size += rule.size();
+        if self.size > LARGEST_TOTAL_SIZE {
+            return Err(span.fault("the rules compile to more than the limit of 2 million operations; use smaller ranges"));
+        }
+        Ok(())
+    }
+}

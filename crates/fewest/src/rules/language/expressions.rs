@@ -1,0 +1,143 @@
+//! Parses operators, from the loosest to the tightest.
+
+use super::parser::{Parsed, Parser};
+use super::tree::{Expression, Fold, Form, Relation, Type};
+use crate::rules::compiled::Operator;
+
+type Level<'a> = fn(&mut Parser<'a>) -> Parsed<Expression>;
+
+impl<'a> Parser<'a> {
+    pub(super) fn expression(&mut self) -> Parsed<Expression> {
+        self.nested(|parser| {
+            if parser.peek().text == "if" {
+                parser.choice()
+            } else {
+                parser.junction("or", Fold::Any, Self::conjunction)
+            }
+        })
+    }
+
+    pub(super) fn typed(&mut self, level: Level<'a>, wanted: &Type) -> Parsed<Expression> {
+        let expression = level(self)?;
+        self.require_type(&expression, wanted).map(|()| expression)
+    }
+
+    pub(super) fn condition(&mut self) -> Parsed<Expression> {
+        let expression = self.expression()?;
+        if self.peek().text == "=" {
+            return Err(self.peek().span.fault("write `==` to compare"));
+        }
+        self.require_type(&expression, &self.truth).map(|()| expression)
+    }
+
+    fn choice(&mut self) -> Parsed<Expression> {
+        let start = self.advance().span;
+        let condition = self.condition()?;
+        self.expect("then")?;
+        let yes = self.expression()?;
+        self.expect("else")?;
+        let (no, of) = (self.typed(Self::expression, &yes.of)?, yes.of.clone());
+        self.expression_from(start, Form::Choice(Box::new([condition, yes, no])), of)
+    }
+
+    fn junction(&mut self, word: &str, fold: Fold, level: Level<'a>) -> Parsed<Expression> {
+        let first = level(self)?;
+        if self.peek().text != word {
+            return Ok(first);
+        }
+        self.require_type(&first, &self.truth)?;
+        let (start, truth, mut items) = (first.span, self.truth.clone(), vec![first]);
+        while self.take(word) {
+            items.push(self.typed(level, &truth)?);
+        }
+        self.expression_from(start, Form::List(fold, items), truth)
+    }
+
+    fn conjunction(&mut self) -> Parsed<Expression> {
+        self.junction("and", Fold::All, Self::negation)
+    }
+
+    fn negation(&mut self) -> Parsed<Expression> {
+        if !self.take("not") {
+            return self.comparison();
+        }
+        let (start, truth) = (self.last, self.truth.clone());
+        let inner = self.nested(|parser| parser.typed(Self::negation, &truth))?;
+        self.expression_from(start, Form::Not(Box::new(inner)), truth)
+    }
+
+    /// Comparisons chain, as in `1 <= x < n`.
+    fn comparison(&mut self) -> Parsed<Expression> {
+        let (first, mut rest) = (self.sum()?, Vec::new());
+        while let Some(relation) = relation(self.peek().text) {
+            self.advance();
+            if relation.operator == Operator::Less {
+                self.require_type(&first, &None)?;
+            }
+            rest.push((relation, self.typed(Self::sum, &first.of)?));
+        }
+        if rest.is_empty() {
+            return Ok(first);
+        }
+        self.expression_from(
+            first.span,
+            Form::Comparison(Box::new(first), rest),
+            self.truth.clone(),
+        )
+    }
+
+    pub(super) fn sum(&mut self) -> Parsed<Expression> {
+        self.arithmetic(&[("+", Operator::Add), ("-", Operator::Subtract)], Self::product)
+    }
+
+    fn product(&mut self) -> Parsed<Expression> {
+        self.arithmetic(
+            &[("*", Operator::Multiply), ("/", Operator::Divide), ("%", Operator::Remainder)],
+            Self::signed,
+        )
+    }
+
+    fn arithmetic(
+        &mut self,
+        operators: &[(&str, Operator)],
+        level: Level<'a>,
+    ) -> Parsed<Expression> {
+        let (first, mut rest) = (level(self)?, Vec::new());
+        while let Some(&(_, operator)) =
+            operators.iter().find(|(symbol, _)| *symbol == self.peek().text)
+        {
+            self.require_type(&first, &None)?;
+            rest.push((operator, self.advance().span, self.typed(level, &None)?));
+        }
+        if rest.is_empty() {
+            return Ok(first);
+        }
+        self.expression_from(first.span, Form::Arithmetic(Box::new(first), rest), None)
+    }
+
+    fn signed(&mut self) -> Parsed<Expression> {
+        if !self.take("-") {
+            return self.operand();
+        }
+        let (start, zero) = (self.last, self.expression_from(self.last, Form::Constant(0), None)?);
+        let inner = self.nested(|parser| parser.typed(Self::signed, &None))?;
+        self.expression_from(
+            start,
+            Form::Arithmetic(Box::new(zero), vec![(Operator::Subtract, start, inner)]),
+            None,
+        )
+    }
+}
+
+fn relation(symbol: &str) -> Option<Relation> {
+    let (operator, is_swapped, is_negated) = match symbol {
+        "==" => (Operator::Equal, false, false),
+        "!=" => (Operator::Equal, false, true),
+        "<" => (Operator::Less, false, false),
+        ">" => (Operator::Less, true, false),
+        ">=" => (Operator::Less, false, true),
+        "<=" => (Operator::Less, true, true),
+        _ => return None,
+    };
+    Some(Relation { operator, is_swapped, is_negated })
+}

@@ -1,0 +1,25 @@
+//! The `.rules` language.
+//!
+//! Names must be declared before use, so one pass parses, resolves and checks types. Expansion then
+//! runs each move, for each choice of its parameters, on a [`Builder`](super::compiled::Builder).
+
+mod declarations;
+mod evaluate;
+mod execute;
+mod expand;
+mod expressions;
+mod lexer;
+mod operands;
+mod parser;
+mod statements;
+mod tree;
+
+use super::compiled::Model;
+use super::source::Source;
+use crate::Error;
+
+/// `settings` replace the values of parameters.
+pub(super) fn load(source: &Source, settings: &[(&str, &str)]) -> Result<Model, Error> {
+    let file = parser::Parser::new(source, settings).and_then(parser::Parser::file)?;
+    expand::model(file, source).map_err(|fault| source.error(fault))
+}

@@ -1,0 +1,16 @@
+//! Puzzles written in a text file, in the `.rules` language or in PSVN.
+//!
+//! Both compile to one form. [`Rules`] is that form with its notation, and [`RuleSolver`] solves it.
+
+mod compiled;
+mod language;
+mod notation;
+mod packed;
+mod psvn;
+mod puzzle;
+mod ranking;
+mod solver;
+mod source;
+
+pub use puzzle::{RuleMove, Rules, Values};
+pub use solver::RuleSolver;

@@ -1,0 +1,130 @@
+//! Numbers a loaded puzzle's states densely, where its moves only permute values or the product of
+//! its domains is small.
+
+use super::compiled::{Effect, Rule};
+use super::packed::Packed;
+use crate::cpu::set_bits;
+use crate::rank::{Arrangements, Field, MixedRadix};
+use crate::search::census::{Marks, Space};
+use crate::{Error, Puzzle};
+
+/// Only a small part of a larger space may be reachable, so beyond this a hash table is the safer bet.
+const MOST_STATES: u64 = 1 << 33;
+
+enum Numbering {
+    Permutations(Box<Arrangements>),
+    Product(MixedRadix),
+}
+
+pub(super) struct Ranking<'a, const WORDS: usize> {
+    puzzle: Packed<'a, WORDS>,
+    /// The fields that are numbered. The others stay as they are in `base`.
+    fields: Vec<Field>,
+    base: [u64; WORDS],
+    numbering: Numbering,
+}
+
+/// Whether a rule gives the variables that it writes the same values in another order.
+fn only_permutes(rule: &Rule) -> bool {
+    let old_value = |variable| rule.tested(variable).map_or(Effect::Copy(variable), Effect::Set);
+    let new_value =
+        |effect| if let Effect::Copy(source) = effect { old_value(source) } else { effect };
+    let (mut old, mut new): (Vec<_>, Vec<_>) = rule
+        .effects
+        .iter()
+        .map(|&(variable, effect)| (old_value(variable), new_value(effect)))
+        .unzip();
+    old.sort_unstable();
+    new.sort_unstable();
+    old == new
+}
+
+impl<'a, const WORDS: usize> Ranking<'a, WORDS> {
+    /// A numbering of all that `roots` can reach, if there is a small one.
+    pub(super) fn new(puzzle: Packed<'a, WORDS>, roots: &[[u64; WORDS]]) -> Option<Self> {
+        let (variables, rules, base) =
+            (&puzzle.model.variables, &puzzle.moves.rules, *roots.first()?);
+        let mut varies: Vec<_> = variables
+            .packing
+            .fields
+            .iter()
+            .map(|field| roots.iter().any(|root| field.get(root) != field.get(&base)))
+            .collect();
+        rules.iter().flat_map(|rule| &rule.effects).for_each(|effect| varies[effect.0] = true);
+        let varying: Vec<_> = (0..varies.len()).filter(|&variable| varies[variable]).collect();
+        let fields: Vec<_> = varying.iter().map(|&variable| variables.field(variable)).collect();
+        let product = MixedRadix::new(
+            varying.iter().map(|&variable| variables.domain(variable).size()),
+            MOST_STATES,
+        );
+        let arrangements = |state: &[u64; WORDS]| {
+            Arrangements::new(fields.iter().map(|field| field.get(state)), MOST_STATES)
+        };
+        let is_closed = |all: &Arrangements| {
+            rules.iter().all(only_permutes)
+                && roots
+                    .iter()
+                    .all(|root| arrangements(root).is_some_and(|other| other.has_same_values(all)))
+        };
+        let permutations = arrangements(&base)
+            .filter(|all| product.as_ref().is_none_or(|product| all.size() < product.size()))
+            .filter(is_closed);
+        let numbering = permutations
+            .map(Box::new)
+            .map(Numbering::Permutations)
+            .or(product.map(Numbering::Product))?;
+        Some(Self { puzzle, fields, base, numbering })
+    }
+
+    #[inline(always)]
+    pub(super) fn rank(&self, state: &[u64; WORDS]) -> u64 {
+        let values =
+            self.fields.iter().map(|field| state[field.word % WORDS] >> field.shift & field.mask);
+        match &self.numbering {
+            Numbering::Permutations(arrangements) => arrangements.rank(values),
+            Numbering::Product(product) => product.rank(values),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn state(&self, rank: u64) -> [u64; WORDS] {
+        let mut state = self.base;
+        let set = |(field, value): (&Field, u64)| field.set(&mut state, value);
+        match &self.numbering {
+            Numbering::Permutations(arrangements) => {
+                self.fields.iter().zip(arrangements.values(rank)).for_each(set)
+            }
+            Numbering::Product(product) => {
+                self.fields.iter().zip(product.digits(rank)).for_each(set)
+            }
+        }
+        state
+    }
+}
+
+impl<const WORDS: usize> Space for Ranking<'_, WORDS> {
+    fn words(&self) -> usize {
+        let size = match &self.numbering {
+            Numbering::Permutations(arrangements) => arrangements.size(),
+            Numbering::Product(product) => product.size(),
+        };
+        size.div_ceil(64) as usize
+    }
+
+    fn reachable(&self) -> Option<u64> {
+        None
+    }
+
+    #[inline(always)]
+    fn spread(&self, word: usize, bits: u64, marks: &mut Marks<'_>) -> Result<(), Error> {
+        for bit in set_bits(bits) {
+            let state = self.state(64 * word as u64 + bit as u64);
+            self.puzzle.successors(
+                &state,
+                #[inline(always)]
+                |_, next| marks.add_state(self.rank(&next)),
+            )?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,77 @@
+//! A puzzle's text, and errors that point into it.
+
+use crate::Error;
+
+pub(super) const LARGEST_FILE: usize = 4_000_000;
+/// How much of a long line is shown on each side of the fault.
+const CONTEXT: usize = 50;
+
+/// A range of bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Span {
+    pub(super) start: usize,
+    pub(super) end: usize,
+}
+
+/// A fault at some place in the text.
+#[derive(Clone, Debug)]
+pub(super) struct Fault {
+    pub(super) span: Span,
+    pub(super) message: String,
+}
+
+impl Span {
+    pub(super) fn fault(self, message: impl Into<String>) -> Fault {
+        Fault { span: self, message: message.into() }
+    }
+
+    pub(super) fn to(self, last: Self) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Source(pub(super) String);
+
+impl Source {
+    /// Takes text with any line ending, and with or without a byte-order mark.
+    pub(super) fn new(text: &str) -> Result<Self, Error> {
+        if text.len() > LARGEST_FILE {
+            return Err(Error::input("the file is over the limit of 4 MB"));
+        }
+        Ok(Self(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")))
+    }
+
+    /// The fault with its line and column, and the line itself with a caret under the place.
+    pub(super) fn error(&self, Fault { span, message }: Fault) -> Error {
+        let (before, after) = self.0.split_at(span.start);
+        let (line, lead) =
+            (before.matches('\n').count() + 1, before.rsplit('\n').next().unwrap_or_default());
+        let column = lead.chars().count() + 1;
+        let visible = |mark: char| if mark.is_control() { ' ' } else { mark };
+        let lead: String = lead.chars().skip(column.saturating_sub(CONTEXT)).map(visible).collect();
+        let rest: String =
+            after.chars().take_while(|&mark| mark != '\n').take(CONTEXT).map(visible).collect();
+        let carets = "^".repeat(
+            after[..span.end - span.start].chars().take(rest.chars().count()).count().max(1),
+        );
+        let (margin, indent) = (line.to_string().len(), lead.chars().count());
+        Error::input(format!(
+            "line {line}, column {column}: {message}\n{line} | {lead}{rest}\n{:margin$} | {:indent$}{carets}",
+            "", ""
+        ))
+    }
+}
+
+/// "; did you mean ...?" for the candidate closest to `name`, or nothing if none is close.
+pub(super) fn suggestion<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    const LONGEST: usize = 64;
+    let distance =
+        |candidate: &str| strsim::osa_distance(&name.to_lowercase(), &candidate.to_lowercase());
+    let comparable =
+        candidates.into_iter().filter(|candidate| name.len().max(candidate.len()) <= LONGEST);
+    let closest = comparable.map(|candidate| (distance(candidate), candidate)).min();
+    let close = closest
+        .filter(|(distance, _)| *distance <= name.len().div_ceil(3) && *distance < name.len());
+    close.map(|(_, candidate)| format!("; did you mean `{candidate}`?")).unwrap_or_default()
+}
