@@ -33,6 +33,12 @@ fn run(command: &Command) -> ExitCode {
         Command::Census(census) => {
             in_context(&census.common, |context| puzzles::run(&census.puzzle, census, context))
         }
+        Command::Check(check) => {
+            in_context(&check.common, |context| puzzles::run(&check.puzzle, check, context))
+        }
+        Command::Generate(generate) => in_context(&generate.common, |context| {
+            puzzles::run(&generate.puzzle, generate, context)
+        }),
         Command::Tables(tables) => {
             in_context(&tables.common, |context| tables::run(&tables.action, context))
         }

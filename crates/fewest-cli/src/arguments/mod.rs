@@ -31,6 +31,10 @@ pub(crate) struct Arguments {
 pub(crate) enum Command {
     /// Find a shortest solution, or prove that there is none
     Solve(Solve),
+    /// Judge someone's moves: legal, complete, and how much too long
+    Check(Check),
+    /// Print solvable starts, one a line
+    Generate(Generate),
     /// Count all reachable states by distance
     Census(Census),
     /// Answer an online judge's problem, or check an answer to it

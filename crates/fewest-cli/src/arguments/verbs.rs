@@ -15,6 +15,16 @@ const SOLVE_EXAMPLES: &str = "Examples:
   fewest solve jugs 8 5 3 --no-tap --goal 4,4,0
   fewest solve hanoi 64 --skip 1000000 --take 5";
 
+const CHECK_EXAMPLES: &str = "Examples:
+  fewest check tiles \"1 2 3/4 0 6/7 5 8\" --moves uddr
+  fewest check hanoi 20 --moves-file answer.txt
+  fewest check jugs 3 5 --target 4 --input class.jsonl";
+
+const GENERATE_EXAMPLES: &str = "Examples:
+  fewest generate tiles --size 4x4 --number 10 --seed 1
+  fewest generate tiles --size 3x3 --distance 31 --number 2
+  fewest generate hanoi 6 --pegs 4 --distance 12 --json";
+
 const CENSUS_EXAMPLES: &str = "Distances are from the start; for tiles, from the goal.
 
 Examples:
@@ -44,6 +54,15 @@ pub(crate) struct Solve {
     /// Print the proved length, without moves
     #[arg(long, global = true)]
     pub(crate) length_only: bool,
+    /// Count the shortest solutions
+    #[arg(long, global = true)]
+    pub(crate) count: bool,
+    /// Print every shortest solution, one a line
+    #[arg(long, global = true)]
+    pub(crate) all: bool,
+    /// Print the first moves that begin a shortest solution
+    #[arg(long, global = true)]
+    pub(crate) hint: bool,
     /// Tiles: give a short solution now, with a proved lower bound; a --time-limit lets it improve
     #[arg(long, global = true)]
     pub(crate) quick: bool,
@@ -53,6 +72,45 @@ pub(crate) struct Solve {
     /// Print at most N moves
     #[arg(long, global = true, value_name = "N")]
     pub(crate) take: Option<Count>,
+    #[command(flatten)]
+    pub(crate) common: Common,
+}
+
+#[derive(Args)]
+#[command(after_help = CHECK_EXAMPLES, next_help_heading = "What to check")]
+pub(crate) struct Check {
+    #[command(subcommand)]
+    pub(crate) puzzle: PuzzleArguments,
+    /// The moves to judge
+    #[arg(long, global = true, value_name = "TEXT")]
+    pub(crate) moves: Option<String>,
+    /// Read the moves from a file, or from standard input with -
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(crate) moves_file: Option<PathBuf>,
+    /// Read many answers, as JSON lines with `start` and `moves`
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(crate) input: Option<PathBuf>,
+    /// Accept any legal solution, and skip the search
+    #[arg(long, global = true)]
+    pub(crate) any_length: bool,
+    #[command(flatten)]
+    pub(crate) common: Common,
+}
+
+#[derive(Args)]
+#[command(after_help = GENERATE_EXAMPLES, next_help_heading = "Which starts")]
+pub(crate) struct Generate {
+    #[command(subcommand)]
+    pub(crate) puzzle: PuzzleArguments,
+    /// How many distinct starts, up to a million
+    #[arg(long, global = true, value_name = "N", default_value_t = 1)]
+    pub(crate) number: usize,
+    /// The same seed gives the same starts [default: a new one]
+    #[arg(long, global = true, value_name = "S")]
+    pub(crate) seed: Option<u64>,
+    /// Only starts that are exactly this far from the goal
+    #[arg(long, global = true, value_name = "D")]
+    pub(crate) distance: Option<u64>,
     #[command(flatten)]
     pub(crate) common: Common,
 }

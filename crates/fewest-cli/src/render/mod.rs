@@ -6,6 +6,7 @@ mod output;
 mod present;
 mod solution_json;
 mod solution_text;
+mod verdict;
 mod window;
 mod words;
 
@@ -14,10 +15,11 @@ pub(crate) use output::Output;
 pub(crate) use present::Present;
 pub(crate) use solution_json::solution_json;
 pub(crate) use solution_text::solution_text;
+pub(crate) use verdict::{verdict_json, verdict_text};
 pub(crate) use window::Window;
 pub(crate) use words::{counted, stop_text};
 
-use fewest::{Count, Puzzle, Solution};
+use fewest::{Count, Puzzle, Solution, Solutions};
 
 /// The start that a result is about, and where it came from.
 pub(crate) struct Subject<'a, P: Puzzle> {
@@ -38,8 +40,12 @@ impl<P: Puzzle> Subject<'_, P> {
     }
 }
 
-/// What `solve` found out.
-pub(crate) enum Found<Move> {
-    Length(Count),
-    Solution(Solution<Move>),
+/// What `solve` found out. Each part is there only if it was asked for.
+pub(crate) struct Found<Move> {
+    /// The length, or the cost where moves have costs.
+    pub(crate) distance: Count,
+    pub(crate) solution: Option<Solution<Move>>,
+    pub(crate) count: Option<Count>,
+    pub(crate) all: Option<Solutions<Move>>,
+    pub(crate) first_moves: Option<Vec<Move>>,
 }

@@ -21,6 +21,10 @@ impl<'a> Output<'a> {
         Self { text: String::new(), is_terminal: io::stdout().is_terminal(), progress, cancel }
     }
 
+    pub(crate) fn is_terminal(&self) -> bool {
+        self.is_terminal
+    }
+
     #[inline]
     pub(crate) fn push(&mut self, text: &str) {
         self.text.push_str(text);

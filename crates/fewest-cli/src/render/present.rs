@@ -1,11 +1,11 @@
 //! What differs between puzzles in how their results are shown.
 
 use fewest::Notation;
-use fewest::Puzzle;
 use fewest::hanoi::{Hanoi, Towers};
 use fewest::jugs::{Amounts, Jugs};
 use fewest::rules::{Rules, Values};
-use fewest::tiles::{Board, Letters, Tiles};
+use fewest::tiles::{Board, Direction, Letters, Tiles};
+use fewest::{Puzzle, Verdict, check_legal};
 
 /// How a solution is laid out as text.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,6 +24,11 @@ pub(crate) trait Present: Notation {
     fn caption(&self, _start: &Self::State) -> Option<String> {
         None
     }
+
+    /// A likely cause of moves that are no solution.
+    fn advice(&self, _start: &Self::State, _moves: &[Self::Move]) -> Option<String> {
+        None
+    }
 }
 
 impl Present for Tiles {
@@ -33,6 +38,17 @@ impl Present for Tiles {
     fn caption(&self, start: &Board) -> Option<String> {
         let mover = if self.letters() == Letters::Tile { "tile" } else { "blank" };
         Some(format!("letters move the {mover}; goal {}", self.goal(start)?))
+    }
+
+    fn advice(&self, start: &Board, moves: &[Direction]) -> Option<String> {
+        let opposite: Vec<_> = moves.iter().map(|direction| direction.opposite()).collect();
+        let other = if self.letters() == Letters::Tile { "blank" } else { "tile" };
+        let would_solve = matches!(check_legal(self, start, &opposite), Ok(Verdict::Legal { .. }));
+        would_solve.then(|| {
+            format!(
+                "these letters solve it if they name the {other}'s direction: use --letters {other}"
+            )
+        })
     }
 }
 

@@ -6,26 +6,64 @@ use super::present::Layout;
 use super::{Found, Output, Present, Subject, Window, counted, stop_text};
 use crate::exit::Failure;
 
+/// With no window, there is one bare line: the length, and what else was asked for.
 pub(crate) fn solution_text<P: Present>(
     subject: &Subject<'_, P>,
     outcome: &Outcome<Found<P::Move>>,
-    window: Window<'_>,
-    is_bare: bool,
+    window: Option<Window<'_>>,
     output: &mut Output<'_>,
 ) -> Result<(), Failure> {
-    let label = if is_bare { String::new() } else { subject.label() };
-    match outcome.best() {
-        Some(Found::Length(length)) if matches!(outcome, Outcome::Solved(_)) => output.line(length),
-        Some(Found::Length(length)) => {
-            output.line(format_args!("{}, {}", counted(length, "move"), standing(outcome)))
-        }
-        Some(Found::Solution(solution)) => {
-            output.line(format_args!("{label}{}", headline(subject, solution, outcome)));
-            moves_text(subject, solution, window, output)?;
-            window.explain_preview(solution, output)?;
-        }
-        None => output.line(format_args!("{label}{}", no_answer(subject, outcome))),
+    let label = window.map(|_| subject.label()).unwrap_or_default();
+    let Some(found) = outcome.best() else {
+        output.line(format_args!("{label}{}", no_answer(subject, outcome)));
+        return Ok(());
+    };
+    let first_moves = found
+        .first_moves
+        .as_ref()
+        .map(|moves| Vec::from_iter(moves.iter().map(|step| subject.puzzle.move_text(step))));
+    let count = found.count.as_ref().map(|count| counted(count, "shortest solution"));
+    let extras = count.into_iter().chain(first_moves.map(|moves| {
+        format!(
+            "first moves: {}",
+            if moves.is_empty() { "none".to_owned() } else { moves.join(" ") }
+        )
+    }));
+    let Some((solution, window)) = found.solution.as_ref().zip(window) else {
+        let doubt = (!matches!(outcome, Outcome::Solved(_))).then(|| standing(outcome));
+        output.line(
+            Vec::from_iter([found.distance.to_string()].into_iter().chain(doubt).chain(extras))
+                .join(", "),
+        );
+        return Ok(());
+    };
+    output.line(format_args!("{label}{}", headline(subject, solution, outcome)));
+    extras.for_each(|extra| output.line(extra));
+    if let Some(all) = &found.all {
+        all.iter().try_for_each(|solution| one_line(subject.puzzle, &solution, window, output))?;
+    } else if found.count.is_some() || found.first_moves.is_some() {
+        // A hint that went on to print the solution would be no hint.
+        return Ok(());
+    } else {
+        moves_text(subject, solution, window, output)?;
     }
+    window.explain_preview(solution, output)
+}
+
+fn one_line<P: Present>(
+    puzzle: &P,
+    solution: &Solution<P::Move>,
+    window: Window<'_>,
+    output: &mut Output<'_>,
+) -> Result<(), Failure> {
+    let mut gap = "";
+    window.each_move(solution, output, |step, output| {
+        output
+            .push(std::mem::replace(&mut gap, if P::LAYOUT == Layout::OneWord { "" } else { " " }));
+        puzzle.write_move(step, &mut output.text);
+        Ok(())
+    })?;
+    output.push("\n");
     Ok(())
 }
 
@@ -67,32 +105,31 @@ pub(crate) fn no_answer<P: Present, T>(subject: &Subject<'_, P>, outcome: &Outco
     }
 }
 
-pub(super) fn moves_text<P: Present>(
+fn moves_text<P: Present>(
     subject: &Subject<'_, P>,
     solution: &Solution<P::Move>,
     window: Window<'_>,
     output: &mut Output<'_>,
 ) -> Result<(), Failure> {
     let puzzle = subject.puzzle;
-    if P::LAYOUT == Layout::MoveAndStatePerLine {
-        let mut state = solution.state_after(puzzle, subject.start, &window.skipped())?;
-        return window.each_move(solution, output, |step, output| {
-            puzzle.play(&mut state, step)?;
-            output.line(format_args!(
-                "{:<9} -> {}",
-                puzzle.move_text(step),
-                puzzle.state_text(&state)
-            ));
-            Ok(())
-        });
-    }
-    window.each_move(solution, output, |step, output| {
-        puzzle.write_move(step, &mut output.text);
-        if P::LAYOUT == Layout::MovePerLine {
+    match P::LAYOUT {
+        Layout::OneWord => one_line(puzzle, solution, window, output),
+        Layout::MovePerLine => window.each_move(solution, output, |step, output| {
+            puzzle.write_move(step, &mut output.text);
             output.text.push('\n');
+            Ok(())
+        }),
+        Layout::MoveAndStatePerLine => {
+            let mut state = solution.state_after(puzzle, subject.start, &window.skipped())?;
+            window.each_move(solution, output, |step, output| {
+                puzzle.play(&mut state, step)?;
+                output.line(format_args!(
+                    "{:<9} -> {}",
+                    puzzle.move_text(step),
+                    puzzle.state_text(&state)
+                ));
+                Ok(())
+            })
         }
-        Ok(())
-    })?;
-    output.push(if P::LAYOUT == Layout::OneWord { "\n" } else { "" });
-    Ok(())
+    }
 }

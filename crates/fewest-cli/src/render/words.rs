@@ -13,6 +13,8 @@ pub(crate) fn counted(count: impl Display, thing: &str) -> String {
 /// Which limit was reached, and the flag that sets it.
 pub(crate) fn stop_text(stopped: &Stopped) -> String {
     let cause = match stopped.reason() {
+        // Work that was never begun, or was given up, says so itself.
+        Limit::Time if stopped.detail().is_some() => "out of time",
         Limit::Time => "reached the time limit (--time-limit)",
         Limit::Memory => "reached the memory limit (--memory-limit)",
         Limit::Moves => "reached the limit on moves (--max-moves)",

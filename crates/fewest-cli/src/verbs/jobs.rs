@@ -64,9 +64,10 @@ pub(super) fn run_many<T: Task>(
     entries: impl Iterator<Item = Vec<Entry<T::Job>>> + Send,
     context: &Context,
 ) -> Result<Exit, Failure> {
-    let (mut output, mut exit) = (context.output(), Exit::Success);
+    let (mut output, mut exit, mut is_empty) = (context.output(), Exit::Success, true);
     let work = |entry: &Entry<T::Job>| task.answer(entry.value.as_ref().map_err(Clone::clone)?);
     batch(entries, &context.limits, work, |answers| {
+        is_empty = false;
         for (entry, answer) in answers {
             // After Ctrl-C, only the first start that it stopped has anything to tell.
             if exit != Exit::Interrupted {
@@ -76,7 +77,11 @@ pub(super) fn run_many<T: Task>(
         }
         output.flush()
     })?;
-    Ok(if context.is_interrupted() { Exit::Interrupted } else { exit })
+    match (context.is_interrupted(), is_empty) {
+        (true, _) => Ok(Exit::Interrupted),
+        (_, true) => Err(Failure::usage("the input is empty")),
+        _ => Ok(exit),
+    }
 }
 
 fn write_entry<T: Task>(

@@ -1,6 +1,8 @@
 //! The verbs. Each is written once, for any puzzle.
 
 mod census;
+mod check;
+mod generate;
 mod jobs;
 mod solve;
 

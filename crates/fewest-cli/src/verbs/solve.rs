@@ -1,7 +1,7 @@
 //! `fewest solve`
 
 use fewest::input::read_starts;
-use fewest::{Answer, MoveOf, Outcome, Solver, StateOf};
+use fewest::{Answer, MoveOf, Outcome, Puzzle, Solver, StateOf};
 
 use super::jobs::{self, Task};
 use super::{Start, Verb, refuse_together};
@@ -16,7 +16,10 @@ impl Verb for Solve {
             return Err(Failure::usage("--quick is only for tiles"));
         }
         let window = [("--skip", self.skip.is_some()), ("--take", self.take.is_some())];
-        refuse_together(&[("--length-only", self.length_only)], &window)
+        let (length_only, all) = (("--length-only", self.length_only), ("--all", self.all));
+        let more = [("--count", self.count), all, ("--hint", self.hint)];
+        refuse_together(&[length_only], &[window[0], window[1], all])?;
+        refuse_together(&[window[0], window[1], ("--quick", self.quick)], &more)
     }
 
     fn is_quick(&self) -> bool {
@@ -62,12 +65,42 @@ impl<S: Solver<Puzzle: Present>> Task for Solving<'_, S> {
     }
 
     fn answer(&self, start: &StateOf<S>) -> Answer<Self::Found> {
-        let limits = &self.context.limits;
-        Ok(if self.options.length_only {
-            self.solver.distance(start, limits)?.map(Found::Length)
+        let (solver, options) = (self.solver, self.options);
+        let wants_more = options.count || options.all || options.hint;
+        let shared = wants_more.then(|| self.context.limits.started());
+        let limits = shared.as_ref().unwrap_or(&self.context.limits);
+        let found = |distance, solution| Found {
+            distance,
+            solution,
+            count: None,
+            all: None,
+            first_moves: None,
+        };
+        // With costs, the number of moves is known only from a solution.
+        let mut outcome = if options.length_only && !solver.puzzle().has_costs() {
+            solver.distance(start, limits)?.map(|distance| found(distance, None))
         } else {
-            self.solver.solve(start, limits)?.map(Found::Solution)
-        })
+            solver
+                .solve(start, limits)?
+                .map(|solution| found(solution.distance().clone(), Some(solution)))
+        };
+        if options.count || options.all {
+            outcome = extend(
+                outcome,
+                || solver.solutions(start, limits),
+                |found, all| {
+                    (found.count, found.all) = (Some(all.count()), options.all.then_some(all));
+                },
+            )?;
+        }
+        if options.hint {
+            outcome = extend(
+                outcome,
+                || solver.first_moves(start, limits),
+                |found, moves| found.first_moves = Some(moves),
+            )?;
+        }
+        Ok(outcome)
     }
 
     fn write(
@@ -78,10 +111,11 @@ impl<S: Solver<Puzzle: Present>> Task for Solving<'_, S> {
         output: &mut Output<'_>,
     ) -> Result<Exit, Failure> {
         let window = Window { skip: self.options.skip.as_ref(), take: self.options.take.as_ref() };
+        let window = (!self.options.length_only).then_some(window);
         if self.context.json {
             solution_json(subject, outcome, window, output)?;
         } else {
-            solution_text(subject, outcome, window, self.options.length_only, output)?;
+            solution_text(subject, outcome, window, output)?;
         }
         Ok(Exit::of_outcome(outcome))
     }
@@ -89,4 +123,21 @@ impl<S: Solver<Puzzle: Present>> Task for Solving<'_, S> {
     fn is_one_line_each(&self) -> bool {
         self.options.length_only
     }
+}
+
+/// Asks a further question about a start that has a solution. Its answer is proved or missing, so
+/// its outcome stands for both.
+fn extend<T, More>(
+    outcome: Outcome<T>,
+    ask: impl FnOnce() -> Answer<More>,
+    add: impl FnOnce(&mut T, More),
+) -> Answer<T> {
+    let mut found = match outcome {
+        Outcome::Solved(found) | Outcome::Unproved { best: found, .. } => found,
+        other => return Ok(other),
+    };
+    Ok(ask()?.map(|more| {
+        add(&mut found, more);
+        found
+    }))
 }

@@ -11,6 +11,7 @@ mod rules;
 mod solver;
 mod space;
 mod table;
+mod task;
 mod three_pegs;
 mod towers;
 mod transfer;

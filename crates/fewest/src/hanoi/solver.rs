@@ -1,14 +1,17 @@
 //! The Hanoi solver: a closed form where one is proved, and search elsewhere.
 
 use super::climb::climb;
-use super::packed::Packed;
-use super::plan::Plan;
 use super::space::Discs;
-use super::transfer::Transfer;
-use super::{DiscMove, Hanoi, Towers, Variant, midpoint, three_pegs};
+use super::task::Task;
+use super::{DiscMove, Hanoi, Towers, Variant, midpoint};
 use crate::search::census::{dense_census, dense_fits, hashed_census};
-use crate::search::{Halt, Watch, bidirectional_moves, settle};
-use crate::{Answer, Census, Error, Limit, Limits, Outcome, Solution, Solver};
+use crate::search::{
+    Halt, Watch, backwards, bidirectional_moves, every_path, list_backwards, settle,
+};
+use crate::{
+    Answer, Census, Error, Limit, Limits, Listing, Outcome, Puzzle, Random, Solution, Solutions,
+    Solver,
+};
 
 /// Solves the Tower of Hanoi. Solutions that come from a closed form take no memory, and can be
 /// entered at any move.
@@ -63,72 +66,29 @@ impl HanoiSolver {
             watch.prove(bound)?;
             return Ok(Outcome::bounded(solution, bound));
         }
-        let moves = match Packed::new(
-            task.to.iter().map(|peg| 1 << peg).collect(),
-            start.pegs(),
-            task.variant,
-        ) {
-            Some(mut packed) => {
-                let start = packed.pack(&task.from);
-                climb(&mut packed, start, f64::MAX, u64::MAX, &watch)?
-                    .ok_or_else(|| watch.stopped(Limit::Memory))?
-            }
+        let moves = match task.packed() {
+            Some((mut packed, start)) => climb(&mut packed, start, f64::MAX, u64::MAX, &watch)?
+                .ok_or_else(|| watch.stopped(Limit::Memory))?,
             // With so many discs to move, only a shallow solution can be found at all.
             None => bidirectional_moves(&self.puzzle, start, &watch)?,
         };
         Ok(Outcome::Solved(Solution::replay(&self.puzzle, start, moves)?))
     }
-}
 
-/// A start and its goal, less the largest discs that are already home and so need never move.
-struct Task<'a> {
-    start: &'a Towers,
-    variant: Variant,
-    /// Each disc's peg at the start and in the goal.
-    from: Vec<u8>,
-    to: Vec<u8>,
-}
-
-impl<'a> Task<'a> {
-    fn new(puzzle: &Hanoi, start: &'a Towers) -> Result<Self, Error> {
-        let (mut from, mut to) = (start.places(), puzzle.goal_for(start)?.places());
-        while !from.is_empty() && from.last() == to.last() {
-            from.pop();
-            to.pop();
+    fn all_shortest(&self, start: &Towers, watch: &Watch<'_>) -> Result<Solutions<DiscMove>, Halt> {
+        let task = Task::new(&self.puzzle, start)?;
+        let listed = if start.pegs() == 3 { task.closed_forms() } else { Vec::new() };
+        if let Some(first) = listed.first() {
+            watch.admit(first.length())?;
+            return Ok(Solutions::listed(listed));
         }
-        Ok(Self { start, variant: puzzle.variant, from, to })
-    }
-
-    /// The task as the move of one whole tower, if it is that.
-    fn as_transfer(&self) -> Option<Transfer> {
-        let only_peg = |places: &[u8]| {
-            places.first().copied().filter(|first| places.iter().all(|peg| peg == first))
+        let Some((mut packed, start)) = task.packed() else {
+            return every_path(&self.puzzle, start, |_, _| Ok(0), None, watch);
         };
-        Some(Transfer::tower(
-            self.from.len(),
-            only_peg(&self.from)?,
-            only_peg(&self.to)?,
-            self.start.pegs(),
-        ))
-    }
-
-    fn solution(&self, transfers: Vec<Transfer>) -> Solution<DiscMove> {
-        Plan { variant: self.variant, start: self.start.clone(), transfers }.into_solution()
-    }
-
-    /// Shortest solutions that need no search. On three pegs they are all that there are.
-    fn closed_forms(&self) -> Vec<Solution<DiscMove>> {
-        let routes = match (self.start.pegs(), self.variant, self.as_transfer()) {
-            _ if self.from.is_empty() => vec![Vec::new()],
-            (3, Variant::Classic, _) => three_pegs::routes(&self.from, &self.to).into(),
-            // On four pegs, Bousch proved the Frame-Stewart solution shortest.
-            (3, _, Some(transfer)) | (4, Variant::Classic, Some(transfer)) => vec![vec![transfer]],
-            _ => Vec::new(),
-        };
-        let mut solutions: Vec<_> = routes.into_iter().map(|route| self.solution(route)).collect();
-        let least = solutions.iter().map(|solution| solution.length().clone()).min();
-        solutions.retain(|solution| Some(solution.length()) == least.as_ref());
-        solutions
+        // The search for one solution leaves the tables that suit this start.
+        let distance =
+            climb(&mut packed, start, f64::MAX, u64::MAX, watch)?.map(|moves| moves.len() as u64);
+        every_path(&packed, &start, |state, _| Ok(packed.estimate(state)), distance, watch)
     }
 }
 
@@ -141,6 +101,42 @@ impl Solver for HanoiSolver {
 
     fn solve(&self, start: &Towers, limits: &Limits) -> Answer<Solution<DiscMove>> {
         self.shortest(start, limits).or_else(|halt| settle(Err(halt)))
+    }
+
+    fn solutions(&self, start: &Towers, limits: &Limits) -> Answer<Solutions<DiscMove>> {
+        settle(self.all_shortest(start, &Watch::start(limits)))
+    }
+
+    fn list_starts(
+        &self,
+        like: &Towers,
+        distance: Option<u64>,
+        most: u64,
+        limits: &Limits,
+    ) -> Answer<Listing<Towers>> {
+        if distance.is_none() && (like.pegs() as f64).powi(like.discs() as i32) > most as f64 {
+            return settle(Ok(None));
+        }
+        // States of many discs are large, so fewer of them are worth listing.
+        let (goal, most) = (self.puzzle.goal_for(like)?, most / (1 + like.discs() as u64 / 64));
+        settle(list_backwards(
+            [goal],
+            backwards(&self.puzzle),
+            (distance, most),
+            self.puzzle.heap_bytes(like),
+            &Watch::start(limits),
+        ))
+    }
+
+    /// Every state can reach every other, in each variant.
+    fn draw(&self, like: &Towers, random: &mut Random, _limits: &Limits) -> Answer<Towers> {
+        let places: Vec<_> = (0..like.discs()).map(|_| random.index(like.pegs()) as u8).collect();
+        settle(Ok(Towers::from_places(&places, like.pegs())))
+    }
+
+    fn solves_any_start(&self, like: &Towers) -> bool {
+        (like.pegs(), self.puzzle.variant) == (3, Variant::Classic)
+            || (like.pegs() as f64).powi(like.discs() as i32) < 2e7
     }
 
     fn census(&self, start: &Towers, limits: &Limits) -> Result<Census<Towers>, Error> {

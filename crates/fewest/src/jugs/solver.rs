@@ -3,10 +3,10 @@
 use super::compact::{Compact, packing};
 use super::obstacle::require_plausible;
 use super::{Amounts, JugMove, Jugs, arithmetic};
-use crate::rank::with_words;
+use crate::rank::{MixedRadix, with_words};
 use crate::search::census::hashed_census;
-use crate::search::{Halt, Watch, breadth_first_moves, settle};
-use crate::{Answer, Census, Error, Limits, Solution, Solver};
+use crate::search::{Halt, Watch, breadth_first_moves, every_path, list_forwards, settle};
+use crate::{Answer, Census, Error, Limits, Listing, Random, Solution, Solutions, Solver};
 
 /// Solves water jugs, and gives the first shortest solution in the order of fills, drops, then
 /// pours by receiving jug and by source.
@@ -69,6 +69,44 @@ impl Solver for JugSolver {
 
     fn solve(&self, start: &Amounts, limits: &Limits) -> Answer<Solution<JugMove>> {
         settle(self.first_solution(start, &Watch::start(limits)))
+    }
+
+    fn solutions(&self, start: &Amounts, limits: &Limits) -> Answer<Solutions<JugMove>> {
+        let watch = Watch::start(limits);
+        settle(self.by_arithmetic(start, &watch).and_then(|listed| match listed {
+            Some(listed) => Ok(Solutions::listed(listed)),
+            None => with_words!(packing(&self.0).words, WORDS => {
+                let compact = Compact::<WORDS>::new(&self.0);
+                every_path(&compact, &compact.pack(start), |_, _| Ok(0), None, &watch)
+            }),
+        }))
+    }
+
+    fn first_moves(&self, start: &Amounts, limits: &Limits) -> Answer<Vec<JugMove>> {
+        Ok(self.solutions(start, limits)?.map(|solutions| solutions.first_moves()))
+    }
+
+    /// Any amounts may be a start, whether or not `like` reaches them.
+    fn list_starts(
+        &self,
+        _like: &Amounts,
+        distance: Option<u64>,
+        most: u64,
+        limits: &Limits,
+    ) -> Answer<Listing<Amounts>> {
+        let Some(all) =
+            MixedRadix::new(self.0.capacities.iter().map(|capacity| capacity + 1), most)
+        else {
+            return settle(Ok(None));
+        };
+        let states = (0..all.size()).map(|rank| Amounts(all.digits(rank).collect()));
+        settle(list_forwards(&self.0, states, (distance, most), &Watch::start(limits)))
+    }
+
+    fn draw(&self, _like: &Amounts, random: &mut Random, limits: &Limits) -> Answer<Amounts> {
+        let state =
+            Amounts(self.0.capacities.iter().map(|capacity| random.below(capacity + 1)).collect());
+        Ok(self.distance(&state, limits)?.map(|_| state))
     }
 
     fn census(&self, start: &Amounts, limits: &Limits) -> Result<Census<Amounts>, Error> {

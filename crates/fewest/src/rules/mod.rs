@@ -9,6 +9,7 @@ mod packed;
 mod psvn;
 mod puzzle;
 mod ranking;
+mod sampling;
 mod solver;
 mod source;
 

@@ -54,7 +54,7 @@ pub struct Rules {
 /// A legal move, with the place of its rule and its result.
 pub(super) struct Successor {
     pub(super) step: RuleMove,
-    pub(super) rule: usize,
+    rule: usize,
     pub(super) state: Values,
 }
 
@@ -141,11 +141,7 @@ impl Rules {
     }
 
     /// The legal moves, of one label or of all.
-    pub(super) fn legal(
-        &self,
-        state: &Values,
-        only: Option<usize>,
-    ) -> Result<Vec<Successor>, Error> {
+    fn legal(&self, state: &Values, only: Option<usize>) -> Result<Vec<Successor>, Error> {
         self.require_own(state)?;
         let (mut found, mut counts) = (Vec::new(), HashMap::<usize, usize>::new());
         for (place, rule) in self
@@ -172,6 +168,15 @@ impl Rules {
             .filter(|successor| counts[&successor.step.label] == 1)
             .for_each(|successor| successor.step.choice = 0);
         Ok(found)
+    }
+
+    /// The move that the rule at `place` makes, which must apply.
+    pub(super) fn by_rule(&self, state: &Values, place: usize) -> Result<Successor, Error> {
+        let legal = self.legal(state, Some(self.model.moves.rules[place].label))?;
+        legal
+            .into_iter()
+            .find(|successor| successor.rule == place)
+            .ok_or_else(|| Error::internal("a rule does not apply"))
     }
 
     fn successor(&self, state: &Values, step: &RuleMove) -> Result<Successor, Error> {

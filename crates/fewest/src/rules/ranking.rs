@@ -89,14 +89,12 @@ impl<'a, const WORDS: usize> Ranking<'a, WORDS> {
     #[inline(always)]
     pub(super) fn state(&self, rank: u64) -> [u64; WORDS] {
         let mut state = self.base;
-        let set = |(field, value): (&Field, u64)| field.set(&mut state, value);
+        let mut fields = self.fields.iter();
+        let mut set =
+            |value| fields.next().into_iter().for_each(|field| field.set(&mut state, value));
         match &self.numbering {
-            Numbering::Permutations(arrangements) => {
-                self.fields.iter().zip(arrangements.values(rank)).for_each(set)
-            }
-            Numbering::Product(product) => {
-                self.fields.iter().zip(product.digits(rank)).for_each(set)
-            }
+            Numbering::Permutations(arrangements) => arrangements.unrank(rank, &mut set),
+            Numbering::Product(product) => product.digits(rank).for_each(set),
         }
         state
     }

@@ -5,11 +5,16 @@ use std::sync::OnceLock;
 use super::compiled::RuleSet;
 use super::packed::{Packed, TwoWay};
 use super::ranking::Ranking;
-use super::{RuleMove, Rules, Values};
+use super::{RuleMove, Rules, Values, sampling};
 use crate::rank::with_words;
 use crate::search::census::{Space, dense_census, dense_fits, hashed_census};
-use crate::search::{Halt, Watch, a_star_moves, bidirectional_moves, breadth_first_moves};
-use crate::{Answer, Census, Error, Limit, Limits, Puzzle, Solution, Solver};
+use crate::search::{
+    Halt, Watch, a_star_moves, bidirectional_moves, breadth_first_moves, distance_from_both_ends,
+    draw_by_walking, path_graph, settle, zero_cost,
+};
+use crate::{
+    Answer, Census, Error, Limit, Limits, Listing, Puzzle, Random, Solution, Solutions, Solver,
+};
 
 /// With more candidate goal states than this, listing them costs more than it saves.
 const MOST_GOALS: u64 = 20_000;
@@ -31,14 +36,18 @@ impl RuleSolver {
 
     /// Rules that can fail are searched only forwards, so that an error concerns a state that the
     /// start really reaches.
-    fn two_way<const WORDS: usize>(&self) -> Option<TwoWay<'_, WORDS>> {
+    fn inverse(&self) -> Option<&RuleSet> {
         let model = &self.rules.model;
-        let goals = model.goal_states(MOST_GOALS)?;
-        let inverse = self
-            .inverse
-            .get_or_init(|| if model.can_fail() { None } else { model.inverse() })
-            .as_ref()?;
-        Some(TwoWay { forwards: Packed::forwards(&self.rules), inverse, goals: goals.collect() })
+        self.inverse.get_or_init(|| if model.can_fail() { None } else { model.inverse() }).as_ref()
+    }
+
+    fn two_way<const WORDS: usize>(&self) -> Option<TwoWay<'_, WORDS>> {
+        let goals = self.rules.model.goal_states(MOST_GOALS)?;
+        Some(TwoWay {
+            forwards: Packed::forwards(&self.rules),
+            inverse: self.inverse()?,
+            goals: goals.collect(),
+        })
     }
 
     fn require_question(&self, start: &Values) -> Result<(), Error> {
@@ -58,17 +67,42 @@ impl RuleSolver {
             (None, puzzle) => breadth_first_moves(&puzzle, &start.padded(), watch)?,
         });
         let mut state = start.clone();
-        let name = |place: usize| {
-            let legal =
-                self.rules.legal(&state, Some(self.rules.model.moves.rules[place].label))?;
-            let taken = legal
-                .into_iter()
-                .find(|successor| successor.rule == place)
-                .ok_or_else(|| Error::internal("a rule does not apply"))?;
+        let name = |place| {
+            let taken = self.rules.by_rule(&state, place)?;
             state = taken.state;
             Ok(taken.step)
         };
         places.into_iter().map(name).collect()
+    }
+
+    fn all_shortest<const WORDS: usize>(
+        &self,
+        start: &Values,
+        watch: &Watch<'_>,
+    ) -> Result<Solutions<RuleMove>, Halt> {
+        if self.rules.model.moves.rules.iter().any(|rule| rule.cost == 0) {
+            return Err(zero_cost().into());
+        }
+        let (puzzle, two_way, start) =
+            (Packed::<WORDS>::forwards(&self.rules), self.two_way::<WORDS>(), start.padded());
+        let behind = two_way
+            .as_ref()
+            .map(|puzzle| distance_from_both_ends(puzzle, &start, watch))
+            .transpose()?;
+        let estimate =
+            |state: &_, _| Ok(behind.as_ref().map_or(0, |(_, estimate)| estimate(state)));
+        let rename = |state: &[u64; WORDS], place| {
+            Ok(self.rules.by_rule(&self.rules.values(state), place)?.step)
+        };
+        let (graph, distance) = path_graph(
+            &puzzle,
+            &start,
+            estimate,
+            behind.as_ref().map(|known| known.0),
+            watch,
+            rename,
+        )?;
+        Ok(Solutions::from_graph(graph, puzzle.has_costs().then_some(distance)))
     }
 
     fn count<const WORDS: usize>(
@@ -102,6 +136,44 @@ impl Solver for RuleSolver {
 
     fn solve(&self, start: &Values, limits: &Limits) -> Answer<Solution<RuleMove>> {
         Solution::searched(&self.rules, start, self.search(start, &Watch::start(limits)))
+    }
+
+    fn solutions(&self, start: &Values, limits: &Limits) -> Answer<Solutions<RuleMove>> {
+        self.require_question(start)?;
+        settle(
+            with_words!(start.0.len(), WORDS => self.all_shortest::<WORDS>(start, &Watch::start(limits))),
+        )
+    }
+
+    /// The starts of a `.rules` file are those that `like` reaches. PSVN has no start, so there
+    /// they are found backwards from the goals.
+    fn list_starts(
+        &self,
+        like: &Values,
+        distance: Option<u64>,
+        most: u64,
+        limits: &Limits,
+    ) -> Answer<Listing<Values>> {
+        self.require_question(like)?;
+        settle(
+            with_words!(like.0.len(), WORDS => sampling::list::<WORDS>(&self.rules, like, (distance, most), &Watch::start(limits))),
+        )
+    }
+
+    fn draw(&self, like: &Values, random: &mut Random, limits: &Limits) -> Answer<Values> {
+        self.require_question(like)?;
+        let model = &self.rules.model;
+        match (model.declared_backward.as_ref().or_else(|| self.inverse()), self.rules.some_goal())
+        {
+            (Some(backward), Some(goal)) => settle(sampling::walk_back(
+                &self.rules,
+                backward,
+                &goal,
+                random,
+                &Watch::start(limits),
+            )),
+            _ => draw_by_walking(self, like, random, limits),
+        }
     }
 
     fn census(&self, start: &Values, limits: &Limits) -> Result<Census<Values>, Error> {

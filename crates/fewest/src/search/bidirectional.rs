@@ -39,6 +39,36 @@ pub(crate) fn bidirectional_moves<P: Reversible>(
     start: &P::State,
     watch: &Watch<'_>,
 ) -> Result<Vec<P::Move>, Halt> {
+    let (sides, best) = meet(puzzle, start, watch)?;
+    let mut chain = sides.frontiers[FORWARD].ancestry(best.numbers[FORWARD]);
+    chain.reverse();
+    chain.extend(&sides.frontiers[BACKWARD].ancestry(best.numbers[BACKWARD])[1..]);
+    Ok(moves_along(puzzle, &chain)?)
+}
+
+/// The distance, and a lower bound for any state: what the backward side has learned.
+pub(crate) fn distance_from_both_ends<'a, P: Reversible>(
+    puzzle: &'a P,
+    start: &P::State,
+    watch: &'a Watch<'a>,
+) -> Result<(u64, impl Fn(&P::State) -> u64 + use<'a, P>), Halt> {
+    let (Sides { frontiers: [_, backward], .. }, best) = meet(puzzle, start, watch)?;
+    let reach = backward.least_priority().unwrap_or(u64::MAX);
+    // Without costs, every state within reach has at least been queued.
+    let beyond = reach.saturating_add(u64::from(!puzzle.has_costs()));
+    Ok((best.cost, move |state: &P::State| {
+        backward
+            .visited
+            .find(state)
+            .map_or(beyond, |known| backward.visited[known].cost.min(beyond))
+    }))
+}
+
+fn meet<'a, P: Reversible>(
+    puzzle: &'a P,
+    start: &P::State,
+    watch: &'a Watch<'a>,
+) -> Result<(Sides<'a, P>, Meeting), Halt> {
     let frontier = || Frontier::new(puzzle.heap_bytes(start), watch);
     let mut sides = Sides { puzzle, frontiers: [frontier()?, frontier()?], best: None };
     sides.offer(FORWARD, start.clone(), None, 0)?;
@@ -67,10 +97,7 @@ pub(crate) fn bidirectional_moves<P: Reversible>(
     }
     let best = sides.best.ok_or_else(Unsolvable::exhausted)?;
     watch.prove(best.cost)?;
-    let mut chain = sides.frontiers[FORWARD].ancestry(best.numbers[FORWARD]);
-    chain.reverse();
-    chain.extend(&sides.frontiers[BACKWARD].ancestry(best.numbers[BACKWARD])[1..]);
-    Ok(moves_along(puzzle, &chain)?)
+    Ok((sides, best))
 }
 
 impl<P: Reversible> Sides<'_, P> {

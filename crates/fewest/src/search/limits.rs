@@ -99,7 +99,7 @@ impl Limits {
     }
 
     /// The same limits with the clock running, so that several searches share one time limit.
-    pub(crate) fn started(&self) -> Self {
+    pub fn started(&self) -> Self {
         Self { deadline: self.deadline(), ..self.clone() }
     }
 

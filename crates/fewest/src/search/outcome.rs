@@ -59,7 +59,7 @@ impl<T> Outcome<T> {
         match self {
             Self::Solved(answer) => Ok(answer),
             Self::Unproved { lower_bound, .. } => Err(Stopped::new(Limit::Memory, lower_bound)
-                .because("no proof of the shortest solution fits in memory")
+                .because("the known solution is not proved shortest, and a proof is out of reach")
                 .into()),
             Self::Unsolvable(proof) => Err(proof.into()),
             Self::Stopped(stopped) => Err(stopped.into()),
@@ -191,6 +191,16 @@ pub(crate) enum Halt {
 }
 
 impl Halt {
+    /// Replaces the lower bound of a stop, where the search that stopped was about another state.
+    pub(crate) fn with_bound(self, lower_bound: impl Into<Count>) -> Self {
+        match self {
+            Self::Stopped(stopped) => {
+                Self::Stopped(Stopped { lower_bound: lower_bound.into(), ..stopped })
+            }
+            other => other,
+        }
+    }
+
     pub(crate) fn is(&self, limit: Limit) -> bool {
         matches!(self, Self::Stopped(stopped) if stopped.limit == limit)
     }

@@ -61,11 +61,11 @@ impl<Move: Clone + 'static> Solution<Move> {
         if !puzzle.is_goal(&state) {
             return Err(Error::internal("a solver's moves do not reach the goal"));
         }
-        Ok(Self {
-            length: Count::from(moves.len() as u64),
-            cost: puzzle.has_costs().then(|| cost.into()),
-            steps: Steps::Listed(moves),
-        })
+        Ok(Self::listed(moves, puzzle.has_costs().then(|| cost.into())))
+    }
+
+    pub(super) fn listed(moves: Vec<Move>, cost: Option<Count>) -> Self {
+        Self { length: Count::from(moves.len() as u64), cost, steps: Steps::Listed(moves) }
     }
 
     /// [`replay`](Self::replay) for the result of a search.

@@ -1,8 +1,14 @@
 //! The trait that the verbs stand on, and its implementation for any puzzle.
 
 use super::census::hashed_census;
-use super::{Watch, a_star, breadth_first};
-use crate::{Answer, Census, Count, Error, Limits, Puzzle, Solution};
+use super::{
+    Halt, Watch, a_star, breadth_first, every_path, list_forwards, long_walk, settle,
+    wander_forwards,
+};
+use crate::{
+    Answer, Census, Count, Error, Limit, Limits, Listing, Outcome, Puzzle, Random, Solution,
+    Solutions,
+};
 
 /// The state type of a solver's puzzle.
 pub type StateOf<S> = <<S as Solver>::Puzzle as Puzzle>::State;
@@ -28,6 +34,23 @@ pub trait Solver: Sync {
         Ok(self.solve(start, limits)?.map(|solution| solution.distance().clone()))
     }
 
+    /// All shortest solutions. Fails where a move costs 0.
+    fn solutions(&self, start: &StateOf<Self>, limits: &Limits) -> Answer<Solutions<MoveOf<Self>>> {
+        let puzzle = self.puzzle();
+        settle(every_path(
+            puzzle,
+            start,
+            |state, _| Ok(puzzle.estimate(state)),
+            None,
+            &Watch::start(limits),
+        ))
+    }
+
+    /// The moves that begin a shortest solution, in move order. A goal has none.
+    fn first_moves(&self, start: &StateOf<Self>, limits: &Limits) -> Answer<Vec<MoveOf<Self>>> {
+        settle(first_moves(self, start, &limits.started()))
+    }
+
     /// Counts the states that can be reached from `start`, by distance. The goal plays no part.
     ///
     /// A limit on moves ends it after that layer.
@@ -44,6 +67,95 @@ pub trait Solver: Sync {
     fn census_from_goals(&self, _limits: &Limits) -> Result<Census<StateOf<Self>>, Error> {
         Err(Error::input("a census of this puzzle needs a start"))
     }
+
+    /// For [`generate`](crate::generate): all solvable starts, at one distance or at any, in an
+    /// order that repeats. By default they are those that can be reached from `like`.
+    /// It gives none if more than `most` states would have to be visited.
+    fn list_starts(
+        &self,
+        like: &StateOf<Self>,
+        distance: Option<u64>,
+        most: u64,
+        limits: &Limits,
+    ) -> Answer<Listing<StateOf<Self>>> {
+        settle(list_forwards(
+            self.puzzle(),
+            [like.clone()],
+            (distance, most),
+            &Watch::start(limits),
+        ))
+    }
+
+    /// For [`generate`](crate::generate): a random solvable start, or [`Outcome::Unsolvable`] if this
+    /// draw missed. By default it is the end of a long random walk from `like`.
+    fn draw(
+        &self,
+        like: &StateOf<Self>,
+        random: &mut Random,
+        limits: &Limits,
+    ) -> Answer<StateOf<Self>> {
+        draw_by_walking(self, like, random, limits)
+    }
+
+    /// For [`generate`](crate::generate): whether a random start of this size is solved in moments.
+    fn solves_any_start(&self, _like: &StateOf<Self>) -> bool {
+        false
+    }
+}
+
+pub(crate) fn draw_by_walking<S: Solver + ?Sized>(
+    solver: &S,
+    like: &StateOf<S>,
+    random: &mut Random,
+    limits: &Limits,
+) -> Answer<StateOf<S>> {
+    match wander_forwards(
+        solver.puzzle(),
+        like.clone(),
+        long_walk(random),
+        random,
+        &Watch::start(limits),
+    ) {
+        Ok(state) => Ok(solver.distance(&state, limits)?.map(|_| state)),
+        halted => settle(halted),
+    }
+}
+
+/// Whether a state is within `bound` of a goal.
+pub(crate) fn is_within<S: Solver + ?Sized>(
+    solver: &S,
+    state: &StateOf<S>,
+    bound: &Count,
+    limits: &Limits,
+) -> Result<bool, Halt> {
+    match solver.distance(state, &limits.clone().with_max_moves(bound.saturating_u64()))? {
+        Outcome::Unsolvable(_) => Ok(false),
+        Outcome::Stopped(stopped) if stopped.reason() == Limit::Moves => Ok(false),
+        Outcome::Unproved { best, .. } if best <= *bound => Ok(true),
+        outcome => Ok(outcome.proved()? <= *bound),
+    }
+}
+
+fn first_moves<S: Solver + ?Sized>(
+    solver: &S,
+    start: &StateOf<S>,
+    limits: &Limits,
+) -> Result<Vec<MoveOf<S>>, Halt> {
+    let (puzzle, distance) = (solver.puzzle(), solver.distance(start, limits)?.proved()?);
+    let (mut edges, mut first) = (Vec::new(), Vec::new());
+    if !puzzle.is_goal(start) {
+        puzzle.successors(start, |step, next| {
+            edges.push((Count::from(puzzle.cost(start, &step)), step, next))
+        })?;
+    }
+    for (cost, step, next) in edges.into_iter().filter(|(cost, ..)| *cost <= distance) {
+        if is_within(solver, &next, &distance.saturating_sub(&cost), limits)
+            .map_err(|halt| halt.with_bound(distance.clone()))?
+        {
+            first.push(step);
+        }
+    }
+    Ok(first)
 }
 
 /// The solver for any [`Puzzle`]: A* where there are costs or estimates, and otherwise

@@ -8,8 +8,11 @@ use super::proof::{Deepening, Problem, Wanted};
 use super::quick::quick;
 use super::solvable::require_solvable;
 use super::{Board, Direction, Shape, Tiles};
-use crate::search::{Halt, Watch, lock, settle};
-use crate::{Answer, Cache, Census, Count, Error, Limits, Outcome, Solution, Solver};
+use crate::search::{Halt, Watch, backwards, every_path, is_within, list_backwards, lock, settle};
+use crate::{
+    Answer, Cache, Census, Count, Error, Limits, Listing, Outcome, Puzzle, Random, Solution,
+    Solutions, Solver,
+};
 
 /// Solves sliding tiles on any rectangle, and gives the first shortest solution in the order
 /// up, down, left, right.
@@ -104,6 +107,60 @@ impl Solver for TileSolver {
     fn distance(&self, board: &Board, limits: &Limits) -> Answer<Count> {
         let outcome = self.search(board, Wanted::Any, limits).or_else(|halt| settle(Err(halt)))?;
         Ok(outcome.map(|solution| solution.length().clone()))
+    }
+
+    /// The automaton hides all solutions but the first, so each successor of a state on a shortest
+    /// solution gets a search of its own, which only asks whether it is on one too.
+    fn solutions(&self, board: &Board, limits: &Limits) -> Answer<Solutions<Direction>> {
+        let limits = limits.started();
+        let find = || {
+            let distance = self.distance(board, &limits)?.proved()?.saturating_u64();
+            let estimate = |next: &Board, left: Option<u64>| {
+                let left = left.unwrap_or(distance);
+                Ok(if is_within(self, next, &left.into(), &limits)? { left } else { left + 1 })
+            };
+            every_path(&self.puzzle, board, estimate, Some(distance), &Watch::start(&limits))
+                .map_err(|halt| halt.with_bound(distance))
+        };
+        settle(find())
+    }
+
+    fn list_starts(
+        &self,
+        like: &Board,
+        distance: Option<u64>,
+        most: u64,
+        limits: &Limits,
+    ) -> Answer<Listing<Board>> {
+        let (shape, goal) = (like.shape(), self.puzzle.goal_board(like.shape())?);
+        let boards: f64 = (3..=shape.cells()).map(|factor| factor as f64).product();
+        // Korf and Schultze searched the whole 4x4 space from a corner, and found its radius to be 80.
+        let is_beyond_radius = (shape.width(), shape.height()) == (4, 4)
+            && [0, 3, 12, 15].contains(&goal.blank())
+            && distance > Some(80);
+        settle(match distance {
+            _ if is_beyond_radius => Ok(Some(Vec::new())),
+            None if boards > most as f64 && !shape.is_line() => Ok(None),
+            _ => list_backwards(
+                [goal],
+                backwards(&self.puzzle),
+                (distance, most),
+                self.puzzle.heap_bytes(like),
+                &Watch::start(limits),
+            ),
+        })
+    }
+
+    fn draw(&self, like: &Board, random: &mut Random, _limits: &Limits) -> Answer<Board> {
+        let goal = self.puzzle.goal_board(like.shape())?;
+        let mut tiles = goal.tiles().to_vec();
+        random.shuffle(&mut tiles);
+        let board = Board::new(like.shape(), &tiles)?;
+        settle(require_solvable(&board, &goal).map(|()| board).map_err(Halt::from))
+    }
+
+    fn solves_any_start(&self, like: &Board) -> bool {
+        like.shape().cells() <= 16 && like.shape().width().max(like.shape().height()) <= 6
     }
 
     fn census(&self, board: &Board, limits: &Limits) -> Result<Census<Board>, Error> {

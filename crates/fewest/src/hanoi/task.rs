@@ -1,0 +1,70 @@
+//! One question about the towers, reduced to the discs that must move.
+
+use super::packed::Packed;
+use super::plan::Plan;
+use super::transfer::Transfer;
+use super::{DiscMove, Hanoi, Towers, Variant, three_pegs};
+use crate::{Error, Solution};
+
+/// A start and its goal, less the largest discs that are already home and so need never move.
+pub(super) struct Task<'a> {
+    start: &'a Towers,
+    pub(super) variant: Variant,
+    /// Each disc's peg at the start and in the goal.
+    pub(super) from: Vec<u8>,
+    to: Vec<u8>,
+}
+
+impl<'a> Task<'a> {
+    pub(super) fn new(puzzle: &Hanoi, start: &'a Towers) -> Result<Self, Error> {
+        let (mut from, mut to) = (start.places(), puzzle.goal_for(start)?.places());
+        while !from.is_empty() && from.last() == to.last() {
+            from.pop();
+            to.pop();
+        }
+        Ok(Self { start, variant: puzzle.variant, from, to })
+    }
+
+    /// The task as the move of one whole tower, if it is that.
+    pub(super) fn as_transfer(&self) -> Option<Transfer> {
+        let only_peg = |places: &[u8]| {
+            places.first().copied().filter(|first| places.iter().all(|peg| peg == first))
+        };
+        Some(Transfer::tower(
+            self.from.len(),
+            only_peg(&self.from)?,
+            only_peg(&self.to)?,
+            self.start.pegs(),
+        ))
+    }
+
+    pub(super) fn solution(&self, transfers: Vec<Transfer>) -> Solution<DiscMove> {
+        Plan { variant: self.variant, start: self.start.clone(), transfers }.into_solution()
+    }
+
+    /// The task for search, and its start, if a state fits a word.
+    pub(super) fn packed(&self) -> Option<(Packed, u64)> {
+        let packed = Packed::new(
+            self.to.iter().map(|peg| 1 << peg).collect(),
+            self.start.pegs(),
+            self.variant,
+        )?;
+        let start = packed.pack(&self.from);
+        Some((packed, start))
+    }
+
+    /// Shortest solutions that need no search. On three pegs they are all that there are.
+    pub(super) fn closed_forms(&self) -> Vec<Solution<DiscMove>> {
+        let routes = match (self.start.pegs(), self.variant, self.as_transfer()) {
+            _ if self.from.is_empty() => vec![Vec::new()],
+            (3, Variant::Classic, _) => three_pegs::routes(&self.from, &self.to).into(),
+            // On four pegs, Bousch proved the Frame-Stewart solution shortest.
+            (3, _, Some(transfer)) | (4, Variant::Classic, Some(transfer)) => vec![vec![transfer]],
+            _ => Vec::new(),
+        };
+        let mut solutions: Vec<_> = routes.into_iter().map(|route| self.solution(route)).collect();
+        let least = solutions.iter().map(|solution| solution.length().clone()).min();
+        solutions.retain(|solution| Some(solution.length()) == least.as_ref());
+        solutions
+    }
+}

@@ -1,0 +1,149 @@
+//! Lists solvable starts with their distances, and draws them by random walks.
+
+use super::expand::{add_costs, expand};
+use super::frontier::Frontier;
+use super::visited::{Number, Visited};
+use super::{Halt, Ticker, Watch};
+use crate::{Error, Puzzle, Random, Reversible};
+
+/// Starts with their distances, or none if finding them would mean visiting too many states.
+pub type Listing<State> = Option<Vec<(State, u64)>>;
+
+/// Calls a function with the cost of each move into a state, and the state that it comes from.
+pub(crate) trait Backwards<State>:
+    Fn(&State, &mut dyn FnMut(u64, State)) -> Result<(), Error>
+{
+}
+impl<State, F: Fn(&State, &mut dyn FnMut(u64, State)) -> Result<(), Error>> Backwards<State> for F {}
+
+pub(crate) fn backwards<P: Reversible>(puzzle: &P) -> impl Backwards<P::State> {
+    |state: &P::State, visit: &mut dyn FnMut(u64, P::State)| {
+        puzzle.predecessors(state, |step, earlier| visit(puzzle.cost(&earlier, &step), earlier))
+    }
+}
+
+/// The states that reach `goals`, at one distance or at any. `heap_bytes` is what one owns.
+pub(crate) fn list_backwards<State: Clone + Eq + std::hash::Hash>(
+    goals: impl IntoIterator<Item = State>,
+    earlier: impl Backwards<State>,
+    (wanted, most): (Option<u64>, u64),
+    heap_bytes: usize,
+    watch: &Watch<'_>,
+) -> Result<Listing<State>, Halt> {
+    let mut frontier = Frontier::new(2 * (heap_bytes + size_of::<State>()), watch)?;
+    for goal in goals {
+        frontier.offer(goal, None, 0, |_| 0)?;
+    }
+    let (mut listed, mut edges, mut ticker) = (Vec::new(), Vec::new(), Ticker::new(watch));
+    while let Some((cost, number)) =
+        frontier.pop().filter(|&(cost, _)| wanted.is_none_or(|wanted| cost <= wanted))
+    {
+        if frontier.visited.len() as u64 > most {
+            return Ok(None);
+        }
+        let state = frontier.visited.state(number).clone();
+        earlier(&state, &mut |step_cost, earlier| edges.push((step_cost, earlier)))?;
+        ticker.tick(edges.len())?;
+        for (step_cost, earlier) in edges.drain(..) {
+            let cost = add_costs(cost, step_cost)?;
+            if wanted.is_none_or(|wanted| cost <= wanted) {
+                frontier.offer(earlier, Some(number), cost, |_| 0)?;
+            }
+        }
+        if wanted.is_none_or(|wanted| cost == wanted) {
+            listed.push((state, cost));
+        }
+    }
+    Ok(Some(listed))
+}
+
+/// The same among the states that `roots` reach, for a puzzle that cannot be searched backwards:
+/// all moves are recorded, and then followed the other way.
+pub(crate) fn list_forwards<P: Puzzle>(
+    puzzle: &P,
+    roots: impl IntoIterator<Item = P::State>,
+    (wanted, most): (Option<u64>, u64),
+    watch: &Watch<'_>,
+) -> Result<Listing<P::State>, Halt> {
+    let mut roots = roots.into_iter().peekable();
+    let heap_bytes = roots.peek().map_or(0, |root| puzzle.heap_bytes(root));
+    let mut visited =
+        Visited::<_, Vec<(u64, Number)>>::new(2 * (heap_bytes + size_of::<P::State>()), watch)?;
+    roots.try_for_each(|root| visited.insert(root, Vec::new()).map(|_| ()))?;
+    let (mut edges, mut ticker, mut booking, mut recorded) =
+        (Vec::new(), Ticker::new(watch), watch.book(0)?, 0);
+    let mut number = 0;
+    while (number as usize) < visited.len() {
+        if visited.len() as u64 > most {
+            return Ok(None);
+        }
+        let state = visited.state(number).clone();
+        expand(puzzle, &state, &mut edges, &mut ticker)?;
+        recorded += edges.len() + 2;
+        watch.rebook(&mut booking, (2 * recorded * size_of::<(u64, Number)>()) as u64)?;
+        for (step, next) in edges.drain(..) {
+            let (next, _) = visited.insert(next, Vec::new())?;
+            visited[next].push((puzzle.cost(&state, &step), number));
+        }
+        number += 1;
+    }
+    let goals = (0..number).filter(|&number| puzzle.is_goal(visited.state(number)));
+    let earlier = |&number: &Number, visit: &mut dyn FnMut(u64, Number)| {
+        visited[number].iter().for_each(|&(cost, earlier)| visit(cost, earlier));
+        Ok(())
+    };
+    let listed = list_backwards(goals, earlier, (wanted, u64::MAX), 0, watch)?;
+    Ok(listed.map(|listed| {
+        listed
+            .into_iter()
+            .map(|(number, distance)| (visited.state(number).clone(), distance))
+            .collect()
+    }))
+}
+
+/// Takes random steps, and goes straight back only where there is no other way.
+pub(crate) fn wander<State: PartialEq>(
+    mut state: State,
+    steps: u64,
+    neighbours: impl Fn(&State, &mut Vec<State>) -> Result<(), Error>,
+    random: &mut Random,
+    watch: &Watch<'_>,
+) -> Result<State, Halt> {
+    let (mut previous, mut choices, mut ticker) = (None, Vec::new(), Ticker::silent(watch));
+    for _ in 0..steps {
+        choices.clear();
+        neighbours(&state, &mut choices)?;
+        ticker.tick(choices.len())?;
+        if choices.iter().any(|choice| Some(choice) != previous.as_ref()) {
+            choices.retain(|choice| Some(choice) != previous.as_ref());
+        }
+        if choices.is_empty() {
+            break;
+        }
+        previous =
+            Some(std::mem::replace(&mut state, choices.swap_remove(random.index(choices.len()))));
+    }
+    Ok(state)
+}
+
+pub(crate) fn wander_forwards<P: Puzzle>(
+    puzzle: &P,
+    state: P::State,
+    steps: u64,
+    random: &mut Random,
+    watch: &Watch<'_>,
+) -> Result<P::State, Halt> {
+    wander(
+        state,
+        steps,
+        |state, choices| puzzle.successors(state, |_, next| choices.push(next)),
+        random,
+        watch,
+    )
+}
+
+/// The length of a walk that stands in for a uniform draw. It varies, because in many puzzles the
+/// length's parity decides which states can be reached.
+pub(crate) fn long_walk(random: &mut Random) -> u64 {
+    1000 + random.below(100)
+}

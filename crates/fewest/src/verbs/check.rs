@@ -1,0 +1,122 @@
+//! Judges someone's moves.
+
+use crate::search::{Halt, is_within, settle};
+use crate::{Answer, Error, ErrorKind, Limits, MoveOf, Puzzle, Solver, StateOf};
+
+/// What a list of moves amounts to. Moves are counted from 1. Where they have costs, `distance`
+/// and `shortest` are costs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// A solution, and none is shorter.
+    #[non_exhaustive]
+    Shortest {
+        /// Its length or cost.
+        distance: u64,
+    },
+    /// A solution, which was not compared with the shortest.
+    #[non_exhaustive]
+    Legal {
+        /// Its length or cost.
+        distance: u64,
+    },
+    /// A solution, but not a shortest one.
+    #[non_exhaustive]
+    Longer {
+        /// Its length or cost.
+        distance: u64,
+        /// That of a shortest solution.
+        shortest: u64,
+        /// The first move after which no shortest solution is possible.
+        first_waste: usize,
+    },
+    /// Legal moves that do not end at a goal.
+    Incomplete,
+    /// A move cannot be played.
+    #[non_exhaustive]
+    Illegal {
+        /// Which move.
+        at: usize,
+        /// Why not.
+        reason: String,
+    },
+}
+
+/// Replays `moves` without any search. The verdict is legal, incomplete or illegal.
+pub fn check_legal<P: Puzzle>(
+    puzzle: &P,
+    start: &P::State,
+    moves: &[P::Move],
+) -> Result<Verdict, Error> {
+    let (mut state, mut distance) = (start.clone(), 0_u64);
+    for (step, at) in moves.iter().zip(1..) {
+        distance = distance.saturating_add(puzzle.cost(&state, step));
+        match puzzle.play(&mut state, step) {
+            Err(error) if error.kind() == ErrorKind::IllegalMove => {
+                return Ok(Verdict::Illegal { at, reason: error.to_string() });
+            }
+            played => played?,
+        }
+    }
+    Ok(if puzzle.is_goal(&state) { Verdict::Legal { distance } } else { Verdict::Incomplete })
+}
+
+/// Replays `moves`, and compares a solution with the shortest.
+///
+/// ```
+/// use fewest::tiles::{TileSolver, Tiles};
+/// use fewest::{Limits, Notation, Verdict, check};
+///
+/// let (tiles, board) = (Tiles::default(), "1 2 3/4 0 6/7 5 8".parse()?);
+/// let moves = tiles.read_moves("uddr")?;
+/// let verdict = check(&TileSolver::new(tiles), &board, &moves, &Limits::new())?.solved().unwrap();
+/// assert!(matches!(verdict, Verdict::Longer { shortest: 2, first_waste: 1, .. }));
+/// # Ok::<(), fewest::Error>(())
+/// ```
+pub fn check<S: Solver>(
+    solver: &S,
+    start: &StateOf<S>,
+    moves: &[MoveOf<S>],
+    limits: &Limits,
+) -> Answer<Verdict> {
+    let (verdict, limits) = (check_legal(solver.puzzle(), start, moves)?, limits.started());
+    let Verdict::Legal { distance } = verdict else { return settle(Ok(verdict)) };
+    let compare = || {
+        let shortest = solver.distance(start, &limits)?.proved()?.saturating_u64();
+        if shortest == distance {
+            return Ok(Verdict::Shortest { distance });
+        }
+        let first_waste = first_waste(solver, start, moves, shortest, &limits)
+            .map_err(|halt| halt.with_bound(shortest))?;
+        Ok(Verdict::Longer { distance, shortest, first_waste })
+    };
+    settle(compare())
+}
+
+/// A move that is wasted stays wasted, so the first one can be found by bisection.
+fn first_waste<S: Solver>(
+    solver: &S,
+    start: &StateOf<S>,
+    moves: &[MoveOf<S>],
+    shortest: u64,
+    limits: &Limits,
+) -> Result<usize, Halt> {
+    let (mut good, mut wasted) = (0, moves.len());
+    let (mut state, mut left) = (start.clone(), shortest);
+    while good + 1 < wasted {
+        let (middle, mut probe, mut probe_left) =
+            (good.midpoint(wasted), state.clone(), Some(left));
+        for step in &moves[good..middle] {
+            probe_left =
+                probe_left.and_then(|left| left.checked_sub(solver.puzzle().cost(&probe, step)));
+            solver.puzzle().play(&mut probe, step)?;
+        }
+        match probe_left {
+            Some(rest) if is_within(solver, &probe, &rest.into(), limits)? => {
+                (good, state, left) = (middle, probe, rest)
+            }
+            _ => wasted = middle,
+        }
+    }
+    Ok(wasted)
+}
