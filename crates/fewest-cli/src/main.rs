@@ -4,6 +4,7 @@ mod arguments;
 mod context;
 mod exit;
 mod judge;
+mod manuals;
 mod progress;
 mod puzzles;
 mod render;
@@ -42,6 +43,8 @@ fn run(command: &Command) -> ExitCode {
         Command::Tables(tables) => {
             in_context(&tables.common, |context| tables::run(&tables.action, context))
         }
+        Command::Completions { shell } => conclude(manuals::completions(*shell), false),
+        Command::Man => conclude(manuals::man_page(), false),
         Command::Judge(judge) => judge::run(judge),
     }
 }
@@ -53,5 +56,9 @@ fn in_context(
     let context = Context::new(common);
     let result = work(&context);
     context.finish();
-    result.unwrap_or_else(|failure| failure.report(common.json)).into()
+    conclude(result, common.json)
+}
+
+fn conclude(result: Result<Exit, Failure>, as_json: bool) -> ExitCode {
+    result.unwrap_or_else(|failure| failure.report(as_json)).into()
 }

@@ -31,6 +31,11 @@ impl Count {
         self.0.to_u64()
     }
 
+    /// This number plus `more`.
+    pub fn plus(&self, more: u64) -> Self {
+        Self(&self.0 + more)
+    }
+
     /// This number less `other`, or zero if `other` is larger.
     pub fn saturating_sub(&self, other: &Self) -> Self {
         if self > other { Self(&self.0 - &other.0) } else { Self::default() }

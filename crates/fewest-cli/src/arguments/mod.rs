@@ -41,6 +41,17 @@ pub(crate) enum Command {
     Judge(Judge),
     /// List, build, verify or remove the table files
     Tables(Tables),
+    /// Print the completion script for a shell
+    #[command(
+        after_help = "Example:\n  fewest completions bash > ~/.local/share/bash-completion/completions/fewest"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    #[command(after_help = "Example:\n  fewest man | man -l -")]
+    Man,
 }
 
 #[derive(Args, Default)]

@@ -72,6 +72,11 @@ pub(crate) struct Solve {
     /// Print at most N moves
     #[arg(long, global = true, value_name = "N")]
     pub(crate) take: Option<Count>,
+    /// Hanoi: print the recursion as an outline
+    #[arg(long, global = true)]
+    pub(crate) explain: bool,
+    #[command(flatten)]
+    pub(crate) pictures: Pictures,
     #[command(flatten)]
     pub(crate) common: Common,
 }
@@ -116,10 +121,23 @@ pub(crate) struct Generate {
 }
 
 #[derive(Args)]
-#[command(after_help = CENSUS_EXAMPLES, next_help_heading = "Pictures")]
+#[command(next_help_heading = "Pictures")]
+pub(crate) struct Pictures {
+    /// Draw the result in the terminal
+    #[arg(long, global = true)]
+    pub(crate) show: bool,
+    /// Write a web page that needs no network
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(crate) html: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(after_help = CENSUS_EXAMPLES)]
 pub(crate) struct Census {
     #[command(subcommand)]
     pub(crate) puzzle: PuzzleArguments,
+    #[command(flatten)]
+    pub(crate) pictures: Pictures,
     #[command(flatten)]
     pub(crate) common: Common,
 }

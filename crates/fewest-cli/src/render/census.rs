@@ -2,6 +2,7 @@
 
 use fewest::{Census, Notation};
 
+use super::picture::{Ink, bar};
 use super::{Output, counted, stop_text};
 use crate::exit::Failure;
 
@@ -65,20 +66,23 @@ pub(crate) fn census_text<P: Notation>(
     puzzle: &P,
     root: Option<&P::State>,
     census: &Census<P::State>,
+    has_bars: bool,
     output: &mut Output<'_>,
 ) -> Result<(), Failure> {
     output.line(census_headline(puzzle, root, census));
-    let largest = census.layers().iter().map(|layer| layer.states).max();
-    let Some(width) = largest.map(|largest| largest.to_string().len().max("states".len())) else {
+    let Some(largest) = census.layers().iter().map(|layer| layer.states).max() else {
         return Ok(());
     };
+    let (width, ink) =
+        (largest.to_string().len().max("states".len()), has_bars.then(Ink::for_stdout));
     output.line(format_args!(
         "{:>8}  {:>width$}",
         if puzzle.has_costs() { "cost" } else { "distance" },
         "states"
     ));
     for layer in census.layers() {
-        output.line(format_args!("{:>8}  {:>width$}", layer.distance, layer.states));
+        let bar = ink.map(|ink| format!("  {}", bar(layer, largest, ink))).unwrap_or_default();
+        output.line(format_args!("{:>8}  {:>width$}{bar}", layer.distance, layer.states));
         output.spill()?;
     }
     census

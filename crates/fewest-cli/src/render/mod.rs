@@ -3,6 +3,8 @@
 mod census;
 mod json;
 mod output;
+mod page;
+mod picture;
 mod present;
 mod solution_json;
 mod solution_text;
@@ -12,9 +14,10 @@ mod words;
 
 pub(crate) use census::{census_json, census_text};
 pub(crate) use output::Output;
+pub(crate) use page::{census_page, solution_page};
 pub(crate) use present::Present;
 pub(crate) use solution_json::solution_json;
-pub(crate) use solution_text::solution_text;
+pub(crate) use solution_text::{Form, solution_text};
 pub(crate) use verdict::{verdict_json, verdict_text};
 pub(crate) use window::Window;
 pub(crate) use words::{counted, stop_text};

@@ -1,11 +1,14 @@
 //! What differs between puzzles in how their results are shown.
 
 use fewest::Notation;
-use fewest::hanoi::{Hanoi, Towers};
+use fewest::hanoi::{Hanoi, Towers, Variant};
 use fewest::jugs::{Amounts, Jugs};
 use fewest::rules::{Rules, Values};
 use fewest::tiles::{Board, Direction, Letters, Tiles};
-use fewest::{Puzzle, Verdict, check_legal};
+use fewest::{Count, Puzzle, Verdict, check_legal};
+
+use super::picture::Draw;
+use crate::exit::Failure;
 
 /// How a solution is laid out as text.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,7 +18,7 @@ pub(crate) enum Layout {
     MoveAndStatePerLine,
 }
 
-pub(crate) trait Present: Notation {
+pub(crate) trait Present: Notation + Draw {
     const LAYOUT: Layout;
     /// Whether a census measures from the goal, not from the start.
     const COUNTS_FROM_GOAL: bool = false;
@@ -23,6 +26,11 @@ pub(crate) trait Present: Notation {
     /// What a reader must know to follow the moves, for the headline.
     fn caption(&self, _start: &Self::State) -> Option<String> {
         None
+    }
+
+    /// The recursion behind a solution of this length, as lines.
+    fn explanation(&self, _start: &Self::State, _length: &Count) -> Result<Vec<String>, Failure> {
+        Err(Failure::usage("--explain is only for hanoi"))
     }
 
     /// A likely cause of moves that are no solution.
@@ -65,6 +73,22 @@ impl Present for Hanoi {
 
     fn caption(&self, start: &Towers) -> Option<String> {
         Some(format!("{} on {} pegs", super::counted(start.discs(), "disc"), start.pegs()))
+    }
+
+    fn explanation(&self, start: &Towers, length: &Count) -> Result<Vec<String>, Failure> {
+        let (mut lines, discs) = (self.outline(start)?, start.discs());
+        let is_tower = |towers: &Towers| (0..3).any(|peg| towers.stack(peg).len() == discs);
+        let is_classic = (start.pegs(), self.variant()) == (3, Variant::Classic) && *length != 0;
+        let formula = if is_classic
+            && is_tower(start)
+            && self.goal(start).is_some_and(|goal| is_tower(&goal))
+        {
+            format!("2^{discs} - 1 = ")
+        } else {
+            String::new()
+        };
+        lines.push(format!("total: {formula}{}", super::counted(length, "move")));
+        Ok(lines)
     }
 }
 

@@ -3,14 +3,23 @@
 use fewest::{Outcome, Solution};
 
 use super::present::Layout;
-use super::{Found, Output, Present, Subject, Window, counted, stop_text};
+use super::{Found, Output, Present, Subject, Window, counted, picture, stop_text};
 use crate::exit::Failure;
+
+/// What stands below a solution's headline.
+#[derive(Clone, Copy)]
+pub(crate) enum Form {
+    Moves,
+    Pictures,
+    Outline,
+}
 
 /// With no window, there is one bare line: the length, and what else was asked for.
 pub(crate) fn solution_text<P: Present>(
     subject: &Subject<'_, P>,
     outcome: &Outcome<Found<P::Move>>,
     window: Option<Window<'_>>,
+    form: Form,
     output: &mut Output<'_>,
 ) -> Result<(), Failure> {
     let label = window.map(|_| subject.label()).unwrap_or_default();
@@ -45,7 +54,18 @@ pub(crate) fn solution_text<P: Present>(
         // A hint that went on to print the solution would be no hint.
         return Ok(());
     } else {
-        moves_text(subject, solution, window, output)?;
+        match form {
+            Form::Moves => moves_text(subject, solution, window, output)?,
+            Form::Pictures => picture::steps(subject, solution, window, output)?,
+            Form::Outline => {
+                subject
+                    .puzzle
+                    .explanation(subject.start, solution.length())?
+                    .into_iter()
+                    .for_each(|line| output.line(line));
+                return Ok(());
+            }
+        }
     }
     window.explain_preview(solution, output)
 }

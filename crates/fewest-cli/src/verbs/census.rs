@@ -2,15 +2,15 @@
 
 use fewest::{Puzzle, Solver, StateOf};
 
-use super::{Start, Verb};
+use super::{Start, Verb, refuse_together};
 use crate::arguments::{Census, PuzzleArguments};
 use crate::context::Context;
 use crate::exit::{Exit, Failure};
-use crate::render::{Present, census_json, census_text};
+use crate::render::{Present, census_json, census_page, census_text};
 
 impl Verb for Census {
     fn validate(&self, _puzzle: &PuzzleArguments) -> Result<(), Failure> {
-        Ok(())
+        refuse_together(&[("--show", self.pictures.show)], &[("--json", self.common.json)])
     }
 
     fn needs_goal(&self) -> bool {
@@ -41,9 +41,12 @@ impl Verb for Census {
         if context.json {
             census_json(puzzle, root.as_ref(), &census, &mut output)?;
         } else {
-            census_text(puzzle, root.as_ref(), &census, &mut output)?;
+            census_text(puzzle, root.as_ref(), &census, self.pictures.show, &mut output)?;
         }
         output.flush()?;
+        if let Some(path) = &self.pictures.html {
+            census_page(path, puzzle, root.as_ref(), &census)?;
+        }
         Ok(census.stopped().map_or(Exit::Success, |stopped| Exit::of_limit(stopped.reason())))
     }
 }

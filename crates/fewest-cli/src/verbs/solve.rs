@@ -8,17 +8,33 @@ use super::{Start, Verb, refuse_together};
 use crate::arguments::{PuzzleArguments, Solve};
 use crate::context::Context;
 use crate::exit::{Exit, Failure};
-use crate::render::{Found, Output, Present, Subject, Window, solution_json, solution_text};
+use crate::render::{
+    Form, Found, Output, Present, Subject, Window, solution_json, solution_page, solution_text,
+};
 
 impl Verb for Solve {
     fn validate(&self, puzzle: &PuzzleArguments) -> Result<(), Failure> {
         if self.quick && !matches!(puzzle, PuzzleArguments::Tiles(_)) {
             return Err(Failure::usage("--quick is only for tiles"));
         }
+        if self.explain && !matches!(puzzle, PuzzleArguments::Hanoi(_)) {
+            return Err(Failure::usage("--explain is only for hanoi"));
+        }
         let window = [("--skip", self.skip.is_some()), ("--take", self.take.is_some())];
         let (length_only, all) = (("--length-only", self.length_only), ("--all", self.all));
         let more = [("--count", self.count), all, ("--hint", self.hint)];
-        refuse_together(&[length_only], &[window[0], window[1], all])?;
+        let (show, html, explain) = (
+            ("--show", self.pictures.show),
+            ("--html", self.pictures.html.is_some()),
+            ("--explain", self.explain),
+        );
+        refuse_together(&[length_only], &[window[0], window[1], all, show, html, explain])?;
+        refuse_together(
+            &[show, explain],
+            &[("--json", self.common.json), show, more[0], more[1], more[2]],
+        )?;
+        refuse_together(&[explain], &window)?;
+        refuse_together(&[html], &[("--input", self.input.is_some())])?;
         refuse_together(&[window[0], window[1], ("--quick", self.quick)], &more)
     }
 
@@ -111,11 +127,21 @@ impl<S: Solver<Puzzle: Present>> Task for Solving<'_, S> {
         output: &mut Output<'_>,
     ) -> Result<Exit, Failure> {
         let window = Window { skip: self.options.skip.as_ref(), take: self.options.take.as_ref() };
+        if let (Some(path), Some(Found { solution: Some(solution), .. })) =
+            (&self.options.pictures.html, outcome.best())
+        {
+            solution_page(path, subject, solution, outcome, window)?;
+        }
+        let form = match (self.options.pictures.show, self.options.explain) {
+            (true, _) => Form::Pictures,
+            (_, true) => Form::Outline,
+            _ => Form::Moves,
+        };
         let window = (!self.options.length_only).then_some(window);
         if self.context.json {
             solution_json(subject, outcome, window, output)?;
         } else {
-            solution_text(subject, outcome, window, output)?;
+            solution_text(subject, outcome, window, form, output)?;
         }
         Ok(Exit::of_outcome(outcome))
     }

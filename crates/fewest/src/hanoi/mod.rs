@@ -5,6 +5,7 @@
 mod climb;
 mod midpoint;
 mod notation;
+mod outline;
 mod packed;
 mod plan;
 mod rules;

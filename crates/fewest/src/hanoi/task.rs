@@ -1,5 +1,7 @@
 //! One question about the towers, reduced to the discs that must move.
 
+use num_bigint::BigUint;
+
 use super::packed::Packed;
 use super::plan::Plan;
 use super::transfer::Transfer;
@@ -55,16 +57,37 @@ impl<'a> Task<'a> {
 
     /// Shortest solutions that need no search. On three pegs they are all that there are.
     pub(super) fn closed_forms(&self) -> Vec<Solution<DiscMove>> {
-        let routes = match (self.start.pegs(), self.variant, self.as_transfer()) {
-            _ if self.from.is_empty() => vec![Vec::new()],
-            (3, Variant::Classic, _) => three_pegs::routes(&self.from, &self.to).into(),
-            // On four pegs, Bousch proved the Frame-Stewart solution shortest.
-            (3, _, Some(transfer)) | (4, Variant::Classic, Some(transfer)) => vec![vec![transfer]],
-            _ => Vec::new(),
+        self.shortest_routes().into_iter().map(|route| self.solution(route)).collect()
+    }
+
+    /// The transfers of the solver's answer, unless that comes from a search.
+    pub(super) fn recursion(&self) -> Option<Vec<Transfer>> {
+        let conjectured = || {
+            self.as_transfer()
+                .filter(|_| self.variant == Variant::Classic)
+                .map(|transfer| vec![transfer])
         };
-        let mut solutions: Vec<_> = routes.into_iter().map(|route| self.solution(route)).collect();
-        let least = solutions.iter().map(|solution| solution.length().clone()).min();
-        solutions.retain(|solution| Some(solution.length()) == least.as_ref());
-        solutions
+        self.shortest_routes().into_iter().next().or_else(conjectured)
+    }
+
+    fn shortest_routes(&self) -> Vec<Vec<Transfer>> {
+        let routes = match (self.start.pegs(), self.variant, self.as_transfer()) {
+            _ if self.from.is_empty() => return vec![Vec::new()],
+            // On four pegs, Bousch proved the Frame-Stewart solution shortest.
+            (3, _, Some(transfer)) | (4, Variant::Classic, Some(transfer)) => {
+                return vec![vec![transfer]];
+            }
+            (3, Variant::Classic, _) => three_pegs::routes(&self.from, &self.to),
+            _ => return Vec::new(),
+        };
+        let lengths = routes.each_ref().map(|route| {
+            route.iter().map(|transfer| transfer.length(self.variant)).sum::<BigUint>()
+        });
+        routes
+            .into_iter()
+            .zip(&lengths)
+            .filter(|(_, length)| Some(*length) == lengths.iter().min())
+            .map(|(route, _)| route)
+            .collect()
     }
 }

@@ -1,0 +1,87 @@
+//! The recursion behind a solution, as an indented outline.
+
+use super::task::Task;
+use super::towers::peg_letter;
+use super::transfer::Transfer;
+use super::{Hanoi, Towers, Variant};
+use crate::Error;
+
+/// An outline of up to this many lines is opened down to single moves.
+const LONGEST_FULL_OUTLINE: usize = 200;
+/// A longer one is opened only as far as keeps it within this many.
+const LONGEST_PARTIAL_OUTLINE: usize = 30;
+const NUMBERS: [&str; 9] = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+
+impl Hanoi {
+    /// The recursion that solves `start`, as indented lines. For many discs, only the top levels
+    /// are opened. Fails where the solution comes from a search.
+    ///
+    /// ```
+    /// use fewest::hanoi::{Hanoi, Towers};
+    ///
+    /// let outline = Hanoi::default().outline(&Towers::full(2, 3, 0)?)?;
+    /// assert_eq!(outline[0], "move two discs from A to C using B (3 moves)");
+    /// assert_eq!(outline[2], "  move disc 2 from A to C");
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn outline(&self, start: &Towers) -> Result<Vec<String>, Error> {
+        let task = Task::new(self, start)?;
+        let route = task.recursion().ok_or_else(|| {
+            Error::input("this solution comes from a search, so there is no recursion to explain; try a full tower, or three pegs")
+        })?;
+        let mut levels = vec![Vec::from_iter(
+            route.into_iter().filter(|transfer| transfer.discs > 0).map(|transfer| (0, transfer)),
+        )];
+        while let Some(lines) = levels.last().filter(|lines| lines.len() <= LONGEST_FULL_OUTLINE) {
+            let opened = opened(lines, levels.len() - 1, self.variant);
+            if opened.len() == lines.len() {
+                return Ok(lines
+                    .iter()
+                    .map(|&(depth, transfer)| line(depth, transfer, self.variant))
+                    .collect());
+            }
+            levels.push(opened);
+        }
+        let lines = levels
+            .iter()
+            .rfind(|lines| lines.len() <= LONGEST_PARTIAL_OUTLINE)
+            .unwrap_or(&levels[0]);
+        Ok(lines.iter().map(|&(depth, transfer)| line(depth, transfer, self.variant)).collect())
+    }
+}
+
+/// The lines with the parts of each transfer at `level` below it.
+fn opened(lines: &[(usize, Transfer)], level: usize, variant: Variant) -> Vec<(usize, Transfer)> {
+    let with_parts = |&(depth, transfer): &(usize, Transfer)| {
+        let parts = (depth == level && transfer.as_move(variant).is_none())
+            .then(|| transfer.parts(variant));
+        [(depth, transfer)]
+            .into_iter()
+            .chain(parts.into_iter().flatten().map(move |part| (depth + 1, part)))
+    };
+    lines.iter().flat_map(with_parts).collect()
+}
+
+fn line(depth: usize, transfer: Transfer, variant: Variant) -> String {
+    let (discs, smallest) = (usize::from(transfer.discs), transfer.smaller + 1);
+    let what = match (discs, smallest) {
+        (1, _) => format!("disc {smallest}"),
+        (_, 1) => format!(
+            "{} discs",
+            NUMBERS.get(discs - 2).map_or(discs.to_string(), |&word| word.to_owned())
+        ),
+        _ => format!("discs {smallest} to {}", transfer.smaller + transfer.discs),
+    };
+    let line = format!(
+        "{}move {what} from {} to {}",
+        "  ".repeat(depth),
+        peg_letter(transfer.from),
+        peg_letter(transfer.to)
+    );
+    if transfer.as_move(variant).is_some() {
+        return line;
+    }
+    let spare =
+        Vec::from_iter(transfer.spare_pegs().map(|peg| peg_letter(peg).to_string())).join(", ");
+    format!("{line} using {spare} ({} moves)", transfer.length(variant))
+}
