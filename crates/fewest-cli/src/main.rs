@@ -20,7 +20,7 @@ use context::Context;
 use exit::{Exit, Failure};
 
 fn main() -> ExitCode {
-    match Arguments::try_parse() {
+    match Arguments::try_parse_from(std::env::args_os().map(arguments::unlike_a_flag)) {
         Ok(arguments) => run(&arguments.command),
         Err(error) => exit::report_usage(&error),
     }

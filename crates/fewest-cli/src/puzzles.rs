@@ -1,7 +1,7 @@
 //! Turns a puzzle's arguments into a solver and a start, and hands them to a verb.
 
 use fewest::hanoi::{Hanoi, HanoiSolver, Towers, Variant};
-use fewest::input::read_text;
+use fewest::input::{Arrival, read_starts, read_text};
 use fewest::jugs::{JugSolver, Jugs, Target};
 use fewest::rules::{RuleSolver, Rules};
 use fewest::tiles::{Goal, Letters, Shape, TileSolver, Tiles};
@@ -38,6 +38,8 @@ fn tiles(arguments: &TileArguments, verb: &impl Verb, context: &Context) -> Resu
     // A board in rows also tells the shape of a goal that is written flat.
     let shape = arguments.size.or_else(|| Some(Tiles::default().read_state(&text).ok()?.shape()));
     let puzzle = tile_puzzle(&arguments.goal, shape)?.with_letters(letters);
+    let entries = read_starts(&puzzle, text.as_bytes(), Arrival::Stored).flatten();
+    entries.filter_map(|entry| entry.note).for_each(|note| context.progress.note(&note));
     let start = match puzzle.shape() {
         _ if !arguments.board.is_empty() => Start::Given(puzzle.read_state(&text)?),
         Some(shape) => {

@@ -7,6 +7,7 @@ mod verbs;
 pub(crate) use puzzles::*;
 pub(crate) use verbs::*;
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
@@ -60,7 +61,7 @@ pub(crate) struct Common {
     /// Print one JSON object a line
     #[arg(long, global = true)]
     pub(crate) json: bool,
-    /// Stop work on each start after this long, such as 1.5s, 200ms or 2m
+    /// Stop the search for each start after this long, such as 1.5s, 200ms or 2m
     #[arg(long, global = true, value_name = "TIME", value_parser = units::duration)]
     pub(crate) time_limit: Option<Duration>,
     /// Keep the process, tables included, under this size, such as 500M or 2G [default: 70% of what is free]
@@ -78,4 +79,10 @@ pub(crate) struct Common {
     /// Print nodes, time and tables on standard error
     #[arg(long, global = true)]
     pub(crate) stats: bool,
+}
+
+/// A board may begin with `-1` as its blank. A space in front keeps that from passing for a flag.
+pub(crate) fn unlike_a_flag(argument: OsString) -> OsString {
+    let is_board = |text: &&str| text.starts_with("-1") && text.contains([' ', ',', ';', '/']);
+    argument.to_str().filter(is_board).map(|text| format!(" {text}").into()).unwrap_or(argument)
 }

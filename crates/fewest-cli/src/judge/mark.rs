@@ -1,7 +1,7 @@
 //! Marks a contestant's output. It needs no answer file, no search and no table.
 
 use fewest::tiles::{TileSolver, Tiles};
-use fewest::{Count, Error, Limits, Outcome, Solver, StateOf};
+use fewest::{Count, Error, Limits, Outcome, Puzzle, Solver, StateOf};
 
 use super::cases::{self, Visitor};
 use super::problems::{Accepts, Form, Problem};
@@ -80,6 +80,13 @@ impl Visitor for Marker<'_> {
             start,
             &Limits::new().with_max_moves(if needs_length { u64::MAX } else { 0 }),
         )?;
+        // The answer of no moves is an empty line, and what follows it belongs to the next case.
+        if self.problem.form == Form::Word
+            && solver.puzzle().is_goal(start)
+            && self.tokens.take_empty_line()
+        {
+            return Ok(());
+        }
         match (
             self.tokens.take_phrase(self.problem.impossible),
             matches!(truth, Outcome::Unsolvable(_)),
@@ -124,7 +131,7 @@ impl Marker<'_> {
             return Ok(stated.unwrap_or_default());
         }
         let mut played = 0;
-        if form == Form::Word && !(puzzle.is_goal(&state) && self.tokens.take_empty_line()) {
+        if form == Form::Word {
             for letter in
                 self.tokens.expect("the moves").map_err(malformed)?.split_inclusive(|_| true)
             {

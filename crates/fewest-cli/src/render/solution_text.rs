@@ -87,7 +87,7 @@ fn one_line<P: Present>(
     Ok(())
 }
 
-/// The first line of a solution. `check` knows it by the words "proved shortest".
+/// The first line of a solution. `check` knows it by the word "shortest".
 pub(crate) fn headline<P: Present, T>(
     subject: &Subject<'_, P>,
     solution: &Solution<P::Move>,

@@ -3,10 +3,11 @@
 use super::climb::climb;
 use super::space::Discs;
 use super::task::Task;
-use super::{DiscMove, Hanoi, Towers, Variant, midpoint};
+use super::{DiscMove, Hanoi, Towers, Variant, midpoint, three_pegs};
 use crate::search::census::{dense_census, dense_fits, hashed_census};
 use crate::search::{
-    Halt, Watch, backwards, bidirectional_moves, every_path, list_backwards, settle,
+    Halt, Watch, backwards, bidirectional_moves, every_path, first_moves_by_distance,
+    list_backwards, settle,
 };
 use crate::{
     Answer, Census, Error, Limit, Limits, Listing, Outcome, Puzzle, Random, Solution, Solutions,
@@ -75,6 +76,15 @@ impl HanoiSolver {
         Ok(Outcome::Solved(Solution::replay(&self.puzzle, start, moves)?))
     }
 
+    /// The goal's peg, if the goal is one tower and the puzzle is the classic one on three pegs.
+    fn classic_goal_peg(&self, like: &Towers) -> Option<u8> {
+        let goal = self
+            .puzzle
+            .goal(like)
+            .filter(|goal| (goal.pegs(), self.puzzle.variant) == (3, Variant::Classic))?;
+        (0..3).find(|&peg| goal.stack(peg.into()).len() == goal.discs())
+    }
+
     fn all_shortest(&self, start: &Towers, watch: &Watch<'_>) -> Result<Solutions<DiscMove>, Halt> {
         let task = Task::new(&self.puzzle, start)?;
         let listed = if start.pegs() == 3 { task.closed_forms() } else { Vec::new() };
@@ -107,6 +117,19 @@ impl Solver for HanoiSolver {
         settle(self.all_shortest(start, &Watch::start(limits)))
     }
 
+    fn first_moves(&self, start: &Towers, limits: &Limits) -> Answer<Vec<DiscMove>> {
+        if start.pegs() == 3 {
+            return Ok(self.solutions(start, limits)?.map(|solutions| {
+                // The two routes of a closed form come in no order, and may begin alike.
+                let mut moves = solutions.first_moves();
+                moves.sort_by_key(|step| (step.from(), step.to()));
+                moves.dedup();
+                moves
+            }));
+        }
+        settle(first_moves_by_distance(self, start, &limits.started()))
+    }
+
     fn list_starts(
         &self,
         like: &Towers,
@@ -119,6 +142,22 @@ impl Solver for HanoiSolver {
         }
         // States of many discs are large, so fewer of them are worth listing.
         let (goal, most) = (self.puzzle.goal_for(like)?, most / (1 + like.discs() as u64 / 64));
+        if let Some((peg, distance)) = self.classic_goal_peg(like).zip(distance) {
+            let is_possible = (u64::BITS - distance.leading_zeros()) as usize <= like.discs();
+            let count = if is_possible { 2_u64.saturating_pow(distance.count_ones()) } else { 0 };
+            let state = |choices| {
+                (
+                    Towers::from_places(
+                        &three_pegs::at_distance(like.discs(), peg, distance, choices),
+                        3,
+                    ),
+                    distance,
+                )
+            };
+            let fits = count.saturating_mul(2 * self.puzzle.heap_bytes(like) as u64)
+                <= Watch::start(limits).memory_left();
+            return settle(Ok((count <= most && fits).then(|| (0..count).map(state).collect())));
+        }
         settle(list_backwards(
             [goal],
             backwards(&self.puzzle),
@@ -129,8 +168,19 @@ impl Solver for HanoiSolver {
     }
 
     /// Every state can reach every other, in each variant.
-    fn draw(&self, like: &Towers, random: &mut Random, _limits: &Limits) -> Answer<Towers> {
-        let places: Vec<_> = (0..like.discs()).map(|_| random.index(like.pegs()) as u8).collect();
+    fn draw(
+        &self,
+        like: &Towers,
+        distance: Option<u64>,
+        random: &mut Random,
+        _limits: &Limits,
+    ) -> Answer<Towers> {
+        let places = match self.classic_goal_peg(like).zip(distance) {
+            Some((peg, distance)) => {
+                three_pegs::at_distance(like.discs(), peg, distance, random.below(u64::MAX))
+            }
+            None => (0..like.discs()).map(|_| random.index(like.pegs()) as u8).collect(),
+        };
         settle(Ok(Towers::from_places(&places, like.pegs())))
     }
 

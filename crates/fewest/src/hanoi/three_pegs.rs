@@ -38,3 +38,19 @@ fn scatter(mut peg: u8, places: &[u8]) -> Vec<Transfer> {
 fn gather(places: &[u8], peg: u8) -> Vec<Transfer> {
     scatter(peg, places).into_iter().rev().map(Transfer::reversed).collect()
 }
+
+/// A state at `distance` from a tower on `peg`, which must be less than `2^discs`.
+///
+/// The distance has a bit for each disc that is not on the peg where it is wanted. Such a disc may
+/// be on either other peg, and the lowest unused bit of `choices` says which.
+pub(super) fn at_distance(discs: usize, mut peg: u8, distance: u64, mut choices: u64) -> Vec<u8> {
+    let mut places = vec![peg; discs];
+    for disc in (0..discs.min(64)).rev() {
+        places[disc] = peg;
+        if distance >> disc & 1 == 1 {
+            places[disc] = (peg + 1 + (choices & 1) as u8) % 3;
+            (peg, choices) = (3 - peg - places[disc], choices >> 1);
+        }
+    }
+    places
+}

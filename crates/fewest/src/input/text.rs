@@ -27,9 +27,16 @@ pub(crate) fn plain(text: &str) -> Cow<'_, str> {
     plain.into()
 }
 
-/// The part of a line before its `#`.
+/// The part of a line before its `#`. A spreadsheet's error value is a slip, not a comment.
 pub(crate) fn without_comment(line: &str) -> &str {
-    line.split_once('#').map_or(line, |(before, _)| before)
+    let is_error_value = |rest: &str| {
+        ["REF!", "N/A", "VALUE!", "DIV/0!", "NAME?", "NUM!", "NULL!"]
+            .iter()
+            .any(|value| rest.starts_with(value))
+    };
+    line.split_once('#')
+        .filter(|(_, rest)| !is_error_value(rest))
+        .map_or(line, |(before, _)| before)
 }
 
 /// Reads `7`, `07`, `+7`, or `7.0` as a spreadsheet writes it. Three zeros after the point are
@@ -54,22 +61,27 @@ pub(crate) fn list_items(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_list_mark).filter(|item| !item.is_empty())
 }
 
-/// Whether a line of a file of numbers is a title or a header: at least half of it is words.
-/// A token that is mostly digits counts as a mistyped number, so that a slip is never skipped.
+/// Whether a line of a file of numbers is a title or a header: at least half of it is words,
+/// and none of its fields is a number. A token that is mostly digits counts as a mistyped number,
+/// and so does a short word among numbers, so that a slip is never skipped.
 pub(crate) fn is_title(line: &str) -> bool {
-    let (mut words, mut numbers) = (0, 0);
+    let is_number = |field: &str| whole_number(field.trim().trim_matches('"')).is_some();
+    if line.split([',', ';', '\t', '|', '/']).any(is_number) {
+        return false;
+    }
+    let (mut words, mut numbers, mut longest) = (0, 0, 0);
     for token in line.split(|mark| is_list_mark(mark) || mark == '/') {
         let digits = token.chars().filter(char::is_ascii_digit).count();
         let letters = token.chars().filter(|mark| mark.is_alphabetic()).count();
         let is_label = token.len() <= 3 && token.starts_with(char::is_alphabetic);
         let is_packed = digits > 3 && token.chars().filter(char::is_ascii_hexdigit).count() >= 8;
         if letters > 0 && (letters >= digits || is_label) && !is_packed {
-            words += 1;
+            (words, longest) = (words + 1, longest.max(letters));
         } else if digits > 0 {
             numbers += 1;
         }
     }
-    words > 0 && words >= numbers
+    words > 0 && words >= numbers && (numbers == 0 || longest > 3)
 }
 
 /// A piece of the user's text for a message: quoted, cut short, and without control characters.
@@ -80,11 +92,19 @@ pub(crate) fn quoted(text: &str) -> String {
     format!("`{}{ellipsis}`", shown.collect::<String>())
 }
 
-/// The lines of a list of moves, less comments and the headline that `solve` prints above them.
+/// The lines of a list of moves, less comments and whatever else `solve` prints around them.
 pub(crate) fn move_lines(text: &str) -> impl Iterator<Item = &str> {
-    let is_headline = |line: &str| line.contains("proved shortest");
-    let uncommented = text.lines().map(|line| line.split(" #").next().unwrap_or(line));
-    uncommented.filter(move |line| !line.trim_start().starts_with('#') && !is_headline(line))
+    let is_heading = |line: &str| {
+        line.contains(" shortest")
+            || line.starts_with("first moves:")
+            || line.trim_start().starts_with('#')
+    };
+    let has_pictures =
+        text.lines().nth(2) == Some("start") && text.lines().next().is_some_and(is_heading);
+    text.lines().filter_map(move |line| match has_pictures {
+        true => Some(line.strip_prefix("move ")?.split_once(": ")?.1),
+        false => line.split(" #").next().filter(|line| !is_heading(line)),
+    })
 }
 
 /// Appends a number. One digit, the usual case, skips the formatting machinery.

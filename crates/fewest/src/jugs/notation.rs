@@ -31,11 +31,23 @@ impl Target {
 fn items(text: &str) -> Result<Vec<&str>, Error> {
     let items: Vec<_> =
         list_items(text).flat_map(|item| item.split('/')).filter(|item| !item.is_empty()).collect();
-    // `1,000` would otherwise pass for two jugs, the second of size 0.
-    match items.iter().find(|item| item.len() == 3 && item.starts_with('0') && !item.contains('.'))
+    // `1,000` or `1,500 2,500` would otherwise pass for twice as many jugs.
+    let is_grouped = |word: &&str| {
+        word.contains(',')
+            && word
+                .split(',')
+                .skip(1)
+                .all(|group| group.len() == 3 && whole_number(group).is_some())
+    };
+    let among_words =
+        text.split_whitespace().find(is_grouped).filter(|_| text.split_whitespace().count() > 1);
+    match among_words.or(items
+        .iter()
+        .copied()
+        .find(|item| item.len() == 3 && item.starts_with('0') && !item.contains('.')))
     {
         Some(group) => Err(Error::input(format!(
-            "{} looks like part of a larger number; write amounts without thousands separators",
+            "{} looks like a number in groups of three digits; write amounts without thousands separators",
             quoted(group)
         ))),
         None => Ok(items),

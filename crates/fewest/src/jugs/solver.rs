@@ -103,7 +103,13 @@ impl Solver for JugSolver {
         settle(list_forwards(&self.0, states, (distance, most), &Watch::start(limits)))
     }
 
-    fn draw(&self, _like: &Amounts, random: &mut Random, limits: &Limits) -> Answer<Amounts> {
+    fn draw(
+        &self,
+        _like: &Amounts,
+        _distance: Option<u64>,
+        random: &mut Random,
+        limits: &Limits,
+    ) -> Answer<Amounts> {
         let state =
             Amounts(self.0.capacities.iter().map(|capacity| random.below(capacity + 1)).collect());
         Ok(self.distance(&state, limits)?.map(|_| state))

@@ -160,7 +160,13 @@ impl Solver for RuleSolver {
         )
     }
 
-    fn draw(&self, like: &Values, random: &mut Random, limits: &Limits) -> Answer<Values> {
+    fn draw(
+        &self,
+        like: &Values,
+        _distance: Option<u64>,
+        random: &mut Random,
+        limits: &Limits,
+    ) -> Answer<Values> {
         self.require_question(like)?;
         let model = &self.rules.model;
         match (model.declared_backward.as_ref().or_else(|| self.inverse()), self.rules.some_goal())

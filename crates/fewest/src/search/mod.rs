@@ -41,7 +41,7 @@ pub(crate) use memory::{Booking, size_text};
 pub(crate) use outcome::{Halt, settle};
 pub(crate) use pages::Pages;
 pub(crate) use solution::{MoveSource, MoveStream};
-pub(crate) use solver::{draw_by_walking, is_within};
+pub(crate) use solver::{draw_by_walking, first_moves_by_distance, is_within};
 pub(crate) use starts::{
     backwards, list_backwards, list_forwards, long_walk, wander, wander_forwards,
 };

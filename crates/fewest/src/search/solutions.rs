@@ -49,7 +49,7 @@ impl<Move: Clone + 'static> Solutions<Move> {
         Count(ways.pop().unwrap_or_default() + self.listed.len())
     }
 
-    /// Each solution in move order, made as it is asked for.
+    /// Each solution, made as it is asked for.
     pub fn iter(&self) -> impl Iterator<Item = Solution<Move>> {
         // The states of the current solution, each with the number of the move that leaves it.
         let first = self.graph.len().checked_sub(1).map(|start| self.completed(vec![(start, 0)]));
@@ -65,7 +65,7 @@ impl<Move: Clone + 'static> Solutions<Move> {
         self.listed.iter().cloned().chain(paths.map(solution))
     }
 
-    /// The moves that begin a solution, in move order.
+    /// The move that begins each listed solution, or the moves that begin those of the graph.
     pub(crate) fn first_moves(&self) -> Vec<Move> {
         let from_graph = self.graph.last().into_iter().flatten().map(|(step, _)| step.clone());
         self.listed

@@ -48,7 +48,7 @@ pub trait Solver: Sync {
 
     /// The moves that begin a shortest solution, in move order. A goal has none.
     fn first_moves(&self, start: &StateOf<Self>, limits: &Limits) -> Answer<Vec<MoveOf<Self>>> {
-        settle(first_moves(self, start, &limits.started()))
+        settle(first_moves_by_distance(self, start, &limits.started()))
     }
 
     /// Counts the states that can be reached from `start`, by distance. The goal plays no part.
@@ -88,9 +88,11 @@ pub trait Solver: Sync {
 
     /// For [`generate`](crate::generate): a random solvable start, or [`Outcome::Unsolvable`] if this
     /// draw missed. By default it is the end of a long random walk from `like`.
+    /// Where a distance is wanted, it may aim for that; the caller measures the result.
     fn draw(
         &self,
         like: &StateOf<Self>,
+        _distance: Option<u64>,
         random: &mut Random,
         limits: &Limits,
     ) -> Answer<StateOf<Self>> {
@@ -136,7 +138,7 @@ pub(crate) fn is_within<S: Solver + ?Sized>(
     }
 }
 
-fn first_moves<S: Solver + ?Sized>(
+pub(crate) fn first_moves_by_distance<S: Solver + ?Sized>(
     solver: &S,
     start: &StateOf<S>,
     limits: &Limits,

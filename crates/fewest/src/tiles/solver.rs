@@ -151,7 +151,13 @@ impl Solver for TileSolver {
         })
     }
 
-    fn draw(&self, like: &Board, random: &mut Random, _limits: &Limits) -> Answer<Board> {
+    fn draw(
+        &self,
+        like: &Board,
+        _distance: Option<u64>,
+        random: &mut Random,
+        _limits: &Limits,
+    ) -> Answer<Board> {
         let goal = self.puzzle.goal_board(like.shape())?;
         let mut tiles = goal.tiles().to_vec();
         random.shuffle(&mut tiles);

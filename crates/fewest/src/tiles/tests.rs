@@ -137,9 +137,9 @@ fn tables_threads_and_pruning_change_neither_length_nor_solution() {
         ("2x6", Goal::BlankLast, 300, 2),
         ("3x5", Goal::Snail, 250, 1),
         ("4x4", Goal::BlankFirst, 250, 1),
-        ("8x2", Goal::BlankLast, 180, 1),
-        ("5x4", Goal::Snail, 160, 1),
-        ("5x5", Goal::Snail, 120, 1),
+        ("8x2", Goal::BlankLast, 300, 1),
+        ("5x4", Goal::Snail, 190, 1),
+        ("5x5", Goal::Snail, 140, 1),
     ];
     let limits = Limits::new().with_threads(2);
     for (shape, kind, steps, tiers) in cases {

@@ -86,8 +86,17 @@ pub fn check<S: Solver>(
         if shortest == distance {
             return Ok(Verdict::Shortest { distance });
         }
-        let first_waste = first_waste(solver, start, moves, shortest, &limits)
-            .map_err(|halt| halt.with_bound(shortest))?;
+        let first_waste = first_waste(solver, start, moves, shortest, &limits).map_err(|halt| {
+            match halt.with_bound(shortest) {
+                Halt::Stopped(stopped) => stopped
+                    .because(format!(
+                        "the answer is {} too long, but its first waste was not found",
+                        distance - shortest
+                    ))
+                    .into(),
+                other => other,
+            }
+        })?;
         Ok(Verdict::Longer { distance, shortest, first_waste })
     };
     settle(compare())

@@ -172,7 +172,7 @@ impl<S: Solver> Maker<'_, S> {
     }
 
     fn draw(&self, random: &mut Random) -> Result<Option<StateOf<S>>, Halt> {
-        if_solvable(self.solver.draw(self.like, random, self.limits)?)
+        if_solvable(self.solver.draw(self.like, self.sample.distance, random, self.limits)?)
     }
 
     /// The first state of a shortest solution that is no farther than `wanted`, with its distance.

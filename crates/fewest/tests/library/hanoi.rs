@@ -85,3 +85,36 @@ fn ten_thousand_discs_have_an_exact_length() {
             && Towers::full(3, 2, 0).is_err()
     );
 }
+
+#[test]
+fn many_pegs_are_proved_only_where_counting_or_search_does_it() {
+    let solve = |discs, pegs| {
+        HanoiSolver::new(Hanoi::default())
+            .solve(&Towers::full(discs, pegs, 0).unwrap(), &Limits::new())
+            .unwrap()
+    };
+    for (discs, pegs, length) in [(64, 4, 18_433), (10, 5, 31), (12, 5, 47), (100, 16, 369)] {
+        let solution = solve(discs, pegs).solved().unwrap();
+        assert_eq!(*solution.length(), length);
+        assert_sound(&Hanoi::default(), &Towers::full(discs, pegs, 0).unwrap(), &solution);
+    }
+    let fewest::Outcome::Unproved { best, lower_bound, .. } = solve(100, 5) else {
+        panic!("the conjecture is still open")
+    };
+    assert_eq!((best.length().to_u64(), lower_bound.to_u64()), (Some(4863), Some(391)));
+    assert_sound(&Hanoi::default(), &Towers::full(100, 5, 0).unwrap(), &best);
+}
+
+#[test]
+fn search_with_additive_tables_matches_a_search_from_both_ends() {
+    for (seed, (discs, pegs, variant)) in
+        (0..).zip([(11, 4, 0), (10, 4, 1), (10, 4, 2), (9, 5, 0), (12, 3, 2)])
+    {
+        let mut random = fewest::Random::new(seed, 0);
+        let mut state = || towers((0..discs).map(|_| random.below(60) as usize), pegs);
+        let (hanoi, start) = (Hanoi::new(VARIANTS[variant]).with_goal(state()), state());
+        let plain = proved(fewest::search::bidirectional(&hanoi, &start, &Limits::new())).unwrap();
+        let found = proved(HanoiSolver::new(hanoi).distance(&start, &Limits::new()));
+        assert_eq!(found.as_ref(), Some(plain.length()));
+    }
+}

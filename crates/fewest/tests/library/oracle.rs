@@ -1,9 +1,10 @@
 //! Plain searches that share no code with the engine, and other helpers.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::fmt::Debug;
 
-use fewest::{Answer, Notation, Outcome, Puzzle, Solution, Stopped};
+use fewest::rules::{RuleSolver, Rules};
+use fewest::{Answer, Limits, Notation, Outcome, Puzzle, Solution, Solver, StateOf, Stopped};
 use proptest::test_runner::{Config, RngSeed};
 
 pub(crate) fn seeded(cases: u32) -> Config {
@@ -80,4 +81,43 @@ pub(crate) fn assert_sound<P: Puzzle<State: Debug, Move: Debug>>(
 
 pub(crate) fn spelled<P: Notation>(puzzle: &P, solution: &Solution<P::Move>) -> String {
     solution.moves().map(|step| puzzle.move_text(&step)).collect()
+}
+
+/// Checks a solver's census against plain search, on one thread and on several.
+pub(crate) fn assert_census<S: Solver<Puzzle: Puzzle<State: Debug>>>(
+    solver: &S,
+    root: &StateOf<S>,
+) {
+    let puzzle = solver.puzzle();
+    let weighted = |state: &StateOf<S>| {
+        Vec::from_iter(
+            edges(puzzle, state).into_iter().map(|(step, next)| (next, puzzle.cost(state, &step))),
+        )
+    };
+    let mut known: HashMap<_, _> = pathfinding::prelude::dijkstra_all(root, weighted)
+        .into_iter()
+        .map(|(state, (_, cost))| (state, cost))
+        .collect();
+    known.insert(root.clone(), 0);
+    let mut layers = BTreeMap::new();
+    known.values().for_each(|&distance| *layers.entry(distance).or_insert(0) += 1);
+    let [single, shared] =
+        [1, 3].map(|threads| solver.census(root, &Limits::new().with_threads(threads)).unwrap());
+    assert_eq!(
+        Vec::from_iter(single.layers().iter().map(|layer| (layer.distance, layer.states))),
+        Vec::from_iter(layers)
+    );
+    assert_eq!(single.farthest().len() as u64, single.layers().last().unwrap().states.min(5));
+    assert!(single.farthest().iter().all(|state| Some(known[state]) == single.radius()));
+    assert_eq!((single.layers(), single.farthest()), (shared.layers(), shared.farthest()));
+}
+
+/// A puzzle from the gallery.
+pub(crate) fn example(name: &str, settings: &[(&str, &str)]) -> RuleSolver {
+    let text = std::fs::read_to_string(format!(
+        "{}/../../examples/{name}.rules",
+        env!("CARGO_MANIFEST_DIR")
+    ))
+    .unwrap();
+    RuleSolver::new(Rules::parse(&text, settings).unwrap())
 }

@@ -124,6 +124,10 @@ fn blocks_are_told_apart() {
         [FIFTEEN, CLEAN]
     );
     assert_eq!(boards("0 1 2 3\n1 0 2 3"), ["0 1/2 3", "1 0/2 3"]);
+    assert_eq!(
+        boards("1,,3\n4,2,5\n7,8,6\n\n,2,3\n4,1,5\n7,8,6"),
+        ["1 0 3/4 2 5/7 8 6", "0 2 3/4 1 5/7 8 6"]
+    );
     assert_eq!(boards("2 3\n1 0"), ["2 3/1 0"]);
     assert_eq!(boards("2 3\n1 2 3\n4 5 0"), ["1 2 3/4 5 0"]);
     assert_eq!(boards("3\n1 2 3\n4 0 6\n7 5 8\n2\n1 0\n3 2"), [CLEAN, "1 0/3 2"]);
@@ -160,6 +164,8 @@ fn bad_boards_name_their_cause() {
         ("1 2 0 4 5 3", "--size"),
         ("9 1 2 3 4 5 6 7 8 0", "--size"),
         ("1 2 3 4 o 6 7 5 8", "`o` is not a tile"),
+        ("#REF!,2,3,4,0,6,7,5,8", "is not a tile"),
+        ("n/a,2,3\n4,0,5\n1,2,3", "is not a tile"),
         ("1234y6758", "`y` is not a tile"),
         ("l 2 3\n4 0 6\n7 5 8", "`l` is not a tile"),
         ("1 2 3/4 0 6/7 5 8.5", "`8.5` is not a tile"),
@@ -227,6 +233,15 @@ fn towers_are_read_in_either_order_and_faults_name_the_disc() {
         read(&Hanoi::default(), "Level list\r\n\r\n3 2//1\r\nhard: //1\r\n"),
         ["3 2//1", "hard: //1"]
     );
+}
+
+#[test]
+fn a_slip_in_the_first_line_is_never_a_title() {
+    let jugs = Jugs::new(&[3, 5], Target::Total(0)).unwrap();
+    for slip in ["3,O", "l 5", "NaN;5", "n/a,2", "#REF!,2", "missing\t2"] {
+        assert!(read(&jugs, format!("{slip}\n3,2"))[0].starts_with("error: line 1"), "{slip}");
+    }
+    assert!(read(&Hanoi::default(), "2 l//\n3/2/1")[0].starts_with("error: line 1"));
 }
 
 #[test]

@@ -146,7 +146,7 @@ fn the_node_count_on_one_thread_is_the_committed_one() {
             .to_u64()
             .unwrap()
     };
-    assert_eq!(((0..40).map(length).sum::<u64>(), limits.nodes()), (2074, 3_736_062));
+    assert_eq!(((0..40).map(length).sum::<u64>(), limits.nodes()), (2074, 3_719_002));
 }
 
 #[test]

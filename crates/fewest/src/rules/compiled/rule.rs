@@ -60,7 +60,7 @@ impl Rule {
         tests: Vec<(usize, u64)>,
         mut equalities: Vec<(usize, usize)>,
         effects: Vec<(usize, Effect)>,
-        code: Vec<Instruction>,
+        mut code: Vec<Instruction>,
         variables: &Variables,
     ) -> Self {
         let mut masks: SmallVec<[_; 1]> = smallvec![WordMasks { tested: 0, expected: 0, kept: u64::MAX, set: 0 }; variables.packing.words];
@@ -95,6 +95,7 @@ impl Rule {
             }
         }
         equalities.sort_unstable();
+        code.shrink_to_fit();
         Self { label, cost, tests, equalities, effects, masks, copies, code }
     }
 

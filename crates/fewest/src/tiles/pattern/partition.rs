@@ -121,12 +121,12 @@ impl Spread {
         )
     }
 
-    fn from_cell(&self, cell: usize, set: CellSet) -> u32 {
+    fn around(&self, cell: usize, set: CellSet) -> u32 {
         set_bits(set).map(|other| self.0[cell][other]).sum()
     }
 
     fn of(&self, set: CellSet) -> u32 {
-        set_bits(set).map(|cell| self.from_cell(cell, set)).sum()
+        set_bits(set).map(|cell| self.around(cell, set)).sum()
     }
 
     /// Makes the first swap of two cells that lessens the spread, if there is one.
@@ -140,8 +140,8 @@ impl Spread {
             {
                 let (rest, other_rest) =
                     (partition[first] ^ 1 << one, partition[second] ^ 1 << other);
-                if self.from_cell(other, rest) + self.from_cell(one, other_rest)
-                    < self.from_cell(one, rest) + self.from_cell(other, other_rest)
+                if self.around(other, rest) + self.around(one, other_rest)
+                    < self.around(one, rest) + self.around(other, other_rest)
                 {
                     (partition[first], partition[second]) =
                         (rest | 1 << other, other_rest | 1 << one);

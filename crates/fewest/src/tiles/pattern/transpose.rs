@@ -35,18 +35,14 @@ pub(super) fn transpose(
 #[inline(always)]
 fn transpose_word(layout: &Layout, slots: &Slots, bits: &[Word], rows: &mut [u8]) {
     for group in 0..layout.blocks.div_ceil(SIDE) {
-        let mut squares = [[0; SIDE]; 2];
-        for index in 0..SIDE {
-            let word = slots
-                .overall(group * SIDE + index)
-                .map_or(0, |slot| bits[slot * layout.words_per_block]);
-            (squares[0][index], squares[1][index]) = (word as u64, (word >> SIDE) as u64);
+        let (mut low, mut high) = ([0; SIDE], [0; SIDE]);
+        for (block, (low, high)) in (group * SIDE..).zip(low.iter_mut().zip(&mut high)) {
+            let word = slots.overall(block).map_or(0, |slot| bits[slot * layout.words_per_block]);
+            (*low, *high) = (word as u64, (word >> SIDE) as u64);
         }
-        squares.iter_mut().for_each(
-            #[inline(always)]
-            |square| flip(square),
-        );
-        for (row, part) in rows.chunks_exact_mut(layout.row_bytes).zip(squares.as_flattened()) {
+        flip(&mut low);
+        flip(&mut high);
+        for (row, part) in rows.chunks_exact_mut(layout.row_bytes).zip([low, high].as_flattened()) {
             let rest = &mut row[group * SIDE / 8..];
             match rest.first_chunk_mut() {
                 Some(bytes) => *bytes = part.to_le_bytes(),

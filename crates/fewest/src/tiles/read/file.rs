@@ -145,7 +145,7 @@ impl BoardReader {
     fn continues_grid(&self, text: &str) -> bool {
         let (rows, [row]) = (self.rows(), &rows_of(text)[..]) else { return false };
         let earlier = numbers(&rows);
-        rows.last().is_some_and(|last| last.len() == row.len())
+        rows.last().is_some_and(|last| last.len() == row.len() && row.len() > 1)
             && numbers(std::slice::from_ref(row)).is_disjoint(&earlier)
     }
 
@@ -160,7 +160,8 @@ impl BoardReader {
             rows.len() == shape.height() && rows.iter().all(|row| row.len() == shape.width())
         };
         self.block.len() >= LONGEST_BLOCK
-            || (is_sized && read_grid(&rows, self.shape).is_ok())
+            || (is_sized
+                && [&rows[..], &rows[1..]].iter().all(|rows| read_grid(rows, self.shape).is_ok()))
             || (self.shape.is_some_and(fills_shape)
                 && !is_lettered(&self.block[0].1)
                 && !self.is_after_size_line())
@@ -179,9 +180,20 @@ impl BoardReader {
                     board.tiles().len() >= FEWEST_CELLS_ALONE && *blank != Blank::LargestTile;
                 is_large || self.shape.is_some() || rows.len() > 1
             }
-            Err(_) => text.contains('/') || is_faulty_board(&rows, self.shape),
+            Err(_) => {
+                (rows.len() > 1 && rows.iter().all(|row| row.len() > 1))
+                    || self.is_near_miss(&rows)
+                    || is_faulty_board(&rows, self.shape)
+            }
         };
         (entry(number, id, reading), is_whole)
+    }
+
+    /// Whether a line that is no board is too like one to be a grid's row: a long packed word, or a
+    /// long row in a list of boards.
+    fn is_near_miss(&self, rows: &[Row<'_>]) -> bool {
+        let is_long = |cells: usize| cells + 1 >= FEWEST_CELLS_ALONE;
+        matches!(rows, [row] if (row.len() == 1 && is_long(row[0].len())) || (self.is_in_list && self.block.is_empty() && is_long(filled(row).len())))
     }
 
     /// Reads `id board`, where the board may be one column of several.

@@ -1,0 +1,8 @@
+//! Tests of the `fewest` command, run as a user would. One binary, so that it links once.
+#![cfg(unix)]
+
+mod docs;
+mod judge;
+mod outcomes;
+mod processes;
+mod shell;

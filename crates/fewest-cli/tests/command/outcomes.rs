@@ -1,0 +1,212 @@
+//! Exit codes and JSON fields, which programs depend on.
+
+use serde_json::json;
+
+use crate::shell::Shell;
+
+const HARD: &str = "'0 12 9 13/15 11 10 14/3 7 2 5/4 8 6 1'";
+
+#[test]
+fn each_outcome_has_its_exit_code_and_fields() {
+    let cases = [
+        (
+            "solve tiles 1234x6758",
+            0,
+            json!({"status": "solved", "length": 2, "moves": ["d", "r"], "start": "1 2 3/4 0 6/7 5 8", "goal": "1 2 3/4 5 6/7 8 0"}),
+        ),
+        (
+            "solve tiles 1234x6758 --letters tile --count --all --hint",
+            0,
+            json!({"count": 1, "solutions": [["u", "l"]], "first_moves": ["u"]}),
+        ),
+        ("solve tiles 2 3 1 0 --size 4x1", 1, json!({"status": "unsolvable", "reason": "order"})),
+        (
+            "solve jugs 4 6 --target 3",
+            1,
+            json!({"reason": "divisor", "start": "0,0", "goal": null}),
+        ),
+        (
+            "solve hanoi 53 --length-only",
+            0,
+            json!({"length": 9_007_199_254_740_991_u64, "moves": null}),
+        ),
+        (
+            "solve hanoi 54 --skip 9007199254740991 --take 1",
+            0,
+            json!({"length": "18014398509481983", "skip": 9_007_199_254_740_991_u64, "moves": ["A->C"]}),
+        ),
+        (
+            "solve hanoi 100 --pegs 5 --length-only",
+            0,
+            json!({"status": "unproved", "length": 4863, "lower_bound": 391}),
+        ),
+        (
+            "solve hanoi 4 --max-moves 14",
+            3,
+            json!({"status": "stopped", "reason": "moves", "lower_bound": 15}),
+        ),
+        (
+            &format!("solve tiles {HARD} --time-limit 20ms"),
+            3,
+            json!({"status": "stopped", "reason": "time"}),
+        ),
+        (
+            "solve jugs 1009 2003 3001 5003 --goal 1,1,1,1 --memory-limit 20M",
+            3,
+            json!({"status": "stopped", "reason": "memory"}),
+        ),
+        (
+            "solve rules examples/bridge.rules --length-only",
+            0,
+            json!({"length": 5, "cost": 17, "goal": null}),
+        ),
+        (
+            "solve rules examples/missionaries.rules --set pairs=6 --set seats=3",
+            1,
+            json!({"reason": "exhausted"}),
+        ),
+        ("check tiles 1234x6758 --moves dr", 0, json!({"status": "shortest", "length": 2})),
+        (
+            "check tiles 1234x6758 --moves uddr",
+            1,
+            json!({"status": "longer", "length": 4, "shortest": 2, "first_waste": 1}),
+        ),
+        ("check tiles 1234x6758 --moves uddr --any-length", 0, json!({"status": "legal"})),
+        ("check hanoi 2 --moves 'A->B A->B'", 1, json!({"status": "illegal", "at": 2})),
+        ("check jugs 3 5 --target 4 --moves ''", 1, json!({"status": "incomplete"})),
+        (
+            "census tiles --size 2x2",
+            0,
+            json!({"status": "complete", "states": 12, "radius": 6, "farthest": ["0 3/2 1"]}),
+        ),
+        (
+            "census jugs 1",
+            0,
+            json!({"layers": [{"distance": 0, "states": 1}, {"distance": 1, "states": 1}]}),
+        ),
+        ("census tiles --size 5x5", 3, json!({"status": "stopped", "reason": "memory"})),
+        ("generate tiles --size 2x2 --distance 6", 0, json!({"start": "0 3/2 1", "distance": 6})),
+        ("solve hanoi 3 --show", 2, json!({"message": "--show cannot be used with --json"})),
+        ("solve tiles '-1 1/3 2'", 0, json!({"start": "0 1/3 2"})),
+        (
+            "solve hanoi 30 --variant adjacent --hint --length-only",
+            0,
+            json!({"first_moves": ["A->B"]}),
+        ),
+        ("generate hanoi 20 --distance 99999999999", 2, json!({"status": "error"})),
+        ("solve jugs 3 5 --target 4 --bogus", 2, json!({"status": "error"})),
+        ("solve tiles 1 1 2 0", 2, json!({"status": "error"})),
+        ("solve tiles --no-such-flag", 2, json!({"status": "error"})),
+    ];
+    for (line, code, fields) in cases {
+        let run = Shell::new().run(&format!("fewest {line} --json"));
+        let [object] = &run.objects()[..] else { panic!("{line}: {run:?}") };
+        assert!(
+            run.code == code
+                && fields.as_object().unwrap().iter().all(|(name, value)| object[name] == *value),
+            "{line}: {run:?}"
+        );
+    }
+}
+
+#[test]
+fn bad_input_and_meaningless_options_exit_2_and_name_the_cause() {
+    let cases = [
+        ("solve tiles '1 2 3/4 0 6/7 5 5'", "duplicate"),
+        ("solve tiles '1 2 3/4 0 6/7 5 12'", "out of range"),
+        ("solve tiles '1 2 3/4 0/7 5 8'", "ragged"),
+        ("solve tiles --input /dev/null", "empty"),
+        ("check tiles --input /dev/null", "empty"),
+        ("solve tiles --input /dev/zero", "binary"),
+        ("solve tiles --input missing", "cannot open"),
+        ("solve tiles --size 33x2", "1 to 32"),
+        ("solve tiles 1234x6758 --input /dev/null", "not both"),
+        (
+            "solve --length-only tiles 1234x6758 --skip 1",
+            "--length-only cannot be used with --skip",
+        ),
+        ("solve hanoi 3 --quick", "only for tiles"),
+        ("solve jugs 1,500 2,500 --target 500", "thousands"),
+        ("solve hanoi 4 --start '2 1//'", "ask for 4"),
+        ("solve hanoi 64 --html page.html", "--skip K and --take N"),
+        ("solve jugs 3 5", "--target"),
+        ("solve jugs 3 5 --target 4 --in 3", "no jug 3"),
+        ("solve rules examples/bridge.rules --max-moves 5", "costs"),
+        ("generate tiles --size 3x3 --distance 31 --number 3", "only 2"),
+        ("tables build 6x6", "25 cells"),
+        ("slove tiles", "'solve'"),
+    ];
+    for (line, cause) in cases {
+        let run = Shell::new().run(&format!("fewest {line}"));
+        assert!(run.code == 2 && run.out.is_empty() && run.err.contains(cause), "{line}: {run:?}");
+    }
+}
+
+#[test]
+fn a_batch_answers_in_order_and_exits_with_its_worst_outcome() {
+    let shell = Shell::new();
+    shell.write("boards", "a\"b: 1234x6758\n213456780\n867254301\n113456780\n");
+    for (lines, code) in [(1, 0), (2, 1), (3, 3), (4, 2)] {
+        let run = shell.run(&format!(
+            "head -n {lines} boards | fewest solve tiles --input - --max-moves 9 --json --threads 3"
+        ));
+        let objects = run.objects();
+        assert!(objects.iter().map(|object| &object["status"]).eq(&[
+            "solved",
+            "unsolvable",
+            "stopped",
+            "error"
+        ][..lines]));
+        assert!(
+            run.code == code && objects[lines - 1]["line"] == lines && objects[0]["id"] == "a\"b",
+            "{run:?}"
+        );
+    }
+}
+
+#[test]
+fn check_reads_whatever_solve_prints() {
+    for puzzle in [
+        "tiles 867254301 --letters tile",
+        "jugs 3 5 7 --target 4 --in 2",
+        "hanoi 6 --pegs 4",
+        "rules examples/bridge.rules",
+    ] {
+        for form in ["", "--json", "--show", "--all --hint | head -n 4"] {
+            let run = Shell::new().run(&format!(
+                "fewest solve {puzzle} {form} | fewest check {puzzle} --moves-file -"
+            ));
+            assert!(run.code == 0 && run.out.starts_with("shortest"), "{puzzle}: {run:?}");
+        }
+    }
+}
+
+#[test]
+fn colour_follows_the_environment() {
+    let has_colour = |setting| {
+        Shell::new().run(&format!("{setting} fewest solve hanoi 1 --show")).out.contains('\u{1b}')
+    };
+    assert_eq!(
+        ["", "CLICOLOR_FORCE=1", "CLICOLOR_FORCE=1 NO_COLOR=1"].map(has_colour),
+        [false, true, false]
+    );
+}
+
+#[test]
+fn completions_and_the_man_page_cover_the_options() {
+    for line in ["completions bash", "completions zsh", "completions fish", "man"] {
+        let run = Shell::new().run(&format!("fewest {line}"));
+        assert!(
+            run.code == 0
+                && ["generate", "variant", "seed"].iter().all(|word| run.out.contains(word)),
+            "{line}"
+        );
+    }
+}
+
+#[test]
+fn reading_the_largest_tile_as_the_blank_is_noted() {
+    for line in ["fewest solve tiles 1 2 4 3", "echo 1 2 4 3 | fewest solve tiles --input -"] {
+        assert!(Shell::new().run(line).err.contains("4 is read as the blank"), "{line}");
+    }
+}

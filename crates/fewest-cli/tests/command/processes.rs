@@ -1,0 +1,103 @@
+//! Pipes, signals, and several processes on one cache.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use crate::shell::Shell;
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let run = Shell::new().run("(fewest solve hanoi 64; echo $? > code) | head -n 3; cat code");
+    assert!(run.out.ends_with("A->B\nA->C\n0\n") && run.err.is_empty(), "{run:?}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_failed_write_exits_4() {
+    assert_eq!(Shell::new().run("fewest solve hanoi 3 > /dev/full").code, 4);
+}
+
+#[test]
+fn each_line_of_a_pipe_is_answered_before_the_next_is_sent() {
+    for threads in [1, 3] {
+        let shell = Shell::new();
+        let mut command =
+            shell.command(&format!("fewest solve tiles --input - --json --threads {threads}"));
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (mut input, mut answers) =
+            (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+        for (line, status) in [
+            ("1 2 3 4 0 6 7 5 8", "solved"),
+            ("1 2/0 3", "solved"),
+            ("1 1 3 4 0 6 7 5 8", "error"),
+            ("123406755", "error"),
+            ("1 2 3 4 o 6 7 5", "error"),
+            ("213456780", "unsolvable"),
+        ] {
+            writeln!(input, "{line}").unwrap();
+            assert!(
+                answers.next().unwrap().unwrap().starts_with(&format!(r#"{{"status":"{status}""#))
+            );
+        }
+        drop(input);
+        assert_eq!(child.wait().unwrap().code(), Some(2));
+    }
+}
+
+#[test]
+fn ctrl_c_prints_the_lower_bound() {
+    let shell = Shell::new();
+    let board = shell.run("fewest generate tiles --size 7x7 --seed 1").out;
+    let mut command = shell.command(&format!("exec fewest solve tiles '{board}' --json"));
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let note = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    assert!(note.contains("--quick"));
+    shell.run(&format!("kill -INT {}", child.id()));
+    let output = child.wait_with_output().unwrap();
+    let object: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert!(
+        output.status.code() == Some(130)
+            && object["reason"] == "interrupt"
+            && object["lower_bound"].as_u64() > Some(100)
+    );
+}
+
+#[test]
+fn two_processes_that_start_together_both_succeed() {
+    let run = Shell::new().run("fewest tables build 4x3 & first=$!; fewest tables build 4x3 && wait $first && fewest tables verify");
+    assert!(run.code == 0 && run.out.contains(" 0 damaged"), "{run:?}");
+}
+
+#[test]
+fn a_killed_build_leaves_nothing_that_misleads() {
+    let shell = Shell::new();
+    let mut child =
+        shell.command("exec fewest tables build 4x4").stderr(Stdio::piped()).spawn().unwrap();
+    assert!(
+        BufReader::new(child.stderr.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap()
+            .contains("building")
+    );
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!(shell.run("fewest tables verify").code, 0);
+    assert_eq!(shell.run("fewest solve tiles 0xfe169b4c0a73d852 --length-only").out, "52\n");
+    assert_eq!(shell.run("fewest tables clear > /dev/null; ls cache").out, "");
+}
+
+#[test]
+fn damage_fails_verify_and_no_cache_touches_nothing() {
+    let shell = Shell::new();
+    assert_eq!(shell.run("fewest solve tiles 0xfe169b4c0a73d852 --no-cache").code, 0);
+    assert!(!shell.path("cache").exists());
+    shell.run("fewest tables build 3x3; for file in cache/*table; do echo >> $file; done");
+    assert_eq!(shell.run("fewest tables verify").code, 1);
+    assert!(shell.run("fewest tables build 3x3").err.contains("rebuilding"));
+    assert_eq!(shell.run("fewest tables verify").code, 0);
+    assert_eq!(
+        shell.run("touch file; FEWEST_CACHE_DIR=file/cache fewest tables build 3x3").code,
+        4
+    );
+}

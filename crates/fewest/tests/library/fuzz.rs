@@ -1,0 +1,120 @@
+//! Feeds mutated samples to every reader. Set `FEWEST_FUZZ_ROUNDS` for a longer run.
+
+use std::time::Duration;
+
+use fewest::hanoi::Hanoi;
+use fewest::input::{Arrival, read_starts};
+use fewest::jugs::{Jugs, Target};
+use fewest::rules::{RuleSolver, Rules};
+use fewest::tiles::Tiles;
+use fewest::{ErrorKind, Limits, Random, Solver};
+
+use crate::oracle::example;
+use crate::reading::assert_round_trip;
+
+const PSVN: &str = "DOMAIN peg 3 r y e\n4 peg peg 3N 3N\nr e - - => e r - - LABEL slide COST 2\nX Y A *2 => Y X - B # any\nGOAL e r A A\n";
+const INPUTS: [&str; 8] = [
+    "Title\n3\n1 2 3\n4 0 6\n7 5 8\n\n7 1,2,3,4,,6,7,5,8\n",
+    "| 1 | 2 |\n|---|---|\n| 3 | |\nnp.array([[1, 0], [3, 2]])",
+    "0xfe169b4c0a73d852\nid: 123 4b6 758",
+    "3 2//1\n[[3,2,1],[],[]]\nA: 2 | B: | C: 1",
+    "3,5\n(0, 4L)\n3 3 near",
+    "UL2D2R [\"Up\",\"Left\"]",
+    "1. FILL(2) -> 0,5\npour B A\nover(1, 1)",
+    "A → C\nmove 1 from A to C\n1 3",
+];
+const SPLICES: [&str; 16] = [
+    "0",
+    "1",
+    "-1",
+    "99999",
+    "9223372036854775807",
+    "(",
+    ")",
+    "[",
+    "]",
+    "..",
+    " ",
+    "\n",
+    "é",
+    "\t",
+    "/",
+    ",",
+];
+
+fn mutated(sample: &str, random: &mut Random) -> Vec<u8> {
+    let mut bytes = sample.as_bytes().to_vec();
+    for _ in 0..=random.below(3) {
+        let mut span = |length: usize| {
+            let start = random.below(length as u64 + 1) as usize;
+            start..length.min(start + random.below(3).pow(3) as usize)
+        };
+        let (place, copied) = (span(bytes.len()), span(sample.len()));
+        let patch = match random.below(8) {
+            0 => vec![random.below(256) as u8],
+            1..4 => sample.as_bytes()[copied].to_vec(),
+            _ => SPLICES[random.below(SPLICES.len() as u64) as usize].into(),
+        };
+        bytes.splice(place, patch);
+    }
+    bytes
+}
+
+fn rounds() -> u64 {
+    std::env::var("FEWEST_FUZZ_ROUNDS").map_or(1500, |rounds| rounds.parse().unwrap())
+}
+
+#[test]
+fn mutated_puzzle_files_load_or_fail_cleanly() {
+    let read = |name| {
+        std::fs::read_to_string(format!(
+            "{}/../../examples/{name}.rules",
+            env!("CARGO_MANIFEST_DIR")
+        ))
+        .unwrap()
+    };
+    let samples = ["missionaries", "bridge", "pancakes", "jugs", "hanoi", "tiles"].map(read);
+    let (limits, mut loaded) =
+        (Limits::new().with_time(Duration::from_millis(5)).with_memory(20_000_000), 0);
+    for mut random in (0..rounds()).map(|round| Random::new(1, round)) {
+        let sample = &samples[random.below(samples.len() as u64) as usize];
+        let texts = [sample, PSVN]
+            .map(|sample| String::from_utf8_lossy(&mutated(sample, &mut random)).into_owned());
+        for (rules, text) in
+            [Rules::parse(&texts[0], &[]), Rules::parse_psvn(&texts[1])].into_iter().zip(&texts)
+        {
+            let Some((start, solver)) = rules.ok().and_then(|rules| {
+                Some((rules.start().or(rules.some_goal())?, RuleSolver::new(rules)))
+            }) else {
+                continue;
+            };
+            let errors = [
+                solver.solve(&start, &limits).err(),
+                solver.census(&start, &limits).err(),
+                solver.census_from_goals(&limits).err(),
+            ];
+            assert!(
+                errors.iter().flatten().all(|error| error.kind() == ErrorKind::Input),
+                "{text}\n{errors:?}"
+            );
+            loaded += 1;
+        }
+    }
+    assert!(loaded > rounds() / 10);
+}
+
+#[test]
+fn mutated_states_and_moves_are_read_or_refused_cleanly() {
+    let (jugs, rules) =
+        (Jugs::new(&[3, 5], Target::Total(0)).unwrap(), example("missionaries", &[]));
+    let sized = Tiles::default().with_shape("3x3".parse().unwrap());
+    for mut random in (0..20 * rounds()).map(|round| Random::new(2, round)) {
+        let bytes = mutated(INPUTS[random.below(INPUTS.len() as u64) as usize], &mut random);
+        assert!(read_starts(&sized, &bytes[..], Arrival::Stored).flatten().count() > 0);
+        let text = String::from_utf8_lossy(&bytes);
+        assert_round_trip(&Tiles::default(), &text);
+        assert_round_trip(&Hanoi::default(), &text);
+        assert_round_trip(&jugs, &text);
+        assert_round_trip(rules.puzzle(), &text);
+    }
+}
