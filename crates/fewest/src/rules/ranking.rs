@@ -1,6 +1,8 @@
 //! Numbers a loaded puzzle's states densely, where its moves only permute values or the product of
 //! its domains is small.
 
+use std::collections::HashSet;
+
 use super::compiled::{Effect, Rule};
 use super::packed::Packed;
 use crate::cpu::set_bits;
@@ -22,6 +24,7 @@ pub(super) struct Ranking<'a, const WORDS: usize> {
     fields: Vec<Field>,
     base: [u64; WORDS],
     numbering: Numbering,
+    is_symmetric: bool,
 }
 
 /// Whether a rule gives the variables that it writes the same values in another order.
@@ -37,6 +40,32 @@ fn only_permutes(rule: &Rule) -> bool {
     old.sort_unstable();
     new.sort_unstable();
     old == new
+}
+
+/// Whether every move is a fixed permutation that is always legal, and its inverse is a move too.
+fn is_symmetric<const WORDS: usize>(puzzle: &Packed<'_, WORDS>) -> bool {
+    let known: HashSet<_> = puzzle.moves.rules.iter().map(|rule| &rule.effects).collect();
+    let has_inverse = |rule: &Rule| {
+        let reversed = |&(variable, effect)| {
+            if let Effect::Copy(source) = effect {
+                Some((source, Effect::Copy(variable)))
+            } else {
+                None
+            }
+        };
+        let Some(mut inverse) = rule.effects.iter().map(reversed).collect::<Option<Vec<_>>>()
+        else {
+            return false;
+        };
+        inverse.sort_unstable();
+        known.contains(&inverse)
+    };
+    puzzle.model.invariants.is_empty()
+        && puzzle
+            .moves
+            .rules
+            .iter()
+            .all(|rule| rule.is_unconditional() && only_permutes(rule) && has_inverse(rule))
 }
 
 impl<'a, const WORDS: usize> Ranking<'a, WORDS> {
@@ -73,7 +102,7 @@ impl<'a, const WORDS: usize> Ranking<'a, WORDS> {
             .map(Box::new)
             .map(Numbering::Permutations)
             .or(product.map(Numbering::Product))?;
-        Some(Self { puzzle, fields, base, numbering })
+        Some(Self { puzzle, fields, base, numbering, is_symmetric: is_symmetric(&puzzle) })
     }
 
     #[inline(always)]
@@ -100,13 +129,40 @@ impl<'a, const WORDS: usize> Ranking<'a, WORDS> {
     }
 }
 
+impl Numbering {
+    fn size(&self) -> u64 {
+        match self {
+            Self::Permutations(arrangements) => arrangements.size(),
+            Self::Product(product) => product.size(),
+        }
+    }
+}
+
 impl<const WORDS: usize> Space for Ranking<'_, WORDS> {
     fn words(&self) -> usize {
-        let size = match &self.numbering {
-            Numbering::Permutations(arrangements) => arrangements.size(),
-            Numbering::Product(product) => product.size(),
-        };
-        size.div_ceil(64) as usize
+        self.numbering.size().div_ceil(64) as usize
+    }
+
+    fn can_gather(&self) -> bool {
+        self.is_symmetric
+    }
+
+    #[inline(always)]
+    fn gather(&self, word: usize, bits: u64, is_seen: impl Fn(u64) -> bool) -> u64 {
+        let mut found = 0;
+        for rank in set_bits(bits)
+            .map(|bit| 64 * word as u64 + bit as u64)
+            .take_while(|&rank| rank < self.numbering.size())
+        {
+            let (state, mut next) = (self.state(rank), [0; WORDS]);
+            for rule in &self.puzzle.moves.rules {
+                if matches!(rule.apply(&state, &mut next), Ok(true)) && is_seen(self.rank(&next)) {
+                    found |= 1 << (rank % 64);
+                    break;
+                }
+            }
+        }
+        found
     }
 
     fn reachable(&self) -> Option<u64> {

@@ -35,6 +35,8 @@ fn the_gallery_has_its_known_answers() {
         distance(&pancakes),
         least_cost(pancakes.puzzle(), &pancakes.puzzle().start().unwrap())
     );
+    let six = example("pancakes", &[("n", "6")]);
+    assert_census(&six, &six.puzzle().start().unwrap());
     // The pancake number of 8 is 9.
     assert_eq!(layers_of(&pancakes).last().unwrap().distance, 9);
 }

@@ -7,7 +7,7 @@ use super::variable::Variables;
 use crate::rules::source::Fault;
 
 /// What a move makes of one variable. All reads see the state before the move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(in crate::rules) enum Effect {
     /// This stored value.
     Set(u64),
@@ -106,6 +106,10 @@ impl Rule {
 
     pub(in crate::rules) fn can_fail(&self) -> bool {
         self.code.iter().any(|instruction| matches!(instruction, Instruction::FailIf(..)))
+    }
+
+    pub(in crate::rules) fn is_unconditional(&self) -> bool {
+        self.tests.is_empty() && self.code.is_empty()
     }
 
     /// The stored value that a variable must have, if there is one.

@@ -23,6 +23,16 @@ pub(crate) trait Space: Sync {
 
     /// Marks every state that one move reaches from the given states of a word.
     fn spread(&self, word: usize, bits: u64, marks: &mut Marks<'_>) -> Result<(), Error>;
+
+    /// Whether every move can be undone by a move, and [`gather`](Self::gather) is implemented.
+    fn can_gather(&self) -> bool {
+        false
+    }
+
+    /// Those of the given numbers of a word that are states with a neighbour that `is_seen`.
+    fn gather(&self, _word: usize, _bits: u64, _is_seen: impl Fn(u64) -> bool) -> u64 {
+        0
+    }
 }
 
 /// Fails, with the memory that would be needed, unless a space of this many words fits.
@@ -74,19 +84,24 @@ pub(crate) fn sweep<S: Space>(
     seed(&mut marks);
     marks.flush();
     let (mut current, mut next, mut farthest) = (Vec::new(), marks.chunks, Vec::new());
+    let mut unseen = 64 * space.words() as u64;
     for distance in 0.. {
         if next.is_empty() {
             break;
         }
         next.sort_unstable();
         next.dedup();
-        finish(
-            distance,
-            planes.advance(&current, &next, |word, bits| visit(distance, word, bits))?,
-        )?;
+        let states = planes.advance(&current, &next, |word, bits| visit(distance, word, bits))?;
+        finish(distance, states)?;
+        unseen -= states;
         current = next;
         farthest = planes.first_few(&current);
-        next = planes.expand(space, &current)?;
+        // In late layers it is cheaper to ask each unseen state, which stops at its first seen neighbour.
+        next = if space.can_gather() && unseen < states {
+            planes.gather(space)?
+        } else {
+            planes.expand(space, &current)?
+        };
     }
     Ok(farthest)
 }
@@ -108,26 +123,22 @@ impl<'a> Planes<'a> {
         (chunk * CHUNK..).zip(&self.cells[chunk * CHUNK..][..CHUNK])
     }
 
-    /// Marks the next layer, and returns its chunks.
-    fn expand(&self, space: &impl Space, current: &[usize]) -> Result<Vec<usize>, Halt> {
+    /// Runs `mark` on each of `chunks`, and returns the chunks of the next layer.
+    fn mark_from(
+        &self,
+        chunks: &[usize],
+        mark: impl Fn(usize, &mut Marks<'_>) -> Result<(), Error> + Sync,
+    ) -> Result<Vec<usize>, Halt> {
         let next = Mutex::new(Vec::new());
         self.watch.crew().share(
-            current.chunks(CHUNKS_PER_PIECE),
+            chunks.chunks(CHUNKS_PER_PIECE),
             || self.marks(),
             |marks, piece| {
                 with_best_instructions(
                     #[inline(always)]
                     || {
                         for &chunk in piece {
-                            let layer =
-                                |cell: &Cell| cell[SEEN].load(Relaxed) & cell[ACTIVE].load(Relaxed);
-                            let occupied: u64 = self
-                                .words(chunk)
-                                .map(|(word, cell)| u64::from(layer(cell) != 0) << (word % CHUNK))
-                                .sum();
-                            for word in set_bits(occupied).map(|place| chunk * CHUNK + place) {
-                                space.spread(word, layer(&self.cells[word]), marks)?;
-                            }
+                            mark(chunk, marks)?;
                         }
                         Ok::<(), Error>(())
                     },
@@ -138,6 +149,42 @@ impl<'a> Planes<'a> {
             },
         )?;
         Ok(std::mem::take(&mut lock(&next)))
+    }
+
+    /// Marks the next layer from the current one.
+    fn expand(&self, space: &impl Space, current: &[usize]) -> Result<Vec<usize>, Halt> {
+        self.mark_from(
+            current,
+            #[inline(always)]
+            |chunk, marks| {
+                let layer = |cell: &Cell| cell[SEEN].load(Relaxed) & cell[ACTIVE].load(Relaxed);
+                let occupied: u64 = self
+                    .words(chunk)
+                    .map(|(word, cell)| u64::from(layer(cell) != 0) << (word % CHUNK))
+                    .sum();
+                for word in set_bits(occupied).map(|place| chunk * CHUNK + place) {
+                    space.spread(word, layer(&self.cells[word]), marks)?;
+                }
+                Ok(())
+            },
+        )
+    }
+
+    /// Marks the next layer from the states not yet seen.
+    fn gather(&self, space: &impl Space) -> Result<Vec<usize>, Halt> {
+        let is_seen = |rank: u64| {
+            self.cells[(rank / 64) as usize][SEEN].load(Relaxed) >> (rank % 64) & 1 == 1
+        };
+        self.mark_from(
+            &Vec::from_iter(0..self.is_listed.len()),
+            #[inline(always)]
+            |chunk, marks| {
+                for (word, cell) in self.words(chunk) {
+                    marks.add(word, space.gather(word, !cell[SEEN].load(Relaxed), is_seen));
+                }
+                Ok(())
+            },
+        )
     }
 
     /// Retires the current layer, makes the next one current, and returns its size.
