@@ -57,8 +57,12 @@ for (const [words, moves, goal, selector, picture] of [
 ]) {
   test(`the arrow keys step ${words[0]} to the goal`, () =>
     withPage(["solve", ...words], async (page) => {
-      assert.notEqual(await drawn(page, selector), picture);
-      for (let move = 1; move < moves; move++) await page.keyboard.press("ArrowRight");
+      const pictures = new Set();
+      for (let move = 1; move < moves; move++) {
+        pictures.add(await drawn(page, selector));
+        await page.keyboard.press("ArrowRight");
+      }
+      assert.ok(pictures.size > 1, "the picture follows the moves");
       assert.notEqual(await page.textContent("#state"), goal);
       await page.keyboard.press("ArrowRight");
       assert.equal(await page.textContent("#state"), goal);
