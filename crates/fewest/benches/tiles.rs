@@ -46,7 +46,7 @@ fn tiles(criterion: &mut Criterion) {
         ("100 random 3x3", scrambles(3, 1000, 100), true),
         ("20 4x4 of 150 steps", scrambles(4, 150, 20), true),
         ("100 random 4x4", scrambles(4, 10_000, 100), false),
-        ("10 5x5 of 400 steps", scrambles(5, 400, 10), false),
+        ("10 5x5 of 250 steps", scrambles(5, 250, 10), false),
     ];
     for (name, boards, has_baseline) in sets {
         let mut group = criterion.benchmark_group(name);
