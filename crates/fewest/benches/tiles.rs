@@ -41,7 +41,7 @@ fn total(solver: &TileSolver, boards: &[Board], limits: &Limits) -> u64 {
 }
 
 fn tiles(criterion: &mut Criterion) {
-    // The baseline runs out of memory on the last two sets.
+    // The baseline keeps every state, so the two harder sets are left to `fewest`.
     let sets = [
         ("100 random 3x3", scrambles(3, 1000, 100), true),
         ("20 4x4 of 150 steps", scrambles(4, 150, 20), true),
