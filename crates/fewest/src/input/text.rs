@@ -27,8 +27,18 @@ pub(crate) fn plain(text: &str) -> Cow<'_, str> {
     plain.into()
 }
 
+/// Whether a line only opens or closes a Markdown code block, as in text pasted from a chat.
+fn is_fence(line: &str) -> bool {
+    const LANGUAGES: [&str; 7] = ["", "text", "txt", "csv", "tsv", "json", "console"];
+    // Any other word might be content, such as moves, which must not be dropped.
+    line.trim().strip_prefix("```").is_some_and(|language| LANGUAGES.contains(&language))
+}
+
 /// The part of a line before its `#`. A spreadsheet's error value is a slip, not a comment.
 pub(crate) fn without_comment(line: &str) -> &str {
+    if is_fence(line) {
+        return "";
+    }
     let is_error_value = |rest: &str| {
         ["REF!", "N/A", "VALUE!", "DIV/0!", "NAME?", "NUM!", "NULL!"]
             .iter()
@@ -103,7 +113,7 @@ pub(crate) fn move_lines(text: &str) -> impl Iterator<Item = &str> {
         text.lines().nth(2) == Some("start") && text.lines().next().is_some_and(is_heading);
     text.lines().filter_map(move |line| match has_pictures {
         true => Some(line.strip_prefix("move ")?.split_once(": ")?.1),
-        false => line.split(" #").next().filter(|line| !is_heading(line)),
+        false => line.split(" #").next().filter(|line| !is_heading(line) && !is_fence(line)),
     })
 }
 

@@ -266,6 +266,20 @@ fn amounts_are_read_as_people_write_them() {
     }
 }
 
+#[test]
+fn a_markdown_fence_is_skipped_by_every_reader() {
+    let fenced = |text: &str| format!("```text\n{text}\n```\n");
+    let jugs = Jugs::new(&[3, 5], Target::AnyJug(4)).unwrap();
+    let hanoi = Hanoi::default();
+    assert_eq!(boards(fenced("1 2\n3 0")), ["1 2/3 0"]);
+    assert_eq!(read(&jugs, fenced("0,0\n1,2")), ["0,0", "1,2"]);
+    assert_eq!(read(&hanoi, fenced("3/2/1")), ["3/2/1"]);
+    assert_same_moves(&Tiles::default(), "u l", &[&fenced("ul")]);
+    assert_same_moves(&jugs, "FILL(2)", &[&fenced("fill B")]);
+    assert_same_moves(&hanoi, "A->C", &[&fenced("1 3")]);
+    assert_ne!(Tiles::default().read_moves("```ul"), Ok(Vec::new()));
+}
+
 fn assert_same_moves<P: Notation<Move: std::fmt::Debug>>(puzzle: &P, clean: &str, forms: &[&str]) {
     for form in forms {
         let moves = puzzle.read_moves(form).unwrap_or_else(|error| panic!("{form}: {error}"));
