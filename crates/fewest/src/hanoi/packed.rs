@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::table::{Ends, Table};
-use super::towers::MOST_PEGS;
+use super::towers::{MOST_PEGS, peg_pairs};
 use super::{DiscMove, Variant};
 use crate::cpu::set_bits;
 use crate::search::{Halt, Watch};
@@ -28,13 +28,12 @@ impl Packed {
     /// The puzzle of bringing each disc to one of its `ends`, if a state fits a word.
     pub(super) fn new(ends: Vec<Ends>, pegs: usize, variant: Variant) -> Option<Self> {
         let bits = (pegs - 1).ilog2() as usize + 1;
-        let pairs = (0..pegs).flat_map(|from| (0..pegs).map(move |to| (from, to)));
         (ends.len() * bits <= 64).then(|| Self {
             pegs,
             variant,
             bits,
             ones: (0..ends.len()).map(|disc| 1 << (disc * bits)).sum(),
-            moves: pairs.filter(|&(from, to)| variant.allows(from, to, pegs)).collect(),
+            moves: peg_pairs(pegs).filter(|&(from, to)| variant.allows(from, to, pegs)).collect(),
             ends,
             alike: 0,
             tables: Vec::new(),

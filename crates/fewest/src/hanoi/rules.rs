@@ -1,7 +1,7 @@
 //! The plain rules of the Tower of Hanoi.
 
 use super::Towers;
-use super::towers::peg_letter;
+use super::towers::{peg_letter, peg_pairs};
 use crate::{Error, Puzzle, Reversible};
 
 /// Between which pegs a disc may move.
@@ -184,9 +184,7 @@ fn each_move(
     allows: impl Fn(usize, usize) -> bool,
     mut visit: impl FnMut(DiscMove, Towers),
 ) {
-    for (from, to) in
-        (0..towers.pegs()).flat_map(|from| (0..towers.pegs()).map(move |to| (from, to)))
-    {
+    for (from, to) in peg_pairs(towers.pegs()) {
         let fits = |disc| towers.stack(to).last().is_none_or(|below| disc < below);
         if allows(from, to) && towers.stack(from).last().is_some_and(fits) {
             let mut next = towers.clone();

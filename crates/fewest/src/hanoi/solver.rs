@@ -4,10 +4,9 @@ use super::climb::climb;
 use super::space::Discs;
 use super::task::Task;
 use super::{DiscMove, Hanoi, Towers, Variant, midpoint, three_pegs};
-use crate::search::census::{dense_census, dense_fits, hashed_census};
+use crate::search::census::{dense_census, dense_fits, oversized_census};
 use crate::search::{
-    Halt, Watch, backwards, bidirectional_moves, every_path, first_moves_by_distance,
-    list_backwards, settle,
+    Halt, Watch, bidirectional_moves, every_path, first_moves_by_distance, list_to_goal, settle,
 };
 use crate::{
     Answer, Census, Error, Limit, Limits, Listing, Outcome, Puzzle, Random, Solution, Solutions,
@@ -56,8 +55,8 @@ impl HanoiSolver {
             watch.admit(solution.length())?;
             return Ok(Outcome::Solved(solution));
         }
-        if let Some(transfer) = task.as_transfer().filter(|_| task.variant == Variant::Classic) {
-            let solution = task.solution(vec![transfer]);
+        if let Some(route) = task.frame_stewart() {
+            let solution = task.solution(route);
             let bound = midpoint::lower_bound(
                 task.from.len(),
                 start.pegs(),
@@ -110,7 +109,7 @@ impl Solver for HanoiSolver {
     }
 
     fn solve(&self, start: &Towers, limits: &Limits) -> Answer<Solution<DiscMove>> {
-        self.shortest(start, limits).or_else(|halt| settle(Err(halt)))
+        self.shortest(start, limits).or_else(Halt::into_answer)
     }
 
     fn solutions(&self, start: &Towers, limits: &Limits) -> Answer<Solutions<DiscMove>> {
@@ -158,13 +157,7 @@ impl Solver for HanoiSolver {
                 <= Watch::start(limits).memory_left();
             return settle(Ok((count <= most && fits).then(|| (0..count).map(state).collect())));
         }
-        settle(list_backwards(
-            [goal],
-            backwards(&self.puzzle),
-            (distance, most),
-            self.puzzle.heap_bytes(like),
-            &Watch::start(limits),
-        ))
+        settle(list_to_goal(&self.puzzle, goal, (distance, most), &Watch::start(limits)))
     }
 
     /// Every state can reach every other, in each variant.
@@ -197,11 +190,7 @@ impl Solver for HanoiSolver {
                 let census = dense_census(&space, &[space.number(&start.places())], &watch)?;
                 Ok(census.map(|number| Towers::from_places(&space.places(number), pegs)))
             }
-            // The first layers of a large space fit a hash table.
-            Err(_) if watch.max_moves() < u64::MAX => {
-                hashed_census(&self.puzzle, vec![start.clone()], &watch)
-            }
-            Err(stopped) => Ok(Census::refused(stopped)),
+            Err(stopped) => oversized_census(&self.puzzle, start, stopped, &watch),
         }
     }
 }

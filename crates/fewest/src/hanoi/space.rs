@@ -4,7 +4,7 @@
 //! is then a mask and a shift, and a move of a large one is a mask and another word.
 
 use super::Variant;
-use super::towers::MOST_PEGS;
+use super::towers::{MOST_PEGS, peg_pairs};
 use crate::Error;
 use crate::search::census::{Marks, Space};
 
@@ -74,9 +74,8 @@ impl Discs {
         let states_where = |test: &dyn Fn(&Tops) -> bool| {
             small_tops.iter().zip(0..).map(|(tops, bit)| u64::from(test(tops)) << bit).sum::<u64>()
         };
-        let pairs = || (0..pegs).flat_map(|from| (0..pegs).map(move |to| (from, to)));
         let mut shifts = [0; 64];
-        for ((from, to), disc) in pairs()
+        for ((from, to), disc) in peg_pairs(pegs)
             .filter(|&(from, to)| allows(from, to))
             .flat_map(|pair| (0..small).map(move |disc| (pair, disc)))
         {
@@ -102,7 +101,7 @@ impl Discs {
             discs,
             small,
             shifts: shifts.into_iter().zip(0..).filter(|&(mask, _)| mask != 0).collect(),
-            crossings: pairs()
+            crossings: peg_pairs(pegs)
                 .filter(|(one, other)| one < other)
                 .map(crossing)
                 .filter(|crossing| crossing.masks != [0, 0])

@@ -11,7 +11,7 @@ use crate::{Error, Solution};
 /// A start and its goal, less the largest discs that are already home and so need never move.
 pub(super) struct Task<'a> {
     start: &'a Towers,
-    pub(super) variant: Variant,
+    variant: Variant,
     /// Each disc's peg at the start and in the goal.
     pub(super) from: Vec<u8>,
     to: Vec<u8>,
@@ -28,7 +28,7 @@ impl<'a> Task<'a> {
     }
 
     /// The task as the move of one whole tower, if it is that.
-    pub(super) fn as_transfer(&self) -> Option<Transfer> {
+    fn as_transfer(&self) -> Option<Transfer> {
         let only_peg = |places: &[u8]| {
             places.first().copied().filter(|first| places.iter().all(|peg| peg == first))
         };
@@ -62,12 +62,15 @@ impl<'a> Task<'a> {
 
     /// The transfers of the solver's answer, unless that comes from a search.
     pub(super) fn recursion(&self) -> Option<Vec<Transfer>> {
-        let conjectured = || {
-            self.as_transfer()
-                .filter(|_| self.variant == Variant::Classic)
-                .map(|transfer| vec![transfer])
-        };
-        self.shortest_routes().into_iter().next().or_else(conjectured)
+        self.shortest_routes().into_iter().next().or_else(|| self.frame_stewart())
+    }
+
+    /// The route of one whole tower by classic moves, which on five or more pegs is only conjectured
+    /// to be shortest.
+    pub(super) fn frame_stewart(&self) -> Option<Vec<Transfer>> {
+        self.as_transfer()
+            .filter(|_| self.variant == Variant::Classic)
+            .map(|transfer| vec![transfer])
     }
 
     fn shortest_routes(&self) -> Vec<Vec<Transfer>> {

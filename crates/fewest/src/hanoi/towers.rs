@@ -140,3 +140,8 @@ impl fmt::Debug for Towers {
         fmt::Display::fmt(self, formatter)
     }
 }
+
+/// Every source and target, by source first.
+pub(super) fn peg_pairs(pegs: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..pegs).flat_map(move |from| (0..pegs).map(move |to| (from, to)))
+}

@@ -71,6 +71,11 @@ pub(crate) fn list_items(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_list_mark).filter(|item| !item.is_empty())
 }
 
+/// The items of a list that `/` may also cut into rows.
+pub(crate) fn flat_items(text: &str) -> Vec<&str> {
+    list_items(text).flat_map(|item| item.split('/')).filter(|item| !item.is_empty()).collect()
+}
+
 /// Whether a line of a file of numbers is a title or a header: at least half of it is words,
 /// and none of its fields is a number. A token that is mostly digits counts as a mistyped number,
 /// and so does a short word among numbers, so that a slip is never skipped.

@@ -2,7 +2,8 @@
 
 use super::{Amounts, JugMove, Jugs, Target};
 use crate::input::text::{
-    is_title, list_items, move_lines, plain, push_number, quoted, whole_number, without_step_number,
+    flat_items, is_title, list_items, move_lines, plain, push_number, quoted, whole_number,
+    without_step_number,
 };
 use crate::input::{Arrival, LinePerStart, StartReader};
 use crate::{Error, Notation};
@@ -29,8 +30,7 @@ impl Target {
 }
 
 fn items(text: &str) -> Result<Vec<&str>, Error> {
-    let items: Vec<_> =
-        list_items(text).flat_map(|item| item.split('/')).filter(|item| !item.is_empty()).collect();
+    let items = flat_items(text);
     // `1,000` or `1,500 2,500` would otherwise pass for twice as many jugs.
     let is_grouped = |word: &&str| {
         word.contains(',')

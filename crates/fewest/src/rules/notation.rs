@@ -4,7 +4,7 @@ use super::compiled::{Builder, Domain, MOST_WORDS};
 use super::source::{Span, suggestion};
 use super::{RuleMove, Rules, Values};
 use crate::input::text::{
-    is_list_mark, is_title, list_items, move_lines, plain, quoted, whole_number,
+    flat_items, is_list_mark, is_title, list_items, move_lines, plain, quoted, whole_number,
     without_step_number,
 };
 use crate::input::{Arrival, LinePerStart, StartReader};
@@ -13,14 +13,10 @@ use crate::{Error, Notation};
 impl Rules {
     /// The same puzzle with this state as its goal. A `?` stands for any value.
     pub fn with_goal(mut self, text: &str) -> Result<Self, Error> {
-        let variables = &self.model.variables;
-        let mut builder = Builder::new(variables);
+        let mut builder = Builder::new(&self.model.variables);
         for (variable, stored) in self.read_values(text, true)?.into_iter().enumerate() {
             if let Some(stored) = stored {
-                let value = builder.before(variable);
-                let matches =
-                    builder.terms.is_equal_to(value, variables.domain(variable).value(stored));
-                builder.require(matches);
+                builder.require_stored(variable, stored);
             }
         }
         self.model.goals = vec![builder.finish_anyway(0, 0)];
@@ -30,17 +26,8 @@ impl Rules {
 
     fn read_values(&self, text: &str, allows_any: bool) -> Result<Vec<Option<u64>>, Error> {
         // A PSVN value may hold any character, so the text as it stands comes first.
-        let exact = self.read_items(text.split_whitespace().collect(), allows_any);
-        let text = plain(text);
-        exact.or_else(|_| {
-            self.read_items(
-                list_items(&text)
-                    .flat_map(|item| item.split('/'))
-                    .filter(|item| !item.is_empty())
-                    .collect(),
-                allows_any,
-            )
-        })
+        self.read_items(text.split_whitespace().collect(), allows_any)
+            .or_else(|_| self.read_items(flat_items(&plain(text)), allows_any))
     }
 
     fn read_items(&self, items: Vec<&str>, allows_any: bool) -> Result<Vec<Option<u64>>, Error> {

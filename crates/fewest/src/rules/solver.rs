@@ -10,7 +10,7 @@ use crate::rank::with_words;
 use crate::search::census::{Space, dense_census, dense_fits, hashed_census};
 use crate::search::{
     Halt, Watch, a_star_moves, bidirectional_moves, breadth_first_moves, distance_from_both_ends,
-    draw_by_walking, path_graph, settle, zero_cost,
+    draw_by_walking, every_path_renamed, settle, zero_cost,
 };
 use crate::{
     Answer, Census, Error, Limit, Limits, Listing, Puzzle, Random, Solution, Solutions, Solver,
@@ -94,15 +94,8 @@ impl RuleSolver {
         let rename = |state: &[u64; WORDS], place| {
             Ok(self.rules.by_rule(&self.rules.values(state), place)?.step)
         };
-        let (graph, distance) = path_graph(
-            &puzzle,
-            &start,
-            estimate,
-            behind.as_ref().map(|known| known.0),
-            watch,
-            rename,
-        )?;
-        Ok(Solutions::from_graph(graph, puzzle.has_costs().then_some(distance)))
+        let distance = behind.as_ref().map(|known| known.0);
+        every_path_renamed(&puzzle, &start, estimate, distance, watch, rename)
     }
 
     fn count<const WORDS: usize>(

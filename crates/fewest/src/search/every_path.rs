@@ -23,20 +23,18 @@ pub(crate) fn every_path<P: Puzzle>(
     known_distance: Option<u64>,
     watch: &Watch<'_>,
 ) -> Result<Solutions<P::Move>, Halt> {
-    let (graph, distance) =
-        path_graph(puzzle, start, estimate, known_distance, watch, |_, step| Ok(step))?;
-    Ok(Solutions::from_graph(graph, puzzle.has_costs().then_some(distance)))
+    every_path_renamed(puzzle, start, estimate, known_distance, watch, |_, step| Ok(step))
 }
 
-/// The graph of shortest solutions, with each move renamed by `rename`, and their distance.
-pub(crate) fn path_graph<P: Puzzle, Move>(
+/// [`every_path`], with each move renamed by `rename`.
+pub(crate) fn every_path_renamed<P: Puzzle, Move: Clone + 'static>(
     puzzle: &P,
     start: &P::State,
     estimate: impl FnMut(&P::State, Option<u64>) -> Result<u64, Halt>,
     known_distance: Option<u64>,
     watch: &Watch<'_>,
     rename: impl Fn(&P::State, P::Move) -> Result<Move, Error>,
-) -> Result<(Graph<Move>, u64), Halt> {
+) -> Result<Solutions<Move>, Halt> {
     let (frontier, mut expanded, distance) =
         explore(puzzle, start, estimate, known_distance, watch)?;
     let visited = &frontier.visited;
@@ -75,7 +73,7 @@ pub(crate) fn path_graph<P: Puzzle, Move>(
             )?;
         }
     }
-    Ok((graph, distance))
+    Ok(Solutions::from_graph(graph, puzzle.has_costs().then_some(distance)))
 }
 
 /// The frontier, each expanded state with its cost at the time, and the distance.

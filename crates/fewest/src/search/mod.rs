@@ -36,13 +36,13 @@ pub(crate) use bidirectional::bidirectional_moves;
 pub(crate) use bidirectional::distance_from_both_ends;
 pub(crate) use breadth_first::breadth_first_moves;
 pub(crate) use crew::lock;
-pub(crate) use every_path::{every_path, path_graph, zero_cost};
+pub(crate) use every_path::{every_path, every_path_renamed, zero_cost};
 pub(crate) use memory::{Booking, size_text};
 pub(crate) use outcome::{Halt, settle};
 pub(crate) use pages::Pages;
 pub(crate) use solution::{MoveSource, MoveStream};
 pub(crate) use solver::{draw_by_walking, first_moves_by_distance, is_within};
 pub(crate) use starts::{
-    backwards, list_backwards, list_forwards, long_walk, wander, wander_forwards,
+    list_backwards, list_forwards, list_to_goal, long_walk, wander, wander_forwards,
 };
 pub(crate) use watch::{Ticker, Watch};

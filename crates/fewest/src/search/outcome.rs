@@ -204,6 +204,15 @@ impl Halt {
     pub(crate) fn is(&self, limit: Limit) -> bool {
         matches!(self, Self::Stopped(stopped) if stopped.limit == limit)
     }
+
+    /// The public form of an early end.
+    pub(crate) fn into_answer<T>(self) -> Answer<T> {
+        match self {
+            Self::Unsolvable(proof) => Ok(Outcome::Unsolvable(proof)),
+            Self::Stopped(stopped) => Ok(Outcome::Stopped(stopped)),
+            Self::Failed(error) => Err(error),
+        }
+    }
 }
 
 impl From<Unsolvable> for Halt {
@@ -226,10 +235,5 @@ impl From<Error> for Halt {
 
 /// Turns the end of internal work into the public form.
 pub(crate) fn settle<T>(result: Result<T, Halt>) -> Answer<T> {
-    match result {
-        Ok(answer) => Ok(Outcome::Solved(answer)),
-        Err(Halt::Unsolvable(proof)) => Ok(Outcome::Unsolvable(proof)),
-        Err(Halt::Stopped(stopped)) => Ok(Outcome::Stopped(stopped)),
-        Err(Halt::Failed(error)) => Err(error),
-    }
+    result.map(Outcome::Solved).or_else(Halt::into_answer)
 }

@@ -9,23 +9,26 @@ use crate::{Error, Puzzle, Random, Reversible};
 /// Starts with their distances, or none if finding them would mean visiting too many states.
 pub type Listing<State> = Option<Vec<(State, u64)>>;
 
-/// Calls a function with the cost of each move into a state, and the state that it comes from.
-pub(crate) trait Backwards<State>:
-    Fn(&State, &mut dyn FnMut(u64, State)) -> Result<(), Error>
-{
-}
-impl<State, F: Fn(&State, &mut dyn FnMut(u64, State)) -> Result<(), Error>> Backwards<State> for F {}
-
-pub(crate) fn backwards<P: Reversible>(puzzle: &P) -> impl Backwards<P::State> {
-    |state: &P::State, visit: &mut dyn FnMut(u64, P::State)| {
+/// The states that reach one goal of a puzzle that can be searched backwards.
+pub(crate) fn list_to_goal<P: Reversible>(
+    puzzle: &P,
+    goal: P::State,
+    wanted: (Option<u64>, u64),
+    watch: &Watch<'_>,
+) -> Result<Listing<P::State>, Halt> {
+    let earlier = |state: &P::State, visit: &mut dyn FnMut(u64, P::State)| {
         puzzle.predecessors(state, |step, earlier| visit(puzzle.cost(&earlier, &step), earlier))
-    }
+    };
+    let heap_bytes = puzzle.heap_bytes(&goal);
+    list_backwards([goal], earlier, wanted, heap_bytes, watch)
 }
 
 /// The states that reach `goals`, at one distance or at any. `heap_bytes` is what one owns.
+///
+/// `earlier` calls a function with the cost of each move into a state, and the state that it comes from.
 pub(crate) fn list_backwards<State: Clone + Eq + std::hash::Hash>(
     goals: impl IntoIterator<Item = State>,
-    earlier: impl Backwards<State>,
+    earlier: impl Fn(&State, &mut dyn FnMut(u64, State)) -> Result<(), Error>,
     (wanted, most): (Option<u64>, u64),
     heap_bytes: usize,
     watch: &Watch<'_>,

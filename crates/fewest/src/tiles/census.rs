@@ -9,7 +9,9 @@ use super::{Board, Direction, Shape, Tiles};
 use crate::cpu::set_bits;
 use crate::rank::{factorial, small_rank, small_unrank};
 use crate::search::Watch;
-use crate::search::census::{Marks, Space, dense_census, dense_fits, hashed_census};
+use crate::search::census::{
+    Marks, Space, dense_census, dense_fits, hashed_census, oversized_census,
+};
 use crate::{Census, Error};
 
 /// The parity of the last digits of a rank comes from a table of this many entries.
@@ -21,12 +23,9 @@ pub(super) fn census(
     watch: &Watch<'_>,
 ) -> Result<Census<Board>, Error> {
     let shape = root.shape();
-    let boards: f64 = (3..=shape.cells()).map(|factor| factor as f64).product();
-    match dense_fits(boards / 64.0, watch) {
+    match dense_fits(shape.solvable_boards() / 64.0, watch) {
         _ if shape.is_line() => hashed_census(tiles, vec![root.clone()], watch),
-        // The first layers of a large board fit a hash table.
-        Err(_) if watch.max_moves() < u64::MAX => hashed_census(tiles, vec![root.clone()], watch),
-        Err(stopped) => Ok(Census::refused(stopped)),
+        Err(stopped) => oversized_census(tiles, root, stopped, watch),
         // Narrow boards have short rotations.
         Ok(()) if shape.width() > shape.height() => {
             Ok(census(tiles, &transposed(root), watch)?.map(|board| transposed(&board)))

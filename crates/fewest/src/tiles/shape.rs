@@ -41,6 +41,12 @@ impl Shape {
         self.width() * self.height()
     }
 
+    /// Half of all arrangements: as many as reach a goal, unless the shape is a line. It may be
+    /// beyond any integer.
+    pub(super) fn solvable_boards(self) -> f64 {
+        (3..=self.cells()).map(|factor| factor as f64).product()
+    }
+
     pub(super) fn transposed(self) -> Self {
         Self { width: self.height, height: self.width }
     }

@@ -8,10 +8,10 @@ use super::proof::{Deepening, Problem, Wanted};
 use super::quick::quick;
 use super::solvable::require_solvable;
 use super::{Board, Direction, Shape, Tiles};
-use crate::search::{Halt, Watch, backwards, every_path, is_within, list_backwards, lock, settle};
+use crate::search::{Halt, Watch, every_path, is_within, list_to_goal, lock, settle};
 use crate::{
-    Answer, Cache, Census, Count, Error, Limits, Listing, Outcome, Puzzle, Random, Solution,
-    Solutions, Solver,
+    Answer, Cache, Census, Count, Error, Limits, Listing, Outcome, Random, Solution, Solutions,
+    Solver,
 };
 
 /// Solves sliding tiles on any rectangle, and gives the first shortest solution in the order
@@ -101,11 +101,11 @@ impl Solver for TileSolver {
     }
 
     fn solve(&self, board: &Board, limits: &Limits) -> Answer<Solution<Direction>> {
-        self.search(board, Wanted::First, limits).or_else(|halt| settle(Err(halt)))
+        self.search(board, Wanted::First, limits).or_else(Halt::into_answer)
     }
 
     fn distance(&self, board: &Board, limits: &Limits) -> Answer<Count> {
-        let outcome = self.search(board, Wanted::Any, limits).or_else(|halt| settle(Err(halt)))?;
+        let outcome = self.search(board, Wanted::Any, limits).or_else(Halt::into_answer)?;
         Ok(outcome.map(|solution| solution.length().clone()))
     }
 
@@ -133,21 +133,14 @@ impl Solver for TileSolver {
         limits: &Limits,
     ) -> Answer<Listing<Board>> {
         let (shape, goal) = (like.shape(), self.puzzle.goal_board(like.shape())?);
-        let boards: f64 = (3..=shape.cells()).map(|factor| factor as f64).product();
         // Korf and Schultze searched the whole 4x4 space from a corner, and found its radius to be 80.
         let is_beyond_radius = (shape.width(), shape.height()) == (4, 4)
             && [0, 3, 12, 15].contains(&goal.blank())
             && distance > Some(80);
         settle(match distance {
             _ if is_beyond_radius => Ok(Some(Vec::new())),
-            None if boards > most as f64 && !shape.is_line() => Ok(None),
-            _ => list_backwards(
-                [goal],
-                backwards(&self.puzzle),
-                (distance, most),
-                self.puzzle.heap_bytes(like),
-                &Watch::start(limits),
-            ),
+            None if shape.solvable_boards() > most as f64 && !shape.is_line() => Ok(None),
+            _ => list_to_goal(&self.puzzle, goal, (distance, most), &Watch::start(limits)),
         })
     }
 

@@ -9,7 +9,7 @@ use fewest::rules::{RuleSolver, Rules};
 use fewest::tiles::Tiles;
 use fewest::{ErrorKind, Limits, Random, Solver};
 
-use crate::oracle::example;
+use crate::oracle::{example, example_text};
 use crate::reading::assert_round_trip;
 
 const PSVN: &str = "DOMAIN peg 3 r y e\n4 peg peg 3N 3N\nr e - - => e r - - LABEL slide COST 2\nX Y A *2 => Y X - B # any\nGOAL e r A A\n";
@@ -66,14 +66,8 @@ fn rounds() -> u64 {
 
 #[test]
 fn mutated_puzzle_files_load_or_fail_cleanly() {
-    let read = |name| {
-        std::fs::read_to_string(format!(
-            "{}/../../examples/{name}.rules",
-            env!("CARGO_MANIFEST_DIR")
-        ))
-        .unwrap()
-    };
-    let samples = ["missionaries", "bridge", "pancakes", "jugs", "hanoi", "tiles"].map(read);
+    let samples =
+        ["missionaries", "bridge", "pancakes", "jugs", "hanoi", "tiles"].map(example_text);
     let (limits, mut loaded) =
         (Limits::new().with_time(Duration::from_millis(5)).with_memory(20_000_000), 0);
     for mut random in (0..rounds()).map(|round| Random::new(1, round)) {

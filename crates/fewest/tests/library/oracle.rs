@@ -17,6 +17,10 @@ pub(crate) fn edges<P: Puzzle>(puzzle: &P, state: &P::State) -> Vec<(P::Move, P:
     edges
 }
 
+fn weighted_edges<P: Puzzle>(puzzle: &P, state: &P::State) -> Vec<(P::State, u64)> {
+    edges(puzzle, state).into_iter().map(|(step, next)| (next, puzzle.cost(state, &step))).collect()
+}
+
 /// The number of moves from `root` to each state that it reaches.
 pub(crate) fn distances<P: Puzzle>(puzzle: &P, root: &P::State) -> HashMap<P::State, u64> {
     let mut distances = HashMap::from([(root.clone(), 0)]);
@@ -34,11 +38,7 @@ pub(crate) fn distances<P: Puzzle>(puzzle: &P, root: &P::State) -> HashMap<P::St
 
 /// The least cost, by the `pathfinding` crate.
 pub(crate) fn least_cost<P: Puzzle>(puzzle: &P, start: &P::State) -> Option<u64> {
-    let weighted = |state: &P::State| {
-        Vec::from_iter(
-            edges(puzzle, state).into_iter().map(|(step, next)| (next, puzzle.cost(state, &step))),
-        )
-    };
+    let weighted = |state: &_| weighted_edges(puzzle, state);
     pathfinding::prelude::dijkstra(start, weighted, |state| puzzle.is_goal(state))
         .map(|(_, cost)| cost)
 }
@@ -89,11 +89,7 @@ pub(crate) fn assert_census<S: Solver<Puzzle: Puzzle<State: Debug>>>(
     root: &StateOf<S>,
 ) {
     let puzzle = solver.puzzle();
-    let weighted = |state: &StateOf<S>| {
-        Vec::from_iter(
-            edges(puzzle, state).into_iter().map(|(step, next)| (next, puzzle.cost(state, &step))),
-        )
-    };
+    let weighted = |state: &_| weighted_edges(puzzle, state);
     let mut known: HashMap<_, _> = pathfinding::prelude::dijkstra_all(root, weighted)
         .into_iter()
         .map(|(state, (_, cost))| (state, cost))
@@ -114,10 +110,10 @@ pub(crate) fn assert_census<S: Solver<Puzzle: Puzzle<State: Debug>>>(
 
 /// A puzzle from the gallery.
 pub(crate) fn example(name: &str, settings: &[(&str, &str)]) -> RuleSolver {
-    let text = std::fs::read_to_string(format!(
-        "{}/../../examples/{name}.rules",
-        env!("CARGO_MANIFEST_DIR")
-    ))
-    .unwrap();
-    RuleSolver::new(Rules::parse(&text, settings).unwrap())
+    RuleSolver::new(Rules::parse(&example_text(name), settings).unwrap())
+}
+
+pub(crate) fn example_text(name: &str) -> String {
+    std::fs::read_to_string(format!("{}/../../examples/{name}.rules", env!("CARGO_MANIFEST_DIR")))
+        .unwrap()
 }

@@ -91,6 +91,13 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Makes the move illegal unless a variable has this stored value before it.
+    pub(in crate::rules) fn require_stored(&mut self, variable: usize, stored: u64) {
+        let found = self.before(variable);
+        let matches = self.terms.is_equal_to(found, self.variables.domain(variable).value(stored));
+        self.require(matches);
+    }
+
     /// Makes it an error to get here when `condition` is true.
     pub(in crate::rules) fn fail_if(&mut self, condition: Term, fault: impl FnOnce() -> Fault) {
         if !self.is_dead && self.terms.as_constant(condition) != Some(0) {

@@ -3,12 +3,11 @@
 //! They propose every true predecessor, and perhaps others. The search confirms each by playing
 //! the move forwards, so a move need not be invertible exactly.
 
-use super::{Builder, Effect, MOST_RULES, Model, Operator, Rule, RuleSet};
+use super::{Builder, Effect, LARGEST_TOTAL_SIZE, MOST_RULES, Model, Operator, Rule, RuleSet};
 use crate::rank::MixedRadix;
 
 /// A move that forgets more than this many combinations of values is not reversed.
 const MOST_FORGOTTEN: u64 = 64;
-const LARGEST_TOTAL_SIZE: usize = 2_000_000;
 
 impl Model {
     /// The proposing rules, each labelled with the place of its move, unless there are too many.
@@ -40,9 +39,7 @@ impl Model {
         });
         let kept = rule.tests.iter().copied().filter(|test| !is_written(rule, test.0));
         for (variable, stored) in set.chain(kept) {
-            let now = builder.before(variable);
-            let matches = builder.terms.is_equal_to(now, value(variable, stored));
-            builder.require(matches);
+            builder.require_stored(variable, stored);
         }
         for &(variable, effect) in &rule.effects {
             let now = builder.before(variable);

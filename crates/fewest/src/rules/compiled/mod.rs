@@ -25,6 +25,8 @@ use crate::Error;
 
 /// The most rules that a file may expand to.
 pub(super) const MOST_RULES: usize = 100_000;
+/// The most operations in all rules together, which bounds their memory.
+pub(super) const LARGEST_TOTAL_SIZE: usize = 2_000_000;
 /// The most words in a state.
 pub(super) const MOST_WORDS: usize = 16;
 

@@ -4,11 +4,10 @@ use std::collections::HashSet;
 
 use super::evaluate::{Evaluated, Evaluator};
 use super::tree::{Expression, File, Move, Range};
-use crate::rules::compiled::{Domain, MOST_RULES, MOST_WORDS, Model, Rule, RuleSet, Variables};
+use crate::rules::compiled::{
+    Domain, LARGEST_TOTAL_SIZE, MOST_RULES, MOST_WORDS, Model, Rule, RuleSet, Variables,
+};
 use crate::rules::source::{Source, Span};
-
-/// The most operations in all rules together, which bounds their memory.
-const LARGEST_TOTAL_SIZE: usize = 2_000_000;
 
 struct Expansion<'a> {
     variables: &'a Variables,

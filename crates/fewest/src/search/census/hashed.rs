@@ -31,6 +31,21 @@ pub(crate) fn hashed_census<P: Puzzle>(
     })
 }
 
+/// The census of a space that `stopped` says is too large. Its first layers still fit a hash table,
+/// so it is refused only where there is no limit on moves.
+pub(crate) fn oversized_census<P: Puzzle>(
+    puzzle: &P,
+    root: &P::State,
+    stopped: Stopped,
+    watch: &Watch<'_>,
+) -> Result<Census<P::State>, Error> {
+    if watch.max_moves() < u64::MAX {
+        hashed_census(puzzle, vec![root.clone()], watch)
+    } else {
+        Ok(Census::refused(stopped))
+    }
+}
+
 fn hash(state: &impl Hash) -> u64 {
     FixedState::default().hash_one(state)
 }

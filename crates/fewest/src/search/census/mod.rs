@@ -7,7 +7,7 @@ mod marks;
 mod weighted;
 
 pub(crate) use dense::{Space, dense_census, dense_fits, sweep};
-pub(crate) use hashed::hashed_census;
+pub(crate) use hashed::{hashed_census, oversized_census};
 pub(crate) use marks::Marks;
 
 use super::{Booking, Halt, Watch};

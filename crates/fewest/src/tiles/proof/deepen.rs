@@ -171,7 +171,7 @@ impl<'a> Deepening<'a> {
     ) -> Result<Option<Moves>, Halt> {
         self.ladder.record(nodes);
         if solution.is_none() {
-            self.outlook.record(self.bound, nodes);
+            self.outlook.record(nodes);
             self.bound += 2;
             self.watch.prove(self.bound.into())?;
         }

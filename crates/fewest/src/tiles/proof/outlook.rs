@@ -6,17 +6,17 @@ use crate::tiles::ladder::SECONDS_PER_NODE;
 const GROWTH: [u64; 2] = [2, 10];
 const HOPELESS_SECONDS: f64 = 3600.0;
 
-/// The bound and the size of each iteration with the present estimate.
+/// The size of each iteration with the present estimate.
 #[derive(Default)]
 pub(in crate::tiles) struct Outlook {
-    iterations: Vec<(u32, u64)>,
+    iterations: Vec<u64>,
     /// What to expect before there has been one.
     inherited: u64,
 }
 
 impl Outlook {
-    pub(super) fn record(&mut self, bound: u32, nodes: u64) {
-        self.iterations.push((bound, nodes));
+    pub(super) fn record(&mut self, nodes: u64) {
+        self.iterations.push(nodes);
     }
 
     /// Starts afresh, because an estimate that is `gain` times better has taken over.
@@ -31,16 +31,14 @@ impl Outlook {
 
     fn growth(&self) -> u64 {
         match self.iterations[..] {
-            [.., (_, earlier), (_, later)] => (later / earlier.max(1)).clamp(GROWTH[0], GROWTH[1]),
+            [.., earlier, later] => (later / earlier.max(1)).clamp(GROWTH[0], GROWTH[1]),
             _ => GROWTH[1] / 2,
         }
     }
 
     /// About how many nodes the next iteration will have.
     pub(super) fn expected(&self) -> u64 {
-        self.iterations
-            .last()
-            .map_or(self.inherited, |(_, nodes)| nodes.saturating_mul(self.growth()))
+        self.iterations.last().map_or(self.inherited, |nodes| nodes.saturating_mul(self.growth()))
     }
 
     /// Whether raising the bound by `moves` more looks like hours of work on these threads.

@@ -8,6 +8,7 @@ mod lines;
 mod shorten;
 
 use super::ladder::Ladder;
+use super::pattern::MOST_CELLS;
 use super::proof::{Deepening, Guide, Problem, Wanted};
 use super::{Board, Direction};
 use crate::search::{Halt, Watch};
@@ -101,7 +102,7 @@ impl Attempt<'_> {
                 (effort / u64::from(bound + 1)).try_into().unwrap_or(usize::MAX),
                 self.watch,
             )?;
-            if self.offer(found) || self.problem.tiles.len() <= 25 {
+            if self.offer(found) || self.problem.tiles.len() <= MOST_CELLS {
                 return Ok(());
             }
         }
