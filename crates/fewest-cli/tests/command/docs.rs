@@ -6,13 +6,7 @@
 use std::fs;
 
 use crate::shell::{Shell, repository};
-
-fn matches(pattern: &str, text: &str) -> bool {
-    let Some((literal, rest)) = pattern.split_once("...") else { return pattern == text };
-    text.strip_prefix(literal).is_some_and(|tail| {
-        (0..=tail.len()).filter_map(|skip| tail.get(skip..)).any(|tail| matches(rest, tail))
-    })
-}
+use crate::transcript::examples;
 
 #[test]
 fn every_example_prints_what_the_docs_say() {
@@ -26,14 +20,13 @@ fn every_example_prints_what_the_docs_say() {
         for (kind, body) in
             text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
         {
-            kind.strip_prefix("text ").inspect(|name| shell.write(name, body));
-            for example in format!("\n{body}").split("\n$ ").skip(1).filter(|_| kind == "console") {
-                let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
-                let printed = shell.run(&format!("exec 2>&1; {command}")).out;
-                if !matches(expected.trim_end(), printed.trim_end()) {
-                    failures += &format!("{}\n$ {command}\n{printed}\n", page.display());
+            if let Some(name) = kind.strip_prefix("text ") {
+                shell.write(name, body);
+            } else if kind == "console" {
+                commands += examples(body).count();
+                for mismatch in shell.mismatches(body) {
+                    failures += &format!("{}\n{mismatch}\n", page.display());
                 }
-                commands += 1;
             }
         }
     }

@@ -5,4 +5,6 @@ mod docs;
 mod judge;
 mod outcomes;
 mod processes;
+mod released;
 mod shell;
+mod transcript;
