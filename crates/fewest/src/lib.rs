@@ -28,21 +28,23 @@ mod count;
 mod cpu;
 mod error;
 mod notation;
+mod outcome;
 mod puzzle;
 mod random;
+mod runtime;
 mod store;
 mod verbs;
 
 pub use count::Count;
 pub use error::{Error, ErrorKind};
 pub use notation::Notation;
+pub use outcome::{
+    Answer, Limit, Moves, Obstacle, Outcome, Solution, Solutions, Stopped, Unsolvable,
+};
 pub use puzzle::{Puzzle, Ranked, Reversible};
 pub use random::Random;
+pub use runtime::{Cancel, Event, Limits};
 pub use search::census::{Census, Layer};
-pub use search::limits::{Cancel, Event, Limits};
-pub use search::outcome::{Answer, Limit, Obstacle, Outcome, Stopped, Unsolvable};
-pub use search::solution::{Moves, Solution};
-pub use search::solutions::Solutions;
 pub use search::solver::{MoveOf, Search, Solver, StateOf};
 pub use search::starts::Listing;
 pub use store::{Cache, Condition, TableFile};

@@ -4,7 +4,9 @@
 use super::DiscMove;
 use super::packed::Packed;
 use crate::Limit;
-use crate::search::{Halt, Watch, a_star_within};
+use crate::outcome::Halt;
+use crate::runtime::Watch;
+use crate::search::a_star_within;
 
 const FIRST_ENTRIES: f64 = 70_000.0;
 /// Each round's tables are about this many times larger.

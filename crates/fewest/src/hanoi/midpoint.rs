@@ -8,7 +8,8 @@
 use super::Variant;
 use super::climb::climb;
 use super::packed::Packed;
-use crate::search::{Halt, Watch};
+use crate::outcome::Halt;
+use crate::runtime::Watch;
 use crate::{Limit, Limits};
 
 /// The effort without a time limit: a second or two.

@@ -7,7 +7,8 @@ use super::table::{Ends, Table};
 use super::towers::{MOST_PEGS, peg_pairs};
 use super::{DiscMove, Variant};
 use crate::cpu::set_bits;
-use crate::search::{Halt, Watch};
+use crate::outcome::Halt;
+use crate::runtime::Watch;
 use crate::{Error, Puzzle};
 
 pub(super) struct Packed {

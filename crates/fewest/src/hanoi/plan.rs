@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 
 use super::transfer::Transfer;
 use super::{DiscMove, Towers, Variant};
-use crate::search::{MoveSource, MoveStream};
+use crate::outcome::{MoveSource, MoveStream};
 use crate::{Count, Solution};
 
 /// The moves of transfers this small are kept and copied, not worked out again.

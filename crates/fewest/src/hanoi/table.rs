@@ -7,8 +7,9 @@ use super::Variant;
 use super::space::Discs;
 use crate::Event;
 use crate::cpu::set_bits;
+use crate::outcome::Halt;
+use crate::runtime::{Pages, Watch};
 use crate::search::census::{Marks, Space, sweep};
-use crate::search::{Halt, Pages, Watch};
 
 /// The pegs where a disc may end, as a bit mask.
 pub(super) type Ends = u16;

@@ -6,7 +6,7 @@ use encoding_rs::{Decoder, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::Entry;
 use crate::Error;
-use crate::search::size_text;
+use crate::runtime::size_text;
 
 const BLOCK_BYTES: usize = 1 << 16;
 /// Reading goes on after an overlong line, unless that line seems to have no end.

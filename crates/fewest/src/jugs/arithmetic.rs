@@ -10,7 +10,7 @@ use std::any::Any;
 use num_integer::Integer;
 
 use super::{Amounts, JugMove, Jugs, Target};
-use crate::search::{MoveSource, MoveStream};
+use crate::outcome::{MoveSource, MoveStream};
 use crate::{Count, Solution};
 
 /// Every shortest solution in move order, where arithmetic applies and the target is plausible.

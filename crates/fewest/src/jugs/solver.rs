@@ -3,9 +3,11 @@
 use super::compact::{Compact, packing};
 use super::obstacle::require_plausible;
 use super::{Amounts, JugMove, Jugs, arithmetic};
+use crate::outcome::{Halt, settle};
 use crate::rank::{MixedRadix, with_words};
+use crate::runtime::Watch;
 use crate::search::census::hashed_census;
-use crate::search::{Halt, Watch, breadth_first_moves, every_path, list_forwards, settle};
+use crate::search::{breadth_first_moves, every_path, list_forwards};
 use crate::{Answer, Census, Error, Limits, Listing, Random, Solution, Solutions, Solver};
 
 /// Solves water jugs, and gives the first shortest solution in the order of fills, drops, then

@@ -3,7 +3,9 @@
 use super::compiled::{MOST_WORDS, RuleSet};
 use super::packed::Packed;
 use super::{Rules, Values};
-use crate::search::{Halt, Watch, list_backwards, list_forwards, long_walk, wander};
+use crate::outcome::Halt;
+use crate::runtime::Watch;
+use crate::search::{list_backwards, list_forwards, long_walk, wander};
 use crate::{Error, Listing, Puzzle, Random};
 
 /// Calls `visit` with each state that `backward` proposes and the cost of each real move from there.

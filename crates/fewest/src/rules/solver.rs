@@ -6,11 +6,13 @@ use super::compiled::RuleSet;
 use super::packed::{Packed, TwoWay};
 use super::ranking::Ranking;
 use super::{RuleMove, Rules, Values, sampling};
+use crate::outcome::{Halt, settle};
 use crate::rank::with_words;
+use crate::runtime::Watch;
 use crate::search::census::{Space, dense_census, dense_fits, hashed_census};
 use crate::search::{
-    Halt, Watch, a_star_moves, bidirectional_moves, breadth_first_moves, distance_from_both_ends,
-    draw_by_walking, every_path_renamed, settle, zero_cost,
+    a_star_moves, bidirectional_moves, breadth_first_moves, distance_from_both_ends,
+    draw_by_walking, every_path_renamed, zero_cost,
 };
 use crate::{
     Answer, Census, Error, Limit, Limits, Listing, Puzzle, Random, Solution, Solutions, Solver,

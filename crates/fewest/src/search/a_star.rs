@@ -2,8 +2,8 @@
 
 use super::expand::{add_costs, expand, moves_along};
 use super::frontier::Frontier;
-use super::outcome::Halt;
-use super::watch::{Ticker, Watch};
+use crate::outcome::Halt;
+use crate::runtime::{Ticker, Watch};
 use crate::{Answer, Limit, Limits, Puzzle, Solution, Unsolvable};
 
 /// Finds a solution of least cost, guided by [`Puzzle::estimate`].

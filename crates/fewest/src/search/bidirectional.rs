@@ -2,9 +2,9 @@
 
 use super::expand::{Edge, add_costs, moves_along};
 use super::frontier::Frontier;
-use super::outcome::Halt;
 use super::visited::Number;
-use super::watch::{Ticker, Watch};
+use crate::outcome::Halt;
+use crate::runtime::{Ticker, Watch};
 use crate::{Answer, Limits, Reversible, Solution, Unsolvable};
 
 /// Finds a solution of least cost by searching from both ends until the two sides meet.

@@ -1,9 +1,9 @@
 //! Breadth-first search over hashed states.
 
 use super::expand::{expand, moves_along};
-use super::outcome::Halt;
 use super::visited::{Number, Visited};
-use super::watch::{Ticker, Watch};
+use crate::outcome::Halt;
+use crate::runtime::{Ticker, Watch};
 use crate::{Answer, Error, Limits, Puzzle, Solution, Unsolvable};
 
 /// Finds the first shortest solution in move order, keeping every state in a hash table.

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use super::expand::{add_costs, expand};
 use super::frontier::Frontier;
-use super::solutions::Graph;
 use super::visited::Number;
-use super::{Halt, Ticker, Watch};
+use crate::outcome::{Graph, Halt};
+use crate::runtime::{Ticker, Watch};
 use crate::{Error, Puzzle, Solutions, Unsolvable};
 
 /// A node's list of moves, its place, and its count.

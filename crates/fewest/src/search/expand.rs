@@ -1,7 +1,7 @@
 //! Steps that the generic searches share.
 
-use super::outcome::Halt;
-use super::watch::Ticker;
+use crate::outcome::Halt;
+use crate::runtime::Ticker;
 use crate::{Error, Puzzle};
 
 /// A move and the state at its other end.

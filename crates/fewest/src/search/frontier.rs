@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::hash::Hash;
 
 use super::visited::{Number, Visited};
-use super::watch::Watch;
 use crate::Stopped;
+use crate::runtime::Watch;
 
 /// A queue entry in a vector that may be half empty, and a share of the map around it.
 const QUEUE_BYTES_PER_STATE: usize = 16;

@@ -3,8 +3,8 @@
 use hashbrown::HashSet;
 
 use super::expand::{Edge, add_costs, expand};
-use super::outcome::Halt;
-use super::watch::{Ticker, Watch};
+use crate::outcome::Halt;
+use crate::runtime::{Ticker, Watch};
 use crate::{Answer, Limits, Puzzle, Solution, Unsolvable};
 
 /// Finds the first solution of least cost in move order, in memory that grows only with its length.

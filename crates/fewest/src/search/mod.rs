@@ -8,22 +8,14 @@ mod a_star;
 mod bidirectional;
 mod breadth_first;
 pub(crate) mod census;
-mod crew;
 mod every_path;
 mod expand;
 mod frontier;
 mod ida_star;
-pub(crate) mod limits;
-mod memory;
-pub(crate) mod outcome;
-mod pages;
 mod ranked;
-pub(crate) mod solution;
-pub(crate) mod solutions;
 pub(crate) mod solver;
 pub(crate) mod starts;
 mod visited;
-mod watch;
 
 pub use a_star::a_star;
 pub use bidirectional::bidirectional;
@@ -35,14 +27,8 @@ pub(crate) use a_star::{a_star_moves, a_star_within};
 pub(crate) use bidirectional::bidirectional_moves;
 pub(crate) use bidirectional::distance_from_both_ends;
 pub(crate) use breadth_first::breadth_first_moves;
-pub(crate) use crew::lock;
 pub(crate) use every_path::{every_path, every_path_renamed, zero_cost};
-pub(crate) use memory::{Booking, size_text};
-pub(crate) use outcome::{Halt, settle};
-pub(crate) use pages::Pages;
-pub(crate) use solution::{MoveSource, MoveStream};
 pub(crate) use solver::{draw_by_walking, first_moves_by_distance, is_within};
 pub(crate) use starts::{
     list_backwards, list_forwards, list_to_goal, long_walk, wander, wander_forwards,
 };
-pub(crate) use watch::{Ticker, Watch};

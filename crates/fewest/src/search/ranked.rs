@@ -2,9 +2,8 @@
 
 use super::breadth_first::refuse_costs;
 use super::expand::{expand, moves_along};
-use super::outcome::Halt;
-use super::pages::Pages;
-use super::watch::{Ticker, Watch};
+use crate::outcome::Halt;
+use crate::runtime::{Pages, Ticker, Watch};
 use crate::{Answer, Error, Limits, Ranked, Solution, Unsolvable};
 
 /// Finds the same solution as [`breadth_first`](super::breadth_first), with no hashing:

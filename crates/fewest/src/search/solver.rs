@@ -1,10 +1,9 @@
 //! The trait that the verbs stand on, and its implementation for any puzzle.
 
 use super::census::hashed_census;
-use super::{
-    Halt, Watch, a_star, breadth_first, every_path, list_forwards, long_walk, settle,
-    wander_forwards,
-};
+use super::{a_star, breadth_first, every_path, list_forwards, long_walk, wander_forwards};
+use crate::outcome::{Halt, settle};
+use crate::runtime::Watch;
 use crate::{
     Answer, Census, Count, Error, Limit, Limits, Listing, Outcome, Puzzle, Random, Solution,
     Solutions,

@@ -3,7 +3,8 @@
 use super::expand::{add_costs, expand};
 use super::frontier::Frontier;
 use super::visited::{Number, Visited};
-use super::{Halt, Ticker, Watch};
+use crate::outcome::Halt;
+use crate::runtime::{Ticker, Watch};
 use crate::{Error, Puzzle, Random, Reversible};
 
 /// Starts with their distances, or none if finding them would mean visiting too many states.

@@ -6,8 +6,7 @@ use std::ops::{Index, IndexMut};
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use super::memory::Booking;
-use super::watch::Watch;
+use crate::runtime::{Booking, Watch};
 use crate::{Limit, Stopped};
 
 /// States are kept in chunks, and indexed in shards, so that growing never copies or rehashes

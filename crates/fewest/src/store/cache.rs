@@ -5,7 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::file::{self, Fault};
-use crate::search::{Halt, Watch, settle};
+use crate::outcome::{Halt, settle};
+use crate::runtime::Watch;
 use crate::{Answer, Error, Limits};
 
 /// Our files are known by these endings, and nothing else in the folder is touched.

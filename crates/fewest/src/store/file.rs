@@ -19,7 +19,7 @@ use std::path::Path;
 use twox_hash::XxHash3_64;
 
 use crate::Stopped;
-use crate::search::{Pages, Watch};
+use crate::runtime::{Pages, Watch};
 
 const MAGIC: &[u8; 8] = b"FEWEST\x00T";
 /// Raise this whenever the meaning of any payload changes.

@@ -6,7 +6,7 @@ use std::{io, thread};
 
 use super::cache::{Cache, LOCK, PARTIAL, TABLE};
 use super::file::{self, Fault};
-use crate::search::{Pages, Watch, size_text};
+use crate::runtime::{Pages, Watch, size_text};
 use crate::{Event, Limit, Stopped};
 
 /// What is known about a table before it is made.

@@ -8,7 +8,7 @@ use super::board::Cells;
 use super::{Board, Direction, Shape, Tiles};
 use crate::cpu::set_bits;
 use crate::rank::{factorial, small_rank, small_unrank};
-use crate::search::Watch;
+use crate::runtime::Watch;
 use crate::search::census::{
     Marks, Space, dense_census, dense_fits, hashed_census, oversized_census,
 };

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use super::Board;
 use super::tier::{Plan, Tier, plans};
-use crate::search::{Watch, lock};
+use crate::runtime::{Watch, lock};
 use crate::store::Cache;
 use crate::{Limit, Stopped};
 

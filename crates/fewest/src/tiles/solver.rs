@@ -8,7 +8,9 @@ use super::proof::{Deepening, Problem, Wanted};
 use super::quick::quick;
 use super::solvable::require_solvable;
 use super::{Board, Direction, Shape, Tiles};
-use crate::search::{Halt, Watch, every_path, is_within, list_to_goal, lock, settle};
+use crate::outcome::{Halt, settle};
+use crate::runtime::{Watch, lock};
+use crate::search::{every_path, is_within, list_to_goal};
 use crate::{
     Answer, Cache, Census, Count, Error, Limits, Listing, Outcome, Random, Solution, Solutions,
     Solver,

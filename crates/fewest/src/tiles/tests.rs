@@ -10,7 +10,7 @@ use super::proof::{Deepening, Problem, Wanted};
 use super::symmetry::Frame;
 use super::tier::{Tier, plans};
 use super::{Board, Direction, Goal, Shape};
-use crate::search::Watch;
+use crate::runtime::Watch;
 use crate::{Limits, Random};
 
 /// Boards in the order in which plain search meets them, with the first shortest way to each.

@@ -11,7 +11,7 @@ use super::pattern::{
     sizes_for,
 };
 use super::symmetry::Frame;
-use crate::search::{Watch, lock, size_text};
+use crate::runtime::{Watch, lock, size_text};
 use crate::store::{Cache, Recipe};
 use crate::{Event, Limit, Stopped};
 

@@ -5,7 +5,7 @@ use std::sync::{Condvar, Mutex, PoisonError, RwLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::search::lock;
+use crate::runtime::lock;
 use crate::{Answer, Limit, Limits, Outcome};
 
 /// A thread takes about this much work at a time: enough to hide the locking when starts are

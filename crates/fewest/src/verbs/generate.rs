@@ -7,7 +7,9 @@
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
-use crate::search::{Halt, Watch, settle, wander_forwards};
+use crate::outcome::{Halt, settle};
+use crate::runtime::Watch;
+use crate::search::wander_forwards;
 use crate::{Answer, Error, Event, Limit, Limits, Outcome, Puzzle, Random, Solver, StateOf};
 
 const MOST_STARTS: usize = 1_000_000;

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 use super::marks::{ACTIVE, CHUNK, Cell, Marks, SEEN};
 use super::{Census, FEW, Tally};
 use crate::cpu::{set_bits, with_best_instructions};
-use crate::search::{Halt, Pages, Watch, lock, size_text};
+use crate::outcome::Halt;
+use crate::runtime::{Pages, Watch, lock, size_text};
 use crate::{Error, Limit, Stopped};
 
 const CHUNKS_PER_PIECE: usize = 16;

@@ -8,7 +8,8 @@ use foldhash::quality::FixedState;
 use super::weighted::weighted_layers;
 use super::{Census, FEW, Tally};
 use crate::cpu::prefetch;
-use crate::search::{Booking, Halt, Ticker, Watch, lock};
+use crate::outcome::Halt;
+use crate::runtime::{Booking, Ticker, Watch, lock};
 use crate::{Error, Puzzle, Stopped};
 
 /// Each shard has its own lock and grows alone, so growing never stalls or doubles the memory.

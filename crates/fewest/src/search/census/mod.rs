@@ -10,7 +10,8 @@ pub(crate) use dense::{Space, dense_census, dense_fits, sweep};
 pub(crate) use hashed::{hashed_census, oversized_census};
 pub(crate) use marks::Marks;
 
-use super::{Booking, Halt, Watch};
+use crate::outcome::Halt;
+use crate::runtime::{Booking, Watch};
 use crate::{Error, Event, Stopped};
 
 /// How many of the farthest states a census shows.

@@ -2,9 +2,10 @@
 
 use super::{FEW, Tally};
 use crate::Puzzle;
+use crate::outcome::Halt;
+use crate::runtime::Ticker;
 use crate::search::expand::add_costs;
 use crate::search::frontier::Frontier;
-use crate::search::{Halt, Ticker};
 
 pub(super) fn weighted_layers<P: Puzzle>(
     puzzle: &P,

@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 use super::redundant::Sequence;
 use super::{PRUNED, Row, first_state};
 use crate::Stopped;
-use crate::search::Watch;
+use crate::runtime::Watch;
 use crate::tiles::{Direction, Shape};
 
 const UNSET: u32 = u32::MAX;

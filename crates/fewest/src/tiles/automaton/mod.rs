@@ -9,7 +9,7 @@ mod redundant;
 
 use super::Shape;
 use crate::Stopped;
-use crate::search::{Pages, Watch};
+use crate::runtime::{Pages, Watch};
 use crate::store::{Cache, Recipe, obtain};
 
 /// For each direction the next state, or [`PRUNED`].

@@ -7,7 +7,7 @@ use hashbrown::HashSet;
 
 use super::compile::recogniser;
 use super::{PRUNED, Row, first_state};
-use crate::search::{Booking, Watch, lock};
+use crate::runtime::{Booking, Watch, lock};
 use crate::tiles::{Direction, Shape};
 use crate::{Event, Stopped};
 

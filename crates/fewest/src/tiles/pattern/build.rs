@@ -13,7 +13,7 @@ use super::order::{WORD_BITS, rotation};
 use super::shuffle::Word;
 use super::transpose::transpose;
 use crate::cpu::with_best_instructions;
-use crate::search::{Pages, Watch};
+use crate::runtime::{Pages, Watch};
 use crate::{Event, Stopped};
 
 /// A piece of work covers about this many words.

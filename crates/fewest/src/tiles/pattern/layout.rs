@@ -4,7 +4,7 @@ use super::CellSet;
 use super::order::{ORDERS_BYTES, Orders, WORD_BITS, words_per_block};
 use crate::cpu::set_bits;
 use crate::rank::{Combinations, binomial};
-use crate::search::{Booking, Pages, Watch};
+use crate::runtime::{Booking, Pages, Watch};
 use crate::tiles::Shape;
 use crate::{Random, Stopped};
 

@@ -5,7 +5,7 @@ use super::layout::Layout;
 use super::order::{ROTATIONS, rotation};
 use crate::Stopped;
 use crate::cpu::set_bits;
-use crate::search::Watch;
+use crate::runtime::Watch;
 
 /// A tile has at most four moves, and about two on average. The rest covers each block's own records.
 pub(super) const LINK_BYTES_PER_TILE: usize = 4 * size_of::<Link>();

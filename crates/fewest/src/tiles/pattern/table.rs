@@ -8,7 +8,7 @@ use super::layout::{Layout, SetBlocks, block_of};
 use super::links::LINK_BYTES_PER_TILE;
 use super::order::{WORD_BITS, rotation, words_per_block};
 use crate::cpu::{prefetch, set_bits};
-use crate::search::{Pages, Watch};
+use crate::runtime::{Pages, Watch};
 use crate::store::{Cache, Recipe, obtain};
 use crate::tiles::symmetry::Frame;
 use crate::{Error, Stopped};

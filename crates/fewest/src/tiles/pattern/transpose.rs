@@ -6,7 +6,7 @@ use super::order::WORD_BITS;
 use super::shuffle::Word;
 use crate::Stopped;
 use crate::cpu::with_best_instructions;
-use crate::search::Watch;
+use crate::runtime::Watch;
 
 const SIDE: usize = 64;
 

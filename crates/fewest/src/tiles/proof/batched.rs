@@ -9,7 +9,7 @@ use super::expander::{BATCH, Expander, Node, TRAIL};
 use super::pieces::{Meter, Tree};
 use crate::Error;
 use crate::cpu::with_best_instructions;
-use crate::search::Halt;
+use crate::outcome::Halt;
 use crate::tiles::Direction;
 use crate::tiles::automaton::Row;
 use crate::tiles::pattern::View;

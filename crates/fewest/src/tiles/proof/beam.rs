@@ -9,7 +9,7 @@ use super::conflicts::Position;
 use super::expander::{BATCH, Expander, Node};
 use crate::Stopped;
 use crate::cpu::with_best_instructions;
-use crate::search::Watch;
+use crate::runtime::Watch;
 use crate::tiles::Direction;
 
 /// How a board came about: its parent's place in the level before, and the move, in the low bits.

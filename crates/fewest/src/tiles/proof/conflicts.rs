@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Problem;
 use super::pieces::{Meter, Tree};
-use crate::search::Halt;
+use crate::outcome::Halt;
 use crate::tiles::{Direction, Shape};
 
 /// A row and a column.

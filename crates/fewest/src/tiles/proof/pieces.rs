@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::Wanted;
 use crate::Stopped;
-use crate::search::{Halt, Watch, lock};
+use crate::outcome::Halt;
+use crate::runtime::{Watch, lock};
 use crate::tiles::Direction;
 
 /// Large enough to hide the cost of starting a piece, and small enough to keep threads even.

@@ -8,7 +8,8 @@ use std::sync::Mutex;
 use super::Problem;
 use super::batched::TableTree;
 use super::pieces::iterate_within;
-use crate::search::{Halt, Watch, lock};
+use crate::outcome::Halt;
+use crate::runtime::{Watch, lock};
 use crate::tiles::tier::Tier;
 
 /// The views in use, as places in a tier's list.

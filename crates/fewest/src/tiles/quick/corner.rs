@@ -1,6 +1,8 @@
 //! Places two tiles within a few cells, by plain search.
 
-use crate::search::{Halt, Watch, breadth_first_moves};
+use crate::outcome::Halt;
+use crate::runtime::Watch;
+use crate::search::breadth_first_moves;
 use crate::tiles::{Direction, Shape};
 use crate::{Error, Limits, Puzzle};
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::corner::Corner;
-use crate::search::Halt;
+use crate::outcome::Halt;
 use crate::tiles::Direction;
 use crate::tiles::proof::Problem;
 use crate::{Error, Random};

@@ -11,7 +11,8 @@ use super::ladder::Ladder;
 use super::pattern::MOST_CELLS;
 use super::proof::{Deepening, Guide, Problem, Wanted};
 use super::{Board, Direction};
-use crate::search::{Halt, Watch};
+use crate::outcome::Halt;
+use crate::runtime::Watch;
 use crate::{Limit, Random};
 
 /// The nodes that the first round may spend on each of its two tasks. Each round has four times more.

@@ -1,6 +1,7 @@
 //! Shortens a long solution by searching again between boards along it.
 
-use crate::search::{Halt, Watch};
+use crate::outcome::Halt;
+use crate::runtime::Watch;
 use crate::tiles::proof::{Problem, beam_without_tables};
 use crate::tiles::{Board, Direction, Shape};
 

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use super::outcome::Halt;
+use super::Halt;
 use crate::{Count, Error, ErrorKind, Outcome, Puzzle};
 
 /// Makes the moves of a solution that may be too long to hold.

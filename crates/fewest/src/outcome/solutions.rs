@@ -6,7 +6,7 @@ use crate::{Count, Solution};
 
 /// The states on shortest solutions, each with its moves to later ones. A goal has no moves, every
 /// move leads to an earlier place in the list, and the start is last.
-pub(super) type Graph<Move> = Vec<Vec<(Move, usize)>>;
+pub(crate) type Graph<Move> = Vec<Vec<(Move, usize)>>;
 
 /// All shortest solutions of one start. They are counted without being listed.
 ///
@@ -32,7 +32,7 @@ impl<Move: Clone + 'static> Solutions<Move> {
         Self { listed, graph: Vec::new(), cost: None }
     }
 
-    pub(super) fn from_graph(graph: Graph<Move>, cost: Option<u64>) -> Self {
+    pub(crate) fn from_graph(graph: Graph<Move>, cost: Option<u64>) -> Self {
         Self { listed: Vec::new(), graph, cost: cost.map(Count::from) }
     }
 

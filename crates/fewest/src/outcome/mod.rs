@@ -1,0 +1,13 @@
+//! The results that every search and every puzzle shares.
+
+mod kinds;
+mod solution;
+mod solutions;
+
+pub use kinds::{Answer, Limit, Obstacle, Outcome, Stopped, Unsolvable};
+pub use solution::{Moves, Solution};
+pub use solutions::Solutions;
+
+pub(crate) use kinds::{Halt, settle};
+pub(crate) use solution::{MoveSource, MoveStream};
+pub(crate) use solutions::Graph;

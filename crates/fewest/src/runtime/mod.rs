@@ -1,0 +1,14 @@
+//! What all long work runs within: its limits, its clock, its threads and its memory.
+
+mod crew;
+mod limits;
+mod memory;
+mod pages;
+mod watch;
+
+pub use limits::{Cancel, Event, Limits};
+
+pub(crate) use crew::lock;
+pub(crate) use memory::{Booking, size_text};
+pub(crate) use pages::Pages;
+pub(crate) use watch::{Ticker, Watch};
