@@ -32,6 +32,7 @@ mod outcome;
 mod puzzle;
 mod random;
 mod runtime;
+mod solver;
 mod store;
 mod verbs;
 
@@ -39,14 +40,14 @@ pub use count::Count;
 pub use error::{Error, ErrorKind};
 pub use notation::Notation;
 pub use outcome::{
-    Answer, Limit, Moves, Obstacle, Outcome, Solution, Solutions, Stopped, Unsolvable,
+    Answer, Census, Layer, Limit, Moves, Obstacle, Outcome, Solution, Solutions, Stopped,
+    Unsolvable,
 };
 pub use puzzle::{Puzzle, Ranked, Reversible};
 pub use random::Random;
 pub use runtime::{Cancel, Event, Limits};
-pub use search::census::{Census, Layer};
-pub use search::solver::{MoveOf, Search, Solver, StateOf};
 pub use search::starts::Listing;
+pub use solver::{MoveOf, Search, Solver, StateOf};
 pub use store::{Cache, Condition, TableFile};
 pub use verbs::batch::batch;
 pub use verbs::check::{Verdict, check, check_legal};

@@ -7,7 +7,8 @@ use super::{DiscMove, Hanoi, Towers, Variant, midpoint, three_pegs};
 use crate::outcome::{Halt, settle};
 use crate::runtime::Watch;
 use crate::search::census::{dense_census, dense_fits, oversized_census};
-use crate::search::{bidirectional_moves, every_path, first_moves_by_distance, list_to_goal};
+use crate::search::{bidirectional_moves, every_path, list_to_goal};
+use crate::solver::first_moves_by_distance;
 use crate::{
     Answer, Census, Error, Limit, Limits, Listing, Outcome, Puzzle, Random, Solution, Solutions,
     Solver,

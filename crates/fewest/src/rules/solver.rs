@@ -12,8 +12,9 @@ use crate::runtime::Watch;
 use crate::search::census::{Space, dense_census, dense_fits, hashed_census};
 use crate::search::{
     a_star_moves, bidirectional_moves, breadth_first_moves, distance_from_both_ends,
-    draw_by_walking, every_path_renamed, zero_cost,
+    every_path_renamed, zero_cost,
 };
+use crate::solver::draw_by_walking;
 use crate::{
     Answer, Census, Error, Limit, Limits, Listing, Puzzle, Random, Solution, Solutions, Solver,
 };

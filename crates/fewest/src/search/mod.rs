@@ -13,7 +13,6 @@ mod expand;
 mod frontier;
 mod ida_star;
 mod ranked;
-pub(crate) mod solver;
 pub(crate) mod starts;
 mod visited;
 
@@ -28,7 +27,6 @@ pub(crate) use bidirectional::bidirectional_moves;
 pub(crate) use bidirectional::distance_from_both_ends;
 pub(crate) use breadth_first::breadth_first_moves;
 pub(crate) use every_path::{every_path, every_path_renamed, zero_cost};
-pub(crate) use solver::{draw_by_walking, first_moves_by_distance, is_within};
 pub(crate) use starts::{
     list_backwards, list_forwards, list_to_goal, long_walk, wander, wander_forwards,
 };

@@ -10,7 +10,8 @@ use super::solvable::require_solvable;
 use super::{Board, Direction, Shape, Tiles};
 use crate::outcome::{Halt, settle};
 use crate::runtime::{Watch, lock};
-use crate::search::{every_path, is_within, list_to_goal};
+use crate::search::{every_path, list_to_goal};
+use crate::solver::is_within;
 use crate::{
     Answer, Cache, Census, Count, Error, Limits, Listing, Outcome, Random, Solution, Solutions,
     Solver,

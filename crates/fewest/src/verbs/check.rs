@@ -1,7 +1,7 @@
 //! Judges someone's moves.
 
 use crate::outcome::{Halt, settle};
-use crate::search::is_within;
+use crate::solver::is_within;
 use crate::{Answer, Error, ErrorKind, Limits, MoveOf, Puzzle, Solver, StateOf};
 
 /// What a list of moves amounts to. Moves are counted from 1. Where they have costs, `distance`

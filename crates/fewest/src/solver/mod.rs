@@ -1,13 +1,17 @@
-//! The trait that the verbs stand on, and its implementation for any puzzle.
+//! The trait that the verbs stand on, and its implementations for any puzzle.
 
-use super::census::hashed_census;
-use super::{a_star, breadth_first, every_path, list_forwards, long_walk, wander_forwards};
-use crate::outcome::{Halt, settle};
+mod by_distance;
+mod generic;
+
+pub use generic::Search;
+
+pub(crate) use by_distance::{draw_by_walking, first_moves_by_distance, is_within};
+
+use crate::outcome::settle;
 use crate::runtime::Watch;
-use crate::{
-    Answer, Census, Count, Error, Limit, Limits, Listing, Outcome, Puzzle, Random, Solution,
-    Solutions,
-};
+use crate::search::census::hashed_census;
+use crate::search::{every_path, list_forwards};
+use crate::{Answer, Census, Count, Error, Limits, Listing, Puzzle, Random, Solution, Solutions};
 
 /// The state type of a solver's puzzle.
 pub type StateOf<S> = <<S as Solver>::Puzzle as Puzzle>::State;
@@ -101,88 +105,5 @@ pub trait Solver: Sync {
     /// For [`generate`](crate::generate): whether a random start of this size is solved in moments.
     fn solves_any_start(&self, _like: &StateOf<Self>) -> bool {
         false
-    }
-}
-
-pub(crate) fn draw_by_walking<S: Solver + ?Sized>(
-    solver: &S,
-    like: &StateOf<S>,
-    random: &mut Random,
-    limits: &Limits,
-) -> Answer<StateOf<S>> {
-    match wander_forwards(
-        solver.puzzle(),
-        like.clone(),
-        long_walk(random),
-        random,
-        &Watch::start(limits),
-    ) {
-        Ok(state) => Ok(solver.distance(&state, limits)?.map(|_| state)),
-        halted => settle(halted),
-    }
-}
-
-/// Whether a state is within `bound` of a goal.
-pub(crate) fn is_within<S: Solver + ?Sized>(
-    solver: &S,
-    state: &StateOf<S>,
-    bound: &Count,
-    limits: &Limits,
-) -> Result<bool, Halt> {
-    match solver.distance(state, &limits.clone().with_max_moves(bound.saturating_u64()))? {
-        Outcome::Unsolvable(_) => Ok(false),
-        Outcome::Stopped(stopped) if stopped.reason() == Limit::Moves => Ok(false),
-        Outcome::Unproved { best, .. } if best <= *bound => Ok(true),
-        outcome => Ok(outcome.proved()? <= *bound),
-    }
-}
-
-pub(crate) fn first_moves_by_distance<S: Solver + ?Sized>(
-    solver: &S,
-    start: &StateOf<S>,
-    limits: &Limits,
-) -> Result<Vec<MoveOf<S>>, Halt> {
-    let (puzzle, distance) = (solver.puzzle(), solver.distance(start, limits)?.proved()?);
-    let (mut edges, mut first) = (Vec::new(), Vec::new());
-    if !puzzle.is_goal(start) {
-        puzzle.successors(start, |step, next| {
-            edges.push((Count::from(puzzle.cost(start, &step)), step, next))
-        })?;
-    }
-    for (cost, step, next) in edges.into_iter().filter(|(cost, ..)| *cost <= distance) {
-        if is_within(solver, &next, &distance.saturating_sub(&cost), limits)
-            .map_err(|halt| halt.with_bound(distance.clone()))?
-        {
-            first.push(step);
-        }
-    }
-    Ok(first)
-}
-
-/// The solver for any [`Puzzle`]: A* where there are costs or estimates, and otherwise
-/// breadth-first search, which gives the first shortest solution in move order.
-#[derive(Clone, Debug)]
-pub struct Search<P>(P);
-
-impl<P: Puzzle> Search<P> {
-    /// A solver for `puzzle`.
-    pub fn new(puzzle: P) -> Self {
-        Self(puzzle)
-    }
-}
-
-impl<P: Puzzle> Solver for Search<P> {
-    type Puzzle = P;
-
-    fn puzzle(&self) -> &P {
-        &self.0
-    }
-
-    fn solve(&self, start: &P::State, limits: &Limits) -> Answer<Solution<P::Move>> {
-        if self.0.has_costs() || self.0.estimate(start) > 0 {
-            a_star(&self.0, start, limits)
-        } else {
-            breadth_first(&self.0, start, limits)
-        }
     }
 }
