@@ -18,6 +18,7 @@ pub(crate) fn stop_text(stopped: &Stopped) -> String {
         Limit::Time => "reached the time limit (--time-limit)",
         Limit::Memory => "reached the memory limit (--memory-limit)",
         Limit::Moves => "reached the limit on moves (--max-moves)",
+        Limit::Effort => "gave up",
         _ => "interrupted",
     };
     stopped.detail().map_or(cause.to_owned(), |detail| format!("{cause}: {detail}"))

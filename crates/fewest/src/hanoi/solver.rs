@@ -10,8 +10,8 @@ use crate::search::census::{dense_census, dense_fits, oversized_census};
 use crate::search::{bidirectional_moves, every_path, list_to_goal};
 use crate::solver::first_moves_by_distance;
 use crate::{
-    Answer, Census, Error, Limit, Limits, Listing, Outcome, Puzzle, Random, Solution, Solutions,
-    Solver,
+    Answer, Census, Count, Error, Limit, Limits, Listing, Outcome, Puzzle, Random, Solution,
+    Solutions, Solver,
 };
 
 /// Solves the Tower of Hanoi. Solutions that come from a closed form take no memory, and can be
@@ -53,10 +53,12 @@ impl HanoiSolver {
     ) -> Result<Outcome<Solution<DiscMove>>, Halt> {
         let (task, watch) = (Task::new(&self.puzzle, start)?, Watch::start(limits));
         if let Some(solution) = task.closed_forms().into_iter().next() {
+            watch.tell_method("a closed form");
             watch.admit(solution.length())?;
             return Ok(Outcome::Solved(solution));
         }
         if let Some(route) = task.frame_stewart() {
+            watch.tell_method("the Frame-Stewart recursion, with a lower bound from its midpoint");
             let solution = task.solution(route);
             let bound = midpoint::lower_bound(
                 task.from.len(),
@@ -117,9 +119,14 @@ impl Solver for HanoiSolver {
         settle(self.all_shortest(start, &Watch::start(limits)))
     }
 
-    fn first_moves(&self, start: &Towers, limits: &Limits) -> Answer<Vec<DiscMove>> {
+    fn first_moves_at(
+        &self,
+        start: &Towers,
+        distance: &Count,
+        limits: &Limits,
+    ) -> Answer<Vec<DiscMove>> {
         if start.pegs() == 3 {
-            return Ok(self.solutions(start, limits)?.map(|solutions| {
+            return Ok(self.solutions_at(start, distance, limits)?.map(|solutions| {
                 // The two routes of a closed form come in no order, and may begin alike.
                 let mut moves = solutions.first_moves();
                 moves.sort_by_key(|step| (step.from(), step.to()));
@@ -127,7 +134,7 @@ impl Solver for HanoiSolver {
                 moves
             }));
         }
-        settle(first_moves_by_distance(self, start, &limits.started()))
+        settle(first_moves_by_distance(self, start, distance, &limits.started()))
     }
 
     fn list_starts(

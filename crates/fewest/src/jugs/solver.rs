@@ -8,7 +8,7 @@ use crate::rank::{MixedRadix, with_words};
 use crate::runtime::Watch;
 use crate::search::census::hashed_census;
 use crate::search::{breadth_first_moves, every_path, list_forwards};
-use crate::{Answer, Census, Error, Limits, Listing, Random, Solution, Solutions, Solver};
+use crate::{Answer, Census, Count, Error, Limits, Listing, Random, Solution, Solutions, Solver};
 
 /// Solves water jugs, and gives the first shortest solution in the order of fills, drops, then
 /// pours by receiving jug and by source.
@@ -42,6 +42,7 @@ impl JugSolver {
     ) -> Result<Option<Vec<Solution<JugMove>>>, Halt> {
         require_plausible(&self.0, &self.0.amounts(start.levels())?)?;
         let Some(solutions) = arithmetic::solutions(&self.0, start) else { return Ok(None) };
+        watch.tell_method("arithmetic on the two capacities");
         watch.admit(solutions[0].length())?;
         Ok(Some(solutions))
     }
@@ -54,6 +55,7 @@ impl JugSolver {
         if let Some(mut solutions) = self.by_arithmetic(start, watch)? {
             return Ok(solutions.swap_remove(0));
         }
+        watch.tell_method("breadth-first search");
         let moves = with_words!(packing(&self.0).words, WORDS => {
             let compact = Compact::<WORDS>::new(&self.0);
             breadth_first_moves(&compact, &compact.pack(start), watch)?
@@ -86,6 +88,15 @@ impl Solver for JugSolver {
 
     fn first_moves(&self, start: &Amounts, limits: &Limits) -> Answer<Vec<JugMove>> {
         Ok(self.solutions(start, limits)?.map(|solutions| solutions.first_moves()))
+    }
+
+    fn first_moves_at(
+        &self,
+        start: &Amounts,
+        distance: &Count,
+        limits: &Limits,
+    ) -> Answer<Vec<JugMove>> {
+        Ok(self.solutions_at(start, distance, limits)?.map(|solutions| solutions.first_moves()))
     }
 
     /// Any amounts may be a start, whether or not `like` reaches them.

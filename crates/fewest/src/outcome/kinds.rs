@@ -58,7 +58,7 @@ impl<T> Outcome<T> {
     pub(crate) fn proved(self) -> Result<T, Halt> {
         match self {
             Self::Solved(answer) => Ok(answer),
-            Self::Unproved { lower_bound, .. } => Err(Stopped::new(Limit::Memory, lower_bound)
+            Self::Unproved { lower_bound, .. } => Err(Stopped::new(Limit::Effort, lower_bound)
                 .because("the known solution is not proved shortest, and a proof is out of reach")
                 .into()),
             Self::Unsolvable(proof) => Err(proof.into()),
@@ -108,6 +108,8 @@ pub enum Obstacle {
     Capacity,
     /// A complete search found no goal.
     Exhausted,
+    /// Something that no move changes differs between the start and every goal.
+    Invariant,
 }
 
 impl Obstacle {
@@ -119,6 +121,7 @@ impl Obstacle {
             Self::Divisor => "divisor",
             Self::Capacity => "capacity",
             Self::Exhausted => "exhausted",
+            Self::Invariant => "invariant",
         }
     }
 }
@@ -168,6 +171,8 @@ pub enum Limit {
     Moves,
     /// [`Cancel::cancel`](crate::Cancel::cancel) was called.
     Interrupt,
+    /// The work was given up with no limit reached, because more of it would not have helped.
+    Effort,
 }
 
 impl Limit {
@@ -178,6 +183,7 @@ impl Limit {
             Self::Memory => "memory",
             Self::Moves => "moves",
             Self::Interrupt => "interrupt",
+            Self::Effort => "effort",
         }
     }
 }

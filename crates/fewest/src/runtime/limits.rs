@@ -11,7 +11,11 @@ use super::memory::Memory;
 /// The most threads that a search uses.
 const MOST_THREADS: usize = 1024;
 
-type Observer = dyn Fn(Event<'_>) + Send + Sync;
+pub(super) struct Observer {
+    pub(super) tell: Box<dyn Fn(Event<'_>) + Send + Sync>,
+    /// The hash of the method that was told last.
+    pub(super) method: AtomicU64,
+}
 
 /// What a search may spend, how to cancel it, and who hears of its progress.
 ///
@@ -85,6 +89,7 @@ impl Limits {
 
     /// Calls `observer` with progress and notes, from any of the working threads.
     pub fn with_observer(self, observer: impl Fn(Event<'_>) + Send + Sync + 'static) -> Self {
+        let observer = Observer { tell: Box::new(observer), method: AtomicU64::new(0) };
         Self { observer: Some(Arc::new(observer)), ..self }
     }
 
@@ -181,4 +186,7 @@ pub enum Event<'a> {
     Note(&'a str),
     /// The proof in hand looks as if it will take hours or more.
     Hopeless,
+    /// The search, tables and bounds in use, as the sentence says. A run of starts that are solved
+    /// by the same method tells it once.
+    Method(&'a str),
 }

@@ -1,7 +1,10 @@
 //! One search's view of its limits: the running clock and the lower bound proved so far.
 
+use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
+
+use foldhash::fast::FixedState;
 
 use super::crew::Crew;
 use super::memory::Booking;
@@ -93,7 +96,17 @@ impl<'a> Watch<'a> {
 
     pub(crate) fn tell(&self, event: Event<'_>) {
         if let Some(observer) = &self.limits.observer {
-            observer(event);
+            (observer.tell)(event);
+        }
+    }
+
+    /// Tells the method, unless it is the one told last. It is cheap enough to call for each start.
+    pub(crate) fn tell_method(&self, method: &str) {
+        let Some(observer) = &self.limits.observer else { return };
+        let hash = FixedState::default().hash_one(method);
+        // Reading first keeps the threads of a batch from fighting over the cache line.
+        if observer.method.load(Relaxed) != hash && observer.method.swap(hash, Relaxed) != hash {
+            (observer.tell)(Event::Method(method));
         }
     }
 

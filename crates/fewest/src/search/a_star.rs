@@ -23,7 +23,8 @@ pub(crate) fn a_star_moves<P: Puzzle>(
     start: &P::State,
     watch: &Watch<'_>,
 ) -> Result<Vec<P::Move>, Halt> {
-    Ok(a_star_within(puzzle, start, u64::MAX, watch)?.ok_or_else(|| watch.stopped(Limit::Time))?)
+    Ok(a_star_within(puzzle, start, u64::MAX, watch)?
+        .ok_or_else(|| watch.stopped(Limit::Effort))?)
 }
 
 /// Gives up, with no moves, after expanding `most_nodes`.

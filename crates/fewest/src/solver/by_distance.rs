@@ -24,6 +24,26 @@ pub(crate) fn draw_by_walking<S: Solver + ?Sized>(
     }
 }
 
+/// The distance of a state, for work that cannot go on without it. `limits` must be started.
+pub(crate) fn proved_distance<S: Solver + ?Sized>(
+    solver: &S,
+    state: &StateOf<S>,
+    limits: &Limits,
+) -> Result<Count, Halt> {
+    require_proof(solver.distance(state, limits)?, limits)
+}
+
+/// A solver may settle for an unproved answer because a limit ended its proof. That limit is then
+/// the cause of the stop.
+fn require_proof(outcome: Outcome<Count>, limits: &Limits) -> Result<Count, Halt> {
+    if let Outcome::Unproved { lower_bound, .. } = &outcome {
+        Watch::start(limits)
+            .poll()
+            .map_err(|stopped| Halt::from(stopped).with_bound(lower_bound.clone()))?;
+    }
+    outcome.proved()
+}
+
 /// Whether a state is within `bound` of a goal.
 pub(crate) fn is_within<S: Solver + ?Sized>(
     solver: &S,
@@ -35,26 +55,29 @@ pub(crate) fn is_within<S: Solver + ?Sized>(
         Outcome::Unsolvable(_) => Ok(false),
         Outcome::Stopped(stopped) if stopped.reason() == Limit::Moves => Ok(false),
         Outcome::Unproved { best, .. } if best <= *bound => Ok(true),
-        outcome => Ok(outcome.proved()? <= *bound),
+        outcome => Ok(require_proof(outcome, limits)? <= *bound),
     }
 }
 
+/// The moves from a start at `distance` after which the rest of that distance is enough.
 pub(crate) fn first_moves_by_distance<S: Solver + ?Sized>(
     solver: &S,
     start: &StateOf<S>,
+    distance: &Count,
     limits: &Limits,
 ) -> Result<Vec<MoveOf<S>>, Halt> {
-    let (puzzle, distance) = (solver.puzzle(), solver.distance(start, limits)?.proved()?);
-    let (mut edges, mut first) = (Vec::new(), Vec::new());
+    let puzzle = solver.puzzle();
+    let mut edges = Vec::new();
     if !puzzle.is_goal(start) {
-        puzzle.successors(start, |step, next| {
-            edges.push((Count::from(puzzle.cost(start, &step)), step, next))
-        })?;
+        puzzle.successors(start, |step, next| edges.push((step, next)))?;
     }
-    for (cost, step, next) in edges.into_iter().filter(|(cost, ..)| *cost <= distance) {
-        if is_within(solver, &next, &distance.saturating_sub(&cost), limits)
-            .map_err(|halt| halt.with_bound(distance.clone()))?
-        {
+    let mut first = Vec::new();
+    for (step, next) in edges {
+        let cost = Count::from(puzzle.cost(start, &step));
+        let is_on_the_way = cost <= *distance
+            && is_within(solver, &next, &distance.saturating_sub(&cost), limits)
+                .map_err(|halt| halt.with_bound(distance.clone()))?;
+        if is_on_the_way {
             first.push(step);
         }
     }

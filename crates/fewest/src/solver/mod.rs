@@ -5,7 +5,9 @@ mod generic;
 
 pub use generic::Search;
 
-pub(crate) use by_distance::{draw_by_walking, first_moves_by_distance, is_within};
+pub(crate) use by_distance::{
+    draw_by_walking, first_moves_by_distance, is_within, proved_distance,
+};
 
 use crate::outcome::settle;
 use crate::runtime::Watch;
@@ -30,6 +32,16 @@ pub trait Solver: Sync {
     /// A shortest solution, or the proof that there is none.
     fn solve(&self, start: &StateOf<Self>, limits: &Limits) -> Answer<Solution<MoveOf<Self>>>;
 
+    /// A short solution soon: [`Outcome::Unproved`](crate::Outcome) with a proved lower bound,
+    /// unless the two meet. By default it is [`solve`](Self::solve).
+    fn solve_quickly(
+        &self,
+        start: &StateOf<Self>,
+        limits: &Limits,
+    ) -> Answer<Solution<MoveOf<Self>>> {
+        self.solve(start, limits)
+    }
+
     /// The length of a shortest solution, or its cost where moves have costs.
     ///
     /// To ask whether a start is within some distance, set [`Limits::with_max_moves`].
@@ -49,9 +61,39 @@ pub trait Solver: Sync {
         ))
     }
 
+    /// [`solutions`](Self::solutions) for a start whose `distance` is already proved, which a solver
+    /// need not prove again. A stop has that distance as its lower bound.
+    fn solutions_at(
+        &self,
+        start: &StateOf<Self>,
+        distance: &Count,
+        limits: &Limits,
+    ) -> Answer<Solutions<MoveOf<Self>>> {
+        settle(
+            self.solutions(start, limits)?
+                .proved()
+                .map_err(|halt| halt.with_bound(distance.clone())),
+        )
+    }
+
     /// The moves that begin a shortest solution, in move order. A goal has none.
     fn first_moves(&self, start: &StateOf<Self>, limits: &Limits) -> Answer<Vec<MoveOf<Self>>> {
-        settle(first_moves_by_distance(self, start, &limits.started()))
+        let limits = limits.started();
+        match proved_distance(self, start, &limits) {
+            Ok(distance) => self.first_moves_at(start, &distance, &limits),
+            Err(halt) => halt.into_answer(),
+        }
+    }
+
+    /// [`first_moves`](Self::first_moves) for a start whose `distance` is already proved. A stop has
+    /// that distance as its lower bound.
+    fn first_moves_at(
+        &self,
+        start: &StateOf<Self>,
+        distance: &Count,
+        limits: &Limits,
+    ) -> Answer<Vec<MoveOf<Self>>> {
+        settle(first_moves_by_distance(self, start, distance, &limits.started()))
     }
 
     /// Counts the states that can be reached from `start`, by distance. The goal plays no part.
@@ -65,8 +107,8 @@ pub trait Solver: Sync {
         hashed_census(self.puzzle(), vec![start.clone()], &Watch::start(limits))
     }
 
-    /// Counts the states by their distance to the nearest goal. Only a PSVN puzzle can, by the
-    /// backward rules that the language defines.
+    /// Counts the states by their distance to the nearest goal. It is an error, as by default,
+    /// unless the solver can list its goals without a start and search backwards from them.
     fn census_from_goals(&self, _limits: &Limits) -> Result<Census<StateOf<Self>>, Error> {
         Err(Error::input("a census of this puzzle needs a start"))
     }
@@ -100,6 +142,19 @@ pub trait Solver: Sync {
         limits: &Limits,
     ) -> Answer<StateOf<Self>> {
         draw_by_walking(self, like, random, limits)
+    }
+
+    /// For [`generate`](crate::generate): the shortest solution along which it walks from a drawn
+    /// start to one at the wanted distance. By default it is that of [`solve`](Self::solve).
+    ///
+    /// The starts that a seed gives depend on which shortest solution this is. So a solver whose
+    /// `solve` comes to choose another one keeps its earlier search here.
+    fn solve_for_sampling(
+        &self,
+        start: &StateOf<Self>,
+        limits: &Limits,
+    ) -> Answer<Solution<MoveOf<Self>>> {
+        self.solve(start, limits)
     }
 
     /// For [`generate`](crate::generate): whether a random start of this size is solved in moments.

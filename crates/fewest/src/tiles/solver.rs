@@ -11,7 +11,7 @@ use super::{Board, Direction, Shape, Tiles};
 use crate::outcome::{Halt, settle};
 use crate::runtime::{Watch, lock};
 use crate::search::{every_path, list_to_goal};
-use crate::solver::is_within;
+use crate::solver::{is_within, proved_distance};
 use crate::{
     Answer, Cache, Census, Count, Error, Limits, Listing, Outcome, Random, Solution, Solutions,
     Solver,
@@ -51,11 +51,8 @@ impl TileSolver {
         Self { cache: Some(cache), ..self }
     }
 
-    /// Makes [`solve`](Solver::solve) and [`distance`](Solver::distance) settle for a short
-    /// solution with a proved lower bound, as [`Outcome::Unproved`], unless the two meet.
-    ///
-    /// The effort is fixed, so the answer repeats while the stored tables stay the same. With a
-    /// time limit, the answer improves until the time is up.
+    /// Makes [`solve`](Solver::solve) and [`distance`](Solver::distance) settle for the answer of
+    /// [`solve_quickly`](Solver::solve_quickly).
     pub fn quick(self) -> Self {
         Self { is_quick: true, ..self }
     }
@@ -80,20 +77,27 @@ impl TileSolver {
     fn search(
         &self,
         board: &Board,
-        wanted: Wanted,
+        aim: Aim,
         limits: &Limits,
     ) -> Result<Outcome<Solution<Direction>>, Halt> {
         let goal = self.puzzle.goal_board(board.shape())?;
         require_solvable(board, &goal)?;
-        let (ladder, watch) = (self.ladder(&goal), Watch::start(limits));
-        let moves = if self.is_quick {
-            quick(board, &goal, &ladder, &watch)?
-        } else {
-            Deepening::new(&Problem::new(board, &goal), &ladder, wanted, &watch).shortest()?
+        let ladder = self.ladder(&goal);
+        let watch = Watch::start(limits);
+        let moves = match aim {
+            Aim::Shortest(wanted) if !self.is_quick => {
+                Deepening::new(&Problem::new(board, &goal), &ladder, wanted, &watch).shortest()?
+            }
+            _ => quick(board, &goal, &ladder, &watch)?,
         };
         let best = Solution::replay(&self.puzzle, board, moves)?;
         Ok(Outcome::bounded(best, watch.lower_bound()))
     }
+}
+
+enum Aim {
+    Shortest(Wanted),
+    Quick,
 }
 
 impl Solver for TileSolver {
@@ -104,28 +108,50 @@ impl Solver for TileSolver {
     }
 
     fn solve(&self, board: &Board, limits: &Limits) -> Answer<Solution<Direction>> {
-        self.search(board, Wanted::First, limits).or_else(Halt::into_answer)
+        self.search(board, Aim::Shortest(Wanted::First), limits).or_else(Halt::into_answer)
+    }
+
+    /// The effort is fixed, so the answer repeats while the stored tables stay the same. With a
+    /// time limit, the answer improves until the time is up.
+    fn solve_quickly(&self, board: &Board, limits: &Limits) -> Answer<Solution<Direction>> {
+        self.search(board, Aim::Quick, limits).or_else(Halt::into_answer)
     }
 
     fn distance(&self, board: &Board, limits: &Limits) -> Answer<Count> {
-        let outcome = self.search(board, Wanted::Any, limits).or_else(Halt::into_answer)?;
+        let outcome =
+            self.search(board, Aim::Shortest(Wanted::Any), limits).or_else(Halt::into_answer)?;
         Ok(outcome.map(|solution| solution.length().clone()))
+    }
+
+    fn solutions(&self, board: &Board, limits: &Limits) -> Answer<Solutions<Direction>> {
+        let limits = limits.started();
+        match proved_distance(self, board, &limits) {
+            Ok(distance) => self.solutions_at(board, &distance, &limits),
+            Err(halt) => halt.into_answer(),
+        }
     }
 
     /// The automaton hides all solutions but the first, so each successor of a state on a shortest
     /// solution gets a search of its own, which only asks whether it is on one too.
-    fn solutions(&self, board: &Board, limits: &Limits) -> Answer<Solutions<Direction>> {
+    fn solutions_at(
+        &self,
+        board: &Board,
+        distance: &Count,
+        limits: &Limits,
+    ) -> Answer<Solutions<Direction>> {
         let limits = limits.started();
-        let find = || {
-            let distance = self.distance(board, &limits)?.proved()?.saturating_u64();
-            let estimate = |next: &Board, left: Option<u64>| {
-                let left = left.unwrap_or(distance);
-                Ok(if is_within(self, next, &left.into(), &limits)? { left } else { left + 1 })
-            };
-            every_path(&self.puzzle, board, estimate, Some(distance), &Watch::start(&limits))
-                .map_err(|halt| halt.with_bound(distance))
+        let distance = distance.saturating_u64();
+        let estimate = |next: &Board, left: Option<u64>| {
+            let left = left.unwrap_or(distance);
+            Ok(if is_within(self, next, &left.into(), &limits)? {
+                left
+            } else {
+                left.saturating_add(1)
+            })
         };
-        settle(find())
+        let found =
+            every_path(&self.puzzle, board, estimate, Some(distance), &Watch::start(&limits));
+        settle(found.map_err(|halt| halt.with_bound(distance)))
     }
 
     fn list_starts(

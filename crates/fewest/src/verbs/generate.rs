@@ -137,10 +137,10 @@ impl<S: Solver> Maker<'_, S> {
             }
             if misses >= MOST_MISSES {
                 let detail = format!(
-                    "gave up after finding {}; such starts are rare, or there are no more",
+                    "found only {}; such starts are rare, or there are no more",
                     made.len()
                 );
-                return Err(self.watch.stopped(Limit::Time).because(detail).into());
+                return Err(self.watch.stopped(Limit::Effort).because(detail).into());
             }
             self.watch.tell(Event::Working {
                 task: "making starts",
@@ -184,7 +184,8 @@ impl<S: Solver> Maker<'_, S> {
         mut state: StateOf<S>,
         wanted: u64,
     ) -> Result<Option<(u64, StateOf<S>)>, Halt> {
-        let Some(solution) = if_solvable(self.solver.solve(&state, self.limits)?)? else {
+        let Some(solution) = if_solvable(self.solver.solve_for_sampling(&state, self.limits)?)?
+        else {
             return Ok(None);
         };
         let (puzzle, mut left) = (self.solver.puzzle(), solution.distance().saturating_u64());
