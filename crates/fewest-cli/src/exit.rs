@@ -5,6 +5,8 @@ use std::process::ExitCode;
 
 use fewest::{Error, ErrorKind, Limit, Outcome};
 
+use crate::flags::flag;
+
 /// How a run ended. A batch ends with the last of these that occurred.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Exit {
@@ -70,7 +72,7 @@ impl Failure {
 
     /// Says which argument was at fault.
     pub(crate) fn in_argument(name: &str) -> impl Fn(Error) -> Self {
-        move |error| Self::Message(Exit::of_error(&error), format!("{name}: {error}"))
+        move |error| Self::Message(Exit::of_error(&error), format!("{name}: {}", error.text(flag)))
     }
 
     pub(crate) fn report(self, as_json: bool) -> Exit {
@@ -89,7 +91,7 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self::Message(Exit::of_error(&error), error.to_string())
+        Self::Message(Exit::of_error(&error), error.text(flag))
     }
 }
 

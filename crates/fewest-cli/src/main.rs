@@ -3,6 +3,7 @@
 mod arguments;
 mod context;
 mod exit;
+mod flags;
 mod judge;
 mod manuals;
 mod progress;

@@ -1,11 +1,55 @@
 //! The one error type. "No solution" and "ran out of time" are outcomes, not errors.
 
+use std::fmt;
+
+use crate::hint::with_hint;
+use crate::{Argument, Hint, Naming};
+
 /// Something that kept a question from being answered. Its text names the place and the fix.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-pub struct Error {
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(Box<Parts>);
+
+/// Boxed, because every successor function returns a `Result` and nearly none fails.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Parts {
     kind: ErrorKind,
+    places: Vec<Place>,
     message: String,
+    hint: Option<Hint>,
+}
+
+/// Where an [`Error`] was found. Numbers count from 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Place {
+    /// In an argument of the request.
+    Argument(Argument),
+    /// In the file of this name.
+    File(String),
+    /// On a line.
+    Line(u64),
+    /// At a character.
+    #[non_exhaustive]
+    Column {
+        /// Its line.
+        line: u64,
+        /// Its place in the line.
+        column: u64,
+    },
+    /// In a move of an answer.
+    Move(usize),
+}
+
+impl Place {
+    fn text(&self, naming: Naming) -> String {
+        match self {
+            Self::Argument(argument) => naming(*argument).to_owned(),
+            Self::File(name) => name.clone(),
+            Self::Line(line) => format!("line {line}"),
+            Self::Column { line, column } => format!("line {line}, column {column}"),
+            Self::Move(number) => format!("move {number}"),
+        }
+    }
 }
 
 /// What an [`Error`] is about.
@@ -35,7 +79,23 @@ impl Error {
 
     /// What the error is about.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.0.kind
+    }
+
+    /// Where it was found, from the widest place to the narrowest.
+    pub fn places(&self) -> &[Place] {
+        &self.0.places
+    }
+
+    /// The arguments that would mend it, where there are any.
+    pub fn hint(&self) -> Option<&Hint> {
+        self.0.hint.as_ref()
+    }
+
+    /// The places, the fault and the hint, with arguments named by `naming`.
+    pub fn text(&self, naming: Naming) -> String {
+        let places = self.places().iter().map(|place| place.text(naming) + ": ");
+        places.chain([with_hint(&self.0.message, self.hint(), naming)]).collect()
     }
 
     pub(crate) fn storage(message: impl Into<String>) -> Self {
@@ -46,12 +106,26 @@ impl Error {
         Self::new(ErrorKind::Internal, format!("internal fault: {message}"))
     }
 
-    /// Puts the place where the error was found in front of its text.
-    pub(crate) fn at(self, place: impl std::fmt::Display) -> Self {
-        Self::new(self.kind, format!("{place}: {}", self.message))
+    /// Adds a place around those that it has.
+    pub(crate) fn at(mut self, place: Place) -> Self {
+        self.0.places.insert(0, place);
+        self
+    }
+
+    pub(crate) fn with_hint(mut self, hint: Hint) -> Self {
+        self.0.hint = Some(hint);
+        self
     }
 
     fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self(Box::new(Parts { kind, places: Vec::new(), message: message.into(), hint: None }))
     }
 }
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.text(Argument::name))
+    }
+}
+
+impl std::error::Error for Error {}

@@ -27,6 +27,7 @@ pub mod tiles;
 mod count;
 mod cpu;
 mod error;
+mod hint;
 mod notation;
 mod outcome;
 mod puzzle;
@@ -37,7 +38,8 @@ mod store;
 mod verbs;
 
 pub use count::Count;
-pub use error::{Error, ErrorKind};
+pub use error::{Error, ErrorKind, Place};
+pub use hint::{Argument, Hint, Naming};
 pub use notation::Notation;
 pub use outcome::{
     Answer, Census, Layer, Limit, Moves, Obstacle, Outcome, Solution, Solutions, Stopped,

@@ -2,7 +2,7 @@
 
 use fewest::{Count, Notation, Outcome, Stopped};
 
-use super::words::stop_text;
+use super::words::{hinted, stop_text};
 use super::{Output, Subject};
 
 /// Larger integers are written as strings, because JavaScript would round them.
@@ -41,7 +41,7 @@ impl<'output> Output<'output> {
             Outcome::Unsolvable(proof) => object
                 .text("status", "unsolvable")
                 .text("reason", proof.reason().name())
-                .text("message", proof.message()),
+                .text("message", &hinted(proof.message(), proof.hint())),
             Outcome::Stopped(stopped) => object.stopped(stopped),
             _ => object.text("status", if_proved),
         };

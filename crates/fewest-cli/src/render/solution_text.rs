@@ -3,6 +3,7 @@
 use fewest::{Outcome, Solution};
 
 use super::present::Layout;
+use super::words::hinted;
 use super::{Found, Output, Present, Subject, Window, counted, picture, stop_text};
 use crate::exit::Failure;
 
@@ -116,7 +117,11 @@ pub(crate) fn no_answer<P: Present, T>(subject: &Subject<'_, P>, outcome: &Outco
                 .puzzle
                 .goal(subject.start)
                 .map(|goal| format!(" (goal {})", subject.puzzle.state_text(&goal)));
-            format!("unsolvable{}: {}", goal.unwrap_or_default(), proof.message())
+            format!(
+                "unsolvable{}: {}",
+                goal.unwrap_or_default(),
+                hinted(proof.message(), proof.hint())
+            )
         }
         Outcome::Stopped(stopped) => {
             format!("stopped: {}; proved lower bound {}", stop_text(stopped), stopped.lower_bound())

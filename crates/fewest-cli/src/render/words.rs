@@ -2,7 +2,9 @@
 
 use std::fmt::Display;
 
-use fewest::{Limit, Stopped};
+use fewest::{Hint, Limit, Stopped};
+
+use crate::flags::flag;
 
 /// `1 move`, `2 moves`.
 pub(crate) fn counted(count: impl Display, thing: &str) -> String {
@@ -21,5 +23,10 @@ pub(crate) fn stop_text(stopped: &Stopped) -> String {
         Limit::Effort => "gave up",
         _ => "interrupted",
     };
-    stopped.detail().map_or(cause.to_owned(), |detail| format!("{cause}: {detail}"))
+    let text = stopped.detail().map_or(cause.to_owned(), |detail| format!("{cause}: {detail}"));
+    hinted(&text, stopped.hint())
+}
+
+pub(super) fn hinted(text: &str, hint: Option<&Hint>) -> String {
+    hint.map_or(text.to_owned(), |hint| format!("{text}; {}", hint.text(flag)))
 }

@@ -9,6 +9,7 @@ use fewest::{Answer, Notation, Outcome, Puzzle, batch};
 
 use crate::context::Context;
 use crate::exit::{Exit, Failure, tell};
+use crate::flags::flag;
 use crate::render::{Output, Present, Subject};
 
 type State<T> = <<T as Task>::Puzzle as Puzzle>::State;
@@ -108,7 +109,7 @@ fn write_entry<T: Task>(
     };
     if context.json {
         let mut object = output.object("error");
-        object.text("message", &error.to_string()).origin(line, id);
+        object.text("message", &error.text(flag)).origin(line, id);
         if let Ok(job) = &entry.value {
             object.text("start", &task.puzzle().state_text(T::start(job)));
         }
@@ -118,7 +119,7 @@ fn write_entry<T: Task>(
         output.flush()?;
         let place =
             if entry.value.is_ok() { format!("line {}: ", entry.line) } else { String::new() };
-        tell(format_args!("error: {place}{error}"));
+        tell(format_args!("error: {place}{}", error.text(flag)));
     }
     Ok(Exit::of_error(error))
 }

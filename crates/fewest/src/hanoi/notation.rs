@@ -9,7 +9,7 @@ use crate::input::text::{
     without_step_number,
 };
 use crate::input::{Arrival, LinePerStart, StartReader};
-use crate::{Error, Notation};
+use crate::{Error, Notation, Place};
 
 impl FromStr for Towers {
     type Err = Error;
@@ -84,7 +84,7 @@ impl Notation for Hanoi {
             // Judges print the number of moves on a line of its own.
             if !matches!(words[..], [count] if whole_number(count).is_some()) {
                 read_line(&words, &mut moves)
-                    .map_err(|error| error.at(format_args!("move {}", moves.len() + 1)))?;
+                    .map_err(|error| error.at(Place::Move(moves.len() + 1)))?;
             }
         }
         Ok(moves)

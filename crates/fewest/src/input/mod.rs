@@ -9,7 +9,7 @@ pub use starts::{Arrival, StartReader, read_starts};
 
 pub(crate) use starts::LinePerStart;
 
-use crate::Error;
+use crate::{Error, Place};
 
 /// One item of a file, or the reason why it could not be read.
 #[derive(Clone, Debug)]
@@ -28,7 +28,7 @@ pub struct Entry<T> {
 impl<T> Entry<T> {
     /// An entry with no name and no note. An error is given the line as its place.
     pub fn new(line: u64, value: Result<T, Error>) -> Self {
-        let value = value.map_err(|error| error.at(format_args!("line {line}")));
+        let value = value.map_err(|error| error.at(Place::Line(line)));
         Self { line, id: None, note: None, value }
     }
 }

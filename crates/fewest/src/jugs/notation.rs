@@ -6,7 +6,7 @@ use crate::input::text::{
     without_step_number,
 };
 use crate::input::{Arrival, LinePerStart, StartReader};
-use crate::{Error, Notation};
+use crate::{Error, Notation, Place};
 
 impl Jugs {
     /// Reads a list of amounts, such as `3 5`, `8,5,3` or `[4L, 9L]`.
@@ -98,7 +98,7 @@ impl Notation for Jugs {
             while let Some(verb) = words.next() {
                 moves.push(
                     read_move(verb, &mut words)
-                        .map_err(|error| error.at(format_args!("move {}", moves.len() + 1)))?,
+                        .map_err(|error| error.at(Place::Move(moves.len() + 1)))?,
                 );
             }
         }

@@ -1,6 +1,6 @@
 //! The one set of outcomes that every search and every puzzle shares.
 
-use crate::{Count, Error};
+use crate::{Count, Error, Hint};
 
 /// An [`Outcome`], or the error that kept the question from being asked.
 pub type Answer<T> = Result<Outcome<T>, Error>;
@@ -72,11 +72,16 @@ impl<T> Outcome<T> {
 pub struct Unsolvable {
     obstacle: Obstacle,
     message: String,
+    hint: Option<Box<Hint>>,
 }
 
 impl Unsolvable {
     pub(crate) fn new(obstacle: Obstacle, message: impl Into<String>) -> Self {
-        Self { obstacle, message: message.into() }
+        Self { obstacle, message: message.into(), hint: None }
+    }
+
+    pub(crate) fn with_hint(self, hint: Hint) -> Self {
+        Self { hint: Some(Box::new(hint)), ..self }
     }
 
     pub(crate) fn exhausted() -> Self {
@@ -91,6 +96,11 @@ impl Unsolvable {
     /// The proof, in a sentence.
     pub fn message(&self) -> &str {
         &self.message
+    }
+
+    /// Other arguments with which there would be a solution, where any are known.
+    pub fn hint(&self) -> Option<&Hint> {
+        self.hint.as_deref()
     }
 }
 
@@ -132,11 +142,16 @@ pub struct Stopped {
     limit: Limit,
     lower_bound: Count,
     detail: Option<String>,
+    hint: Option<Box<Hint>>,
 }
 
 impl Stopped {
     pub(crate) fn new(limit: Limit, lower_bound: impl Into<Count>) -> Self {
-        Self { limit, lower_bound: lower_bound.into(), detail: None }
+        Self { limit, lower_bound: lower_bound.into(), detail: None, hint: None }
+    }
+
+    pub(crate) fn with_hint(self, hint: Hint) -> Self {
+        Self { hint: Some(Box::new(hint)), ..self }
     }
 
     pub(crate) fn because(self, detail: impl Into<String>) -> Self {
@@ -156,6 +171,11 @@ impl Stopped {
     /// More about the cause where it is known, such as the memory that would be needed.
     pub fn detail(&self) -> Option<&str> {
         self.detail.as_deref()
+    }
+
+    /// A way round the cause, other than a higher limit.
+    pub fn hint(&self) -> Option<&Hint> {
+        self.hint.as_deref()
     }
 }
 

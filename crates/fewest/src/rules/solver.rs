@@ -16,7 +16,8 @@ use crate::search::{
 };
 use crate::solver::draw_by_walking;
 use crate::{
-    Answer, Census, Error, Limit, Limits, Listing, Puzzle, Random, Solution, Solutions, Solver,
+    Answer, Argument, Census, Error, Hint, Limit, Limits, Listing, Puzzle, Random, Solution,
+    Solutions, Solver,
 };
 
 /// With more candidate goal states than this, listing them costs more than it saves.
@@ -55,9 +56,8 @@ impl RuleSolver {
 
     fn require_question(&self, start: &Values) -> Result<(), Error> {
         if self.rules.model.goals.is_empty() {
-            return Err(Error::input(
-                "the puzzle has no goal; add one to the file, or give --goal STATE",
-            ));
+            return Err(Error::input("the puzzle has no goal")
+                .with_hint(Hint::new("add one to the file, or give {} STATE", [Argument::Goal])));
         }
         self.rules.require_own(start)
     }
@@ -186,14 +186,14 @@ impl Solver for RuleSolver {
     fn census_from_goals(&self, limits: &Limits) -> Result<Census<Values>, Error> {
         let (model, watch) = (&self.rules.model, Watch::start(limits));
         let moves = model.declared_backward.as_ref().ok_or_else(|| {
-            Error::input("this puzzle's moves cannot be reversed; give --start STATE")
+            Error::input("this puzzle's moves cannot be reversed").with_hint(Hint::give_start())
         })?;
         with_words!(model.variables.packing.words, WORDS => {
             // Each is held as a root, with its hash, and in the table.
             let most = MOST_CENSUS_GOALS.min(watch.memory_left() / (8 * size_of::<[u64; WORDS]>() as u64));
             match model.goal_states::<WORDS>(most) {
                 Some(goals) => self.count(moves, goals.collect(), &watch),
-                None => Ok(Census::refused(watch.stopped(Limit::Memory).because(format!("the goal lines match more than {most} states; give --start STATE")))),
+                None => Ok(Census::refused(watch.stopped(Limit::Memory).because(format!("the goal lines match more than {most} states")).with_hint(Hint::give_start()))),
             }
         })
     }

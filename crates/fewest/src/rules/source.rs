@@ -1,6 +1,6 @@
 //! A puzzle's text, and errors that point into it.
 
-use crate::Error;
+use crate::{Error, Place};
 
 pub(super) const LARGEST_FILE: usize = 4_000_000;
 /// How much of a long line is shown on each side of the fault.
@@ -57,9 +57,10 @@ impl Source {
         );
         let (margin, indent) = (line.to_string().len(), lead.chars().count());
         Error::input(format!(
-            "line {line}, column {column}: {message}\n{line} | {lead}{rest}\n{:margin$} | {:indent$}{carets}",
+            "{message}\n{line} | {lead}{rest}\n{:margin$} | {:indent$}{carets}",
             "", ""
         ))
+        .at(Place::Column { line: line as u64, column: column as u64 })
     }
 }
 

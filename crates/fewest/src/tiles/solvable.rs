@@ -1,7 +1,7 @@
 //! Decides without search whether a board can reach a goal.
 
 use super::{Board, Goal};
-use crate::{Obstacle, Unsolvable};
+use crate::{Argument, Hint, Obstacle, Unsolvable};
 
 /// What keeps `board` from `goal`, if anything.
 ///
@@ -30,21 +30,23 @@ fn inversions(board: &Board) -> usize {
 /// Fails with the reason, and names the usual goals that the board does reach.
 pub(super) fn require_solvable(board: &Board, goal: &Board) -> Result<(), Unsolvable> {
     let Some(found) = obstacle(board, goal) else { return Ok(()) };
-    let mut message = String::from(match found {
+    let message = match found {
         Obstacle::Order => {
             "tiles in a single line cannot pass each other, and these are in another order than the goal's"
         }
         _ => {
             "the board has the wrong parity for this goal: swapping any two tiles would make it solvable"
         }
-    });
+    };
+    let proof = Unsolvable::new(found, message);
     let reaches = |other: &Goal| {
         other.board(board.shape()).is_ok_and(|other| obstacle(board, &other).is_none())
     };
     let others = Goal::NAMED.iter().filter(|(_, other)| reaches(other));
-    let flags: Vec<_> = others.map(|(name, _)| format!("--goal {name}")).collect();
-    if !flags.is_empty() {
-        message += &format!("; it can reach {}", flags.join(" and "));
+    let names: Vec<_> = others.map(|(name, _)| format!("{{}} {name}")).collect();
+    if names.is_empty() {
+        return Err(proof);
     }
-    Err(Unsolvable::new(found, message))
+    let template = format!("it can reach {}", names.join(" and "));
+    Err(proof.with_hint(Hint::new(template, vec![Argument::Goal; names.len()])))
 }

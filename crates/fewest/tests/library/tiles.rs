@@ -108,7 +108,10 @@ fn known_boards_have_their_known_answers() {
         panic!("solvable")
     };
     assert_eq!(proof.reason(), Obstacle::Parity);
-    assert!(proof.message().contains("--goal blank-last and --goal blank-first"));
+    assert_eq!(
+        proof.hint().unwrap().to_string(),
+        "it can reach goal blank-last and goal blank-first"
+    );
     assert_eq!(
         Goal::Snail.board("4x4".parse().unwrap()).unwrap().to_string(),
         "1 2 3 4/12 13 14 5/11 0 15 6/10 9 8 7"

@@ -221,7 +221,7 @@ impl BoardReader {
                 shape.cells() == cells
             });
         let reading = read(rest);
-        // `9 1 2 3 4 5 6 7 8 0` is board 9 of a list, or else a 5x2 board that lacks `--size`.
+        // `9 1 2 3 4 5 6 7 8 0` is board 9 of a list, or else a 5x2 board whose size was not given.
         let is_ambiguous = !self.has_ids
             && self.shape.is_none()
             && (2..=cells).any(|side| (cells + 1).is_multiple_of(side))

@@ -1,10 +1,10 @@
 //! Makes one board of rows of tokens.
 
 use super::rows::Row;
-use crate::Error;
 use crate::input::text::{quoted, whole_number};
 use crate::tiles::shape::LONGEST_SIDE;
 use crate::tiles::{Board, Shape};
+use crate::{Argument, Error, Hint};
 
 const BLANKS: [&str; 8] = ["x", "_", "__", ".", "*", "-1", "-1.0", "none"];
 /// One hexadecimal digit names at most this many cells.
@@ -59,7 +59,7 @@ pub(super) fn size_line(row: &Row<'_>) -> Option<[usize; 2]> {
 }
 
 fn read_sized(rows: &[Row<'_>], sides: [usize; 2], shape: Option<Shape>) -> Result<Reading, Error> {
-    // Some write the height first, so only the rows or `--size` can say which side is the width.
+    // Some write the height first, so only the rows or a given size can say which side is the width.
     let reading = read_unsized(rows, shape)?;
     let found = reading.board.shape();
     if ![found, found.transposed()].iter().any(|shape| [shape.width(), shape.height()] == sides) {
@@ -188,13 +188,11 @@ fn shape_of(rows: &[Row<'_>], given: Option<Shape>) -> Result<Shape, Error> {
     match (rows.len(), given) {
         (1, Some(shape)) => Ok(shape),
         (1, None) if width.isqrt().pow(2) == width => Shape::new(width.isqrt(), width.isqrt()),
-        (1, None) => Err(Error::input(format!(
-            "{width} cells do not make a square; give --size WxH, or split the rows with `/`"
-        ))),
+        (1, None) => Err(Error::input(format!("{width} cells do not make a square"))
+            .with_hint(Hint::new("give {} WxH, or split the rows with `/`", [Argument::Size]))),
         (height, Some(shape)) if (width, height) != (shape.width(), shape.height()) => {
-            Err(Error::input(format!(
-                "the grid is {width}x{height}, but --size or the goal says {shape} (width first)"
-            )))
+            Err(Error::input(format!("the grid is {width}x{height}, not {shape} (width first)"))
+                .with_hint(Hint::new("check {} and {}", [Argument::Size, Argument::Goal])))
         }
         (height, _) => Shape::new(width, height),
     }

@@ -1,0 +1,20 @@
+//! The command's names for the arguments that the library's hints mention.
+
+use fewest::Argument;
+
+pub(crate) fn flag(argument: Argument) -> &'static str {
+    match argument {
+        Argument::Start => "--start",
+        Argument::Goal => "--goal",
+        Argument::Input => "--input",
+        Argument::Size => "--size",
+        Argument::Letters => "--letters",
+        Argument::Target => "--target",
+        Argument::Pegs => "--pegs",
+        Argument::Set => "--set",
+        Argument::TimeLimit => "--time-limit",
+        Argument::MemoryLimit => "--memory-limit",
+        Argument::MaxMoves => "--max-moves",
+        other => other.name(),
+    }
+}
