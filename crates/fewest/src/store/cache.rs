@@ -89,16 +89,12 @@ impl Cache {
         Ok(tables)
     }
 
-    pub(crate) fn holds(&self, identity: &str) -> bool {
-        self.path(identity, TABLE).is_file()
+    pub(super) fn path(&self, name: &str, ending: &str) -> PathBuf {
+        self.folder.join(format!("{name}.{ending}"))
     }
 
-    pub(super) fn path(&self, identity: &str, ending: &str) -> PathBuf {
-        self.folder.join(format!("{identity}.{ending}"))
-    }
-
-    fn is_being_built(&self, identity: &str) -> bool {
-        let lock = File::open(self.path(identity, LOCK));
+    fn is_being_built(&self, name: &str) -> bool {
+        let lock = File::open(self.path(name, LOCK));
         lock.is_ok_and(|lock| matches!(lock.try_lock(), Err(TryLockError::WouldBlock)))
     }
 

@@ -4,9 +4,9 @@
 //! |---|---|
 //! | 8 | the magic number |
 //! | 8 | the XXH3 checksum of everything after this field |
-//! | 8 | the format version |
+//! | 8 | the version of the table's kind |
 //! | 8 | the payload's length |
-//! | 96 | the table's identity, padded with zeros |
+//! | 96 | the table's name, padded with zeros |
 //! | the rest | the payload |
 //!
 //! Numbers are little-endian. This frame is the same in every version.
@@ -18,17 +18,17 @@ use std::path::Path;
 
 use twox_hash::XxHash3_64;
 
+use super::Kind;
 use crate::Stopped;
 use crate::runtime::{Pages, Watch};
 
 const MAGIC: &[u8; 8] = b"FEWEST\x00T";
-/// Raise this whenever the meaning of any payload changes.
-const VERSION: u64 = 1;
 const HEADER_BYTES: usize = 128;
 const CHECKSUM_AT: usize = 8;
 const VERSION_AT: usize = 16;
 const LENGTH_AT: usize = 24;
-const IDENTITY_AT: usize = 32;
+const NAME_AT: usize = 32;
+pub(super) const NAME_BYTES: usize = HEADER_BYTES - NAME_AT;
 /// Small enough to be still in the processor's cache when it is hashed.
 const READ_BYTES: usize = 1 << 18;
 /// Syncing as we go keeps each wait short, so that the time limit is met.
@@ -61,16 +61,17 @@ impl From<Stopped> for Fault {
 struct Header([u8; HEADER_BYTES]);
 
 impl Header {
-    fn new(identity: &str, payload_bytes: u64) -> Self {
+    fn named(name: &str) -> Self {
         let mut header = Self([0; HEADER_BYTES]);
         header.0[..MAGIC.len()].copy_from_slice(MAGIC);
-        header.set(VERSION_AT, VERSION);
-        header.set(LENGTH_AT, payload_bytes);
-        header.0[IDENTITY_AT..]
-            .iter_mut()
-            .zip(identity.bytes())
-            .for_each(|(slot, byte)| *slot = byte);
+        for (slot, byte) in header.0[NAME_AT..].iter_mut().zip(name.bytes()) {
+            *slot = byte;
+        }
         header
+    }
+
+    fn is_current(&self, kind: Option<Kind>) -> bool {
+        kind.map(Kind::version) == Some(self.get(VERSION_AT))
     }
 
     fn get(&self, at: usize) -> u64 {
@@ -96,7 +97,7 @@ struct Opened {
 }
 
 impl Opened {
-    fn new(path: &Path, identity: &str) -> Result<Self, Fault> {
+    fn new(path: &Path, name: &str) -> Result<Self, Fault> {
         // Opening a named pipe would block.
         if !path.is_file() {
             return Err(Fault::Missing);
@@ -107,7 +108,7 @@ impl Opened {
         if !header.0.starts_with(MAGIC) {
             return Err(Fault::Damaged("it does not begin as a table file"));
         }
-        if header.0[IDENTITY_AT..] != Header::new(identity, 0).0[IDENTITY_AT..] {
+        if name.len() > NAME_BYTES || header.0[NAME_AT..] != Header::named(name).0[NAME_AT..] {
             return Err(Fault::Damaged("it holds another table"));
         }
         if file.metadata()?.len().checked_sub(HEADER_BYTES as u64) != Some(header.get(LENGTH_AT)) {
@@ -123,10 +124,10 @@ impl Opened {
         Ok(())
     }
 
-    fn finish(self) -> Result<(), Fault> {
+    fn finish(self, kind: Option<Kind>) -> Result<(), Fault> {
         if self.hasher.finish() != self.header.get(CHECKSUM_AT) {
             Err(Fault::Damaged("its checksum is wrong"))
-        } else if self.header.get(VERSION_AT) != VERSION {
+        } else if !self.header.is_current(kind) {
             Err(Fault::OtherVersion)
         } else {
             Ok(())
@@ -134,35 +135,48 @@ impl Opened {
     }
 }
 
+/// Whether a file's header is in order and of the present version. The payload is not read.
+pub(super) fn looks_usable(path: &Path, name: &str, kind: Kind) -> bool {
+    Opened::new(path, name).is_ok_and(|opened| opened.header.is_current(Some(kind)))
+}
+
 /// Reads a payload into memory. It is copied, not mapped, so the bytes that were checked are the
 /// bytes that are used, whatever happens to the file later.
-pub(super) fn read(path: &Path, identity: &str, watch: &Watch<'_>) -> Result<Pages<u8>, Fault> {
-    let mut opened = Opened::new(path, identity)?;
+pub(super) fn read(
+    path: &Path,
+    name: &str,
+    kind: Kind,
+    watch: &Watch<'_>,
+) -> Result<Pages<u8>, Fault> {
+    let mut opened = Opened::new(path, name)?;
     let mut payload = Pages::zeroed(opened.header.get(LENGTH_AT), watch)?;
     for part in payload.chunks_mut(READ_BYTES) {
         opened.read_part(part, watch)?;
     }
-    opened.finish().map(|()| payload)
+    opened.finish(Some(kind)).map(|()| payload)
 }
 
 /// Checks a file in constant memory.
-pub(super) fn verify(path: &Path, identity: &str, watch: &Watch<'_>) -> Result<(), Fault> {
-    let mut opened = Opened::new(path, identity)?;
+pub(super) fn verify(path: &Path, name: &str, watch: &Watch<'_>) -> Result<(), Fault> {
+    let mut opened = Opened::new(path, name)?;
     let (mut buffer, length) = (vec![0; READ_BYTES], opened.header.get(LENGTH_AT));
     for done in (0..length).step_by(READ_BYTES) {
         opened.read_part(&mut buffer[..(length - done).min(READ_BYTES as u64) as usize], watch)?;
     }
-    opened.finish()
+    opened.finish(Kind::of(name))
 }
 
 /// Writes a file and syncs it.
 pub(super) fn write(
     path: &Path,
-    identity: &str,
+    name: &str,
+    kind: Kind,
     payload: &[u8],
     watch: &Watch<'_>,
 ) -> Result<(), Fault> {
-    let mut header = Header::new(identity, payload.len() as u64);
+    let mut header = Header::named(name);
+    header.set(VERSION_AT, kind.version());
+    header.set(LENGTH_AT, payload.len() as u64);
     let mut hasher = header.hasher();
     hasher.write(payload);
     header.set(CHECKSUM_AT, hasher.finish());

@@ -2,8 +2,12 @@
 
 mod cache;
 mod file;
+mod kind;
 mod obtain;
+mod recipe;
 
 pub use cache::{Cache, Condition, TableFile};
 
-pub(crate) use obtain::{Recipe, obtain};
+pub(crate) use kind::Kind;
+pub(crate) use obtain::obtain;
+pub(crate) use recipe::Recipe;

@@ -6,38 +6,9 @@ use std::{io, thread};
 
 use super::cache::{Cache, LOCK, PARTIAL, TABLE};
 use super::file::{self, Fault};
+use super::{Kind, Recipe};
 use crate::runtime::{Pages, Watch, size_text};
 use crate::{Event, Limit, Stopped};
-
-/// What is known about a table before it is made.
-#[derive(Clone, Debug)]
-pub(crate) struct Recipe {
-    /// Names everything that the contents depend on, in characters fit for a file name.
-    pub(crate) identity: String,
-    /// About how large the table is.
-    pub(crate) bytes: u64,
-    /// About how much more memory the build needs while it runs.
-    pub(crate) build_bytes: u64,
-    /// About how long the build takes on one thread.
-    pub(crate) build_seconds: f64,
-}
-
-impl Recipe {
-    const BYTES_LOADED_PER_SECOND: f64 = 2e9;
-
-    pub(crate) fn is_in(&self, cache: Option<&Cache>) -> bool {
-        cache.is_some_and(|cache| cache.holds(&self.identity))
-    }
-
-    /// About how long [`obtain`] will take.
-    pub(crate) fn seconds(&self, cache: Option<&Cache>) -> f64 {
-        if self.is_in(cache) {
-            self.bytes as f64 / Self::BYTES_LOADED_PER_SECOND
-        } else {
-            self.build_seconds
-        }
-    }
-}
 
 /// Returns the table. Trouble with the cache costs only time: the table then lives in memory,
 /// and the observer gets a note.
@@ -47,11 +18,13 @@ pub(crate) fn obtain(
     watch: &Watch<'_>,
     build: impl FnOnce() -> Result<Pages<u8>, Stopped>,
 ) -> Result<Pages<u8>, Stopped> {
+    debug_assert_eq!(Kind::of(&recipe.name()), Some(recipe.kind));
     if let Some(table) = load(recipe, cache, true, watch)? {
         return Ok(table);
     }
     if !watch.has_time_for(recipe.build_seconds) {
-        return Err(watch.stopped(Limit::Time));
+        let need = format!("a table needs about {:.1} s", recipe.build_seconds);
+        return Err(watch.stopped(Limit::Time).because(need));
     }
     let lock = cache.map(|cache| wait_for_lock(recipe, cache, watch));
     // Whoever held the lock has probably built the table.
@@ -79,10 +52,10 @@ fn load(
     tells_faults: bool,
     watch: &Watch<'_>,
 ) -> Result<Option<Pages<u8>>, Stopped> {
-    let Some(path) = cache.map(|cache| cache.path(&recipe.identity, TABLE)) else {
+    let Some(path) = cache.map(|cache| cache.path(&recipe.name(), TABLE)) else {
         return Ok(None);
     };
-    let fault = match file::read(&path, &recipe.identity, watch) {
+    let fault = match file::read(&path, &recipe.name(), recipe.kind, watch) {
         Ok(table) => {
             tell_ready("loaded", recipe, &table, watch);
             return Ok(Some(table));
@@ -102,7 +75,7 @@ fn load(
 fn tell_ready(how: &str, recipe: &Recipe, table: &[u8], watch: &Watch<'_>) {
     watch.tell(Event::Table(&format!(
         "{how} {} ({})",
-        recipe.identity,
+        recipe.name(),
         size_text(table.len() as f64)
     )));
 }
@@ -111,7 +84,7 @@ fn tell_ready(how: &str, recipe: &Recipe, table: &[u8], watch: &Watch<'_>) {
 /// stuck is given up on while there is still time to build the table here.
 fn wait_for_lock(recipe: &Recipe, cache: &Cache, watch: &Watch<'_>) -> Result<File, Fault> {
     fs::create_dir_all(cache.folder())?;
-    let path = cache.path(&recipe.identity, LOCK);
+    let path = cache.path(&recipe.name(), LOCK);
     let lock = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
     let give_up = Instant::now() + Duration::from_secs_f64(2.0 + 4.0 * recipe.build_seconds);
     loop {
@@ -129,9 +102,9 @@ fn wait_for_lock(recipe: &Recipe, cache: &Cache, watch: &Watch<'_>) -> Result<Fi
 
 /// Writes under another name first, so that a table's name never stands for half a file.
 fn save(recipe: &Recipe, cache: &Cache, table: &[u8], watch: &Watch<'_>) -> Result<(), Fault> {
-    let partial = cache.path(&recipe.identity, PARTIAL);
-    let saved = file::write(&partial, &recipe.identity, table, watch)
-        .and_then(|()| Ok(fs::rename(&partial, cache.path(&recipe.identity, TABLE))?));
+    let partial = cache.path(&recipe.name(), PARTIAL);
+    let saved = file::write(&partial, &recipe.name(), recipe.kind, table, watch)
+        .and_then(|()| Ok(fs::rename(&partial, cache.path(&recipe.name(), TABLE))?));
     if saved.is_err() {
         let _ = fs::remove_file(&partial);
     }

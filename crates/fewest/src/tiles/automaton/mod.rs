@@ -10,7 +10,7 @@ mod redundant;
 use super::Shape;
 use crate::Stopped;
 use crate::runtime::{Pages, Watch};
-use crate::store::{Cache, Recipe, obtain};
+use crate::store::{Cache, Kind, Recipe, obtain};
 
 /// For each direction the next state, or [`PRUNED`].
 pub(super) type Row = [u32; 4];
@@ -28,6 +28,7 @@ impl Automaton {
         let (all, most) =
             (sequences.iter().sum::<f64>(), sequences.iter().copied().fold(0.0, f64::max));
         Recipe {
+            kind: Kind::TileAutomaton,
             // The bytes of a row are in the machine's own order.
             identity: format!(
                 "tiles-{shape}-pruning{depth}{}",
