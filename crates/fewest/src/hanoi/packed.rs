@@ -11,6 +11,7 @@ use crate::outcome::Halt;
 use crate::runtime::Watch;
 use crate::{Error, Puzzle};
 
+#[derive(Clone)]
 pub(super) struct Packed {
     pegs: usize,
     variant: Variant,

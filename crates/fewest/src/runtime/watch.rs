@@ -14,11 +14,12 @@ pub(crate) struct Watch<'a> {
     limits: &'a Limits,
     deadline: Option<Instant>,
     lower_bound: AtomicU64,
+    nodes: AtomicU64,
 }
 
 impl<'a> Watch<'a> {
     pub(crate) fn start(limits: &'a Limits) -> Self {
-        Self { limits, deadline: limits.deadline(), lower_bound: AtomicU64::new(0) }
+        Self { limits, deadline: limits.deadline(), lower_bound: 0.into(), nodes: 0.into() }
     }
 
     /// Fails once the time is up or the work is cancelled. Call it every few milliseconds.
@@ -91,7 +92,13 @@ impl<'a> Watch<'a> {
     }
 
     pub(crate) fn count_nodes(&self, nodes: u64) {
+        self.nodes.fetch_add(nodes, Relaxed);
         self.limits.nodes.fetch_add(nodes, Relaxed);
+    }
+
+    /// The nodes that were counted on this watch alone.
+    pub(crate) fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
     }
 
     pub(crate) fn tell(&self, event: Event<'_>) {

@@ -3,13 +3,14 @@
 use std::sync::{Arc, Mutex};
 
 use super::census::census;
-use super::ladder::Ladder;
-use super::proof::{Deepening, Problem, Wanted};
+use super::ladder::{TileLadder, TileTiers};
+use super::proof::Problem;
 use super::quick::quick;
 use super::solvable::require_solvable;
 use super::{Board, Direction, Shape, Tiles};
 use crate::outcome::{Halt, settle};
 use crate::runtime::{Watch, lock};
+use crate::search::deepening::{Deepening, Wanted};
 use crate::search::{every_path, list_to_goal};
 use crate::solver::{is_within, proved_distance};
 use crate::{
@@ -37,7 +38,7 @@ pub struct TileSolver {
     puzzle: Tiles,
     cache: Option<Cache>,
     is_quick: bool,
-    ladders: Mutex<Vec<(Shape, Arc<Ladder>)>>,
+    ladders: Mutex<Vec<(Shape, Arc<TileLadder>)>>,
 }
 
 impl TileSolver {
@@ -61,15 +62,15 @@ impl TileSolver {
     /// their names. A single line, or a board of more than 25 cells, has none.
     pub fn prepare(&self, shape: Shape, limits: &Limits) -> Answer<Vec<String>> {
         let ladder = self.ladder(&self.puzzle.goal_board(shape)?);
-        settle(ladder.climb_all(&Watch::start(limits)).map_err(Halt::from))
+        settle(ladder.climb_all(&Watch::start(limits)))
     }
 
-    pub(super) fn ladder(&self, goal: &Board) -> Arc<Ladder> {
+    pub(super) fn ladder(&self, goal: &Board) -> Arc<TileLadder> {
         let mut ladders = lock(&self.ladders);
         if let Some((_, ladder)) = ladders.iter().find(|(shape, _)| *shape == goal.shape()) {
             return Arc::clone(ladder);
         }
-        let ladder = Arc::new(Ladder::new(goal, self.cache.clone()));
+        let ladder = Arc::new(TileLadder::new(TileTiers::new(goal, self.cache.clone())));
         ladders.push((goal.shape(), Arc::clone(&ladder)));
         ladder
     }

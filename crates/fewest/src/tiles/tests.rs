@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::automaton::{Automaton, PRUNED, first_state};
-use super::ladder::Ladder;
 use super::pattern::{Layout, Table, View, partitions, sizes_for};
-use super::proof::{Deepening, Problem, Wanted};
+use super::proof::Problem;
 use super::symmetry::Frame;
 use super::tier::{Tier, plans};
 use super::{Board, Direction, Goal, Shape};
 use crate::runtime::Watch;
+use crate::search::deepening::{Ending, Guide, Guided, Round};
 use crate::{Limits, Random};
 
 /// Boards in the order in which plain search meets them, with the first shortest way to each.
@@ -58,7 +58,7 @@ fn estimates_never_exceed_true_distances_on_whole_boards() {
     ];
     for (shape, kind, sizes) in cases {
         let goal = goal(shape, kind);
-        let (all, ladder) = (explore(&goal, usize::MAX), Ladder::new(&goal, None));
+        let all = explore(&goal, usize::MAX);
         for view in sizes.into_iter().flat_map(|largest| views(&goal, largest, &watch)) {
             for (board, moves) in &all {
                 let entries = view.entries(&board.homes(&goal), board.blank()).unwrap();
@@ -69,10 +69,7 @@ fn estimates_never_exceed_true_distances_on_whole_boards() {
         }
         for (board, moves) in &all {
             let problem = Problem::new(board, &goal);
-            let estimate = Deepening::new(&problem, &ladder, Wanted::First, &watch)
-                .guide(None)
-                .unwrap()
-                .estimate();
+            let estimate = problem.guide(None, &watch).unwrap().estimate();
             assert!(estimate as usize <= moves.len(), "{board}");
         }
     }
@@ -120,13 +117,19 @@ fn scramble(goal: &Board, steps: usize, seed: u64) -> Board {
 
 /// Solves with one tier only, cutting every iteration into many pieces.
 fn solve_with(tier: Option<&Tier>, board: &Board, goal: &Board, threads: usize) -> Vec<Direction> {
-    let (problem, ladder, limits) =
-        (Problem::new(board, goal), Ladder::new(goal, None), Limits::new().with_threads(threads));
+    let problem = Problem::new(board, goal);
+    let limits = Limits::new().with_threads(threads);
     let watch = Watch::start(&limits);
-    let guide = Deepening::new(&problem, &ladder, Wanted::First, &watch).guide(tier).unwrap();
+    let mut guide = problem.guide(tier, &watch).unwrap();
     let expected = if threads > 1 { 2_000_000 } else { 0 };
-    let iterate = |bound| guide.iterate(bound, expected, Wanted::First, &watch).unwrap().solution;
-    (guide.estimate()..).step_by(2).find_map(iterate).unwrap()
+    let mut round = Round { expected, ..Round::within(guide.estimate(), u64::MAX, &watch) };
+    loop {
+        match guide.iterate(round).unwrap().ending {
+            Ending::Found(moves) => return moves,
+            Ending::Exceeded(next) => round.bound = next,
+            Ending::Exhausted | Ending::GivenUp => panic!("{board} has a solution"),
+        }
+    }
 }
 
 #[test]
@@ -145,7 +148,7 @@ fn tables_threads_and_pruning_change_neither_length_nor_solution() {
     for (shape, kind, steps, tiers) in cases {
         let goal = goal(shape, kind);
         let make =
-            |plan: &super::tier::Plan| plan.make(None, None, &Watch::start(&limits)).unwrap();
+            |plan: &super::tier::TierPlan| plan.make(None, None, &Watch::start(&limits)).unwrap();
         let tiers: Vec<_> = plans(&goal).iter().take(tiers).map(make).collect();
         let mut longest = 0;
         for board in (0..8).map(|seed| scramble(&goal, steps, seed)) {

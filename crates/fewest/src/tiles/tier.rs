@@ -13,7 +13,7 @@ use super::pattern::{
 use super::symmetry::Frame;
 use crate::runtime::{Watch, lock, size_text};
 use crate::store::{Cache, Recipe};
-use crate::{Event, Limit, Stopped};
+use crate::{Event, Stopped};
 
 /// Tables of six tiles take a moment to build on any board.
 const CHEAP_TILES: usize = 6;
@@ -25,11 +25,15 @@ const COLLECTION: usize = 8;
 const AUTOMATON_SHARE: f64 = 0.1;
 /// The most memory that builds beside the first may take.
 const MOST_EXTRA_BUILD_BYTES: u64 = 300_000_000;
+/// A search consults this many views at most. One more saves fewer nodes than it costs time.
+pub(super) const MOST_VIEWS: usize = 3;
 /// Builds that take longer than this are announced.
 const NOTEWORTHY_SECONDS: f64 = 0.5;
 
 /// A tier before it is made.
-pub(super) struct Plan {
+pub(super) struct TierPlan {
+    /// How many tiers lie below.
+    pub(super) level: usize,
     goal: Board,
     frame: Frame,
     sizes: Vec<usize>,
@@ -47,6 +51,9 @@ struct Details {
 
 /// A tier's tables, ready for search.
 pub(super) struct Tier {
+    pub(super) level: usize,
+    /// How a board is solved with them, in a sentence.
+    pub(super) method: String,
     pub(super) views: Vec<View>,
     pub(super) automaton: Automaton,
     tables: HashMap<CellSet, Arc<Table>>,
@@ -54,9 +61,10 @@ pub(super) struct Tier {
 }
 
 /// The tiers for a goal, weakest first. A single line or a large board has none.
-pub(super) fn plans(goal: &Board) -> Vec<Plan> {
+pub(super) fn plans(goal: &Board) -> Vec<TierPlan> {
     let (frame, tiles) = (Frame::of(goal), goal.shape().cells() - 1);
-    let plan = |largest, wanted| Plan {
+    let plan = |level, largest, wanted| TierPlan {
+        level,
         goal: goal.clone(),
         frame,
         sizes: sizes_for(frame, largest),
@@ -67,7 +75,7 @@ pub(super) fn plans(goal: &Board) -> Vec<Plan> {
         return Vec::new();
     }
     if tiles <= MOST_TILES {
-        return vec![plan(tiles, 1)];
+        return vec![plan(0, tiles, 1)];
     }
     let fits = |&largest: &usize| {
         let sizes = sizes_for(frame, largest).into_iter();
@@ -77,12 +85,12 @@ pub(super) fn plans(goal: &Board) -> Vec<Plan> {
     let strongest = (CHEAP_TILES + 1..=MOST_TILES).rev().find(fits);
     debug_assert!(tiles <= CHEAP_TILES * MOST_PATTERNS);
     vec![
-        plan(CHEAP_TILES, 1),
-        strongest.map_or(plan(CHEAP_TILES, COLLECTION), |largest| plan(largest, 1)),
+        plan(0, CHEAP_TILES, 1),
+        strongest.map_or(plan(1, CHEAP_TILES, COLLECTION), |largest| plan(1, largest, 1)),
     ]
 }
 
-impl Plan {
+impl TierPlan {
     fn details(&self) -> &Details {
         self.details.get_or_init(|| {
             let partitions = partitions(self.frame, &self.sizes, self.wanted);
@@ -121,7 +129,7 @@ impl Plan {
     }
 
     /// About the most memory that making the tier takes at any moment.
-    fn peak_bytes(&self, lower: Option<&Tier>, cache: Option<&Cache>) -> u64 {
+    pub(super) fn peak_bytes(&self, lower: Option<&Tier>, cache: Option<&Cache>) -> u64 {
         let mut sizes = self.sizes.clone();
         sizes.dedup();
         let mut held: u64 =
@@ -133,24 +141,14 @@ impl Plan {
         peaks.max().unwrap_or(0)
     }
 
-    /// Loads or builds the tier, unless it cannot fit the time or the memory that is left.
+    /// Loads or builds the tier.
     pub(super) fn make(
         &self,
         lower: Option<&Tier>,
         cache: Option<&Cache>,
         watch: &Watch<'_>,
     ) -> Result<Tier, Stopped> {
-        let (bytes, seconds) = (self.peak_bytes(lower, cache), self.seconds(lower, cache));
-        if bytes > watch.memory_left() {
-            return Err(watch
-                .stopped(Limit::Memory)
-                .because(format!("the tables need about {}", size_text(bytes as f64))));
-        }
-        if !watch.has_time_for(seconds) {
-            return Err(watch
-                .stopped(Limit::Time)
-                .because(format!("the tables need about {seconds:.1} s")));
-        }
+        let bytes = self.peak_bytes(lower, cache);
         self.announce(lower, cache, watch);
         let Details { partitions, tables: homes, depth, .. } = self.details();
         let mut layouts = HashMap::new();
@@ -186,14 +184,32 @@ impl Plan {
         };
         watch.crew().share(homes.chunks(group), || (), obtain)?;
         let tables = std::mem::take(&mut *lock(&tables));
-        let views =
+        let views: Vec<_> =
             partitions.iter().flat_map(|partition| self.views(partition, &tables)).collect();
         Ok(Tier {
+            level: self.level,
+            method: self.method(views.len()),
             views,
             automaton: Automaton::obtain(self.goal.shape(), *depth, cache, watch)?,
             tables,
             layouts,
         })
+    }
+
+    fn method(&self, views: usize) -> String {
+        if self.sizes.len() == 1 {
+            return "a table of every distance".to_owned();
+        }
+        let sizes = Vec::from_iter(self.sizes.iter().map(usize::to_string)).join("-");
+        let views = match views {
+            1 => "one view".to_owned(),
+            2..=MOST_VIEWS => format!("{views} views"),
+            _ => format!("{MOST_VIEWS} of {views} views"),
+        };
+        let depth = self.details().depth;
+        format!(
+            "IDA* with additive {sizes} pattern tables in {views}, pruning redundant sequences of up to {depth} moves"
+        )
     }
 
     fn layout(

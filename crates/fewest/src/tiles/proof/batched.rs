@@ -4,12 +4,12 @@
 //! children in order. So when a goal turns up, all below it can go, and the last goal found is the
 //! first in move order.
 
-use super::Problem;
 use super::expander::{BATCH, Expander, Node, TRAIL};
-use super::pieces::{Meter, Tree};
+use super::{Problem, STRIDE};
 use crate::Error;
 use crate::cpu::with_best_instructions;
 use crate::outcome::Halt;
+use crate::search::deepening::{Meter, Tree};
 use crate::tiles::Direction;
 use crate::tiles::automaton::Row;
 use crate::tiles::pattern::View;
@@ -80,6 +80,7 @@ impl<const VIEWS: usize> Stack<'_, VIEWS> {
 }
 
 impl<'a, const VIEWS: usize> Tree for TableTree<'a, VIEWS> {
+    type Move = Direction;
     type Piece = Node<VIEWS>;
     type Scratch = Stack<'a, VIEWS>;
 
@@ -87,7 +88,8 @@ impl<'a, const VIEWS: usize> Tree for TableTree<'a, VIEWS> {
         Stack { expander: self.expander(), waiting: Vec::new() }
     }
 
-    fn split(&self, wanted: usize) -> Vec<Node<VIEWS>> {
+    fn split(&self, wanted: usize, meter: &mut Meter<'_>) -> Result<Vec<Node<VIEWS>>, Halt> {
+        meter.exceed(u64::from(self.root.left) + STRIDE);
         let mut level =
             Vec::from_iter((self.root.estimate() <= self.root.left).then_some(self.root));
         let mut stack = None;
@@ -98,7 +100,7 @@ impl<'a, const VIEWS: usize> Tree for TableTree<'a, VIEWS> {
             std::mem::swap(&mut level, waiting);
         }
         level.reverse();
-        level
+        Ok(level)
     }
 
     fn explore(

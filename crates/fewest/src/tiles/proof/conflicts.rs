@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::Problem;
-use super::pieces::{Meter, Tree};
+use super::{Problem, STRIDE};
 use crate::outcome::Halt;
+use crate::search::deepening::{Meter, Tree};
 use crate::tiles::{Direction, Shape};
 
 /// A row and a column.
@@ -122,14 +122,16 @@ impl ConflictTree {
 }
 
 impl Tree for ConflictTree {
+    type Move = Direction;
     type Piece = Vec<Direction>;
     type Scratch = ();
 
     fn scratch(&self) {}
 
-    fn split(&self, wanted: usize) -> Vec<Vec<Direction>> {
+    fn split(&self, wanted: usize, meter: &mut Meter<'_>) -> Result<Vec<Vec<Direction>>, Halt> {
         // Replaying each piece from the start is cheap only while pieces are short.
         const DEEPEST: u32 = 40;
+        meter.exceed(u64::from(self.bound) + STRIDE);
         let mut pieces = vec![Vec::new()];
         for _ in 0..self.bound.min(DEEPEST) {
             if pieces.len() >= wanted.min(2_000) {
@@ -147,7 +149,7 @@ impl Tree for ConflictTree {
             };
             pieces = pieces.iter().flat_map(children).collect();
         }
-        pieces
+        Ok(pieces)
     }
 
     fn explore(

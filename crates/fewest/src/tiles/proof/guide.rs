@@ -1,158 +1,127 @@
-//! One start with one way of estimating it, behind one interface.
+//! A board as the deepening driver sees it.
 
-use super::batched::TableTree;
-use super::beam::{beam_with_tables, beam_without_tables};
-use super::conflicts::{ConflictTree, Position};
-use super::outlook::Outlook;
-use super::pieces::{Iteration, iterate, iterate_within};
-use super::selection::Selection;
-use super::{Problem, Wanted};
+use super::Problem;
+use super::estimator::{Estimator, estimator};
+use crate::cpu::with_best_instructions;
 use crate::outcome::Halt;
 use crate::runtime::Watch;
+use crate::search::deepening::{Ending, Guide, Guided, Iteration, MOST_SMALL_NODES, Round, Wanted};
 use crate::tiles::Direction;
-use crate::tiles::automaton::without_undoing;
+use crate::tiles::ladder::TileTiers;
+use crate::tiles::pattern::MOST_CELLS;
 use crate::tiles::tier::Tier;
 
-/// Choosing views may take this many times less than the iteration that they are for.
-const SELECTION_SHARE: u64 = 20;
-/// Smaller trials tell too little.
-const LEAST_TRIAL_NODES: u64 = 2_000;
+/// An iteration of this many nodes is worth a look at the most promising subtrees first,
+const NODES_FOR_SCOUTING: u64 = 1_000_000;
+/// with a beam this many times smaller.
+const SCOUTING_SHARE: u64 = 30;
+/// An iteration of this many nodes raises the question of whether the proof can ever end.
+const NODES_FOR_FORECAST: u64 = 20_000_000;
 
-pub(in crate::tiles) trait Guide {
-    /// A lower bound for the start.
-    fn estimate(&self) -> u32;
+impl Guided for Problem {
+    type Move = Direction;
+    type Tiers = TileTiers;
+    type Guide<'a> = TileGuide<'a>;
 
-    /// Gets ready for the iteration under `bound`.
-    fn adapt(&mut self, _outlook: &Outlook, _bound: u32, _watch: &Watch<'_>) -> Result<(), Halt> {
-        Ok(())
+    fn guide<'a>(
+        &'a self,
+        tier: Option<&'a Tier>,
+        _watch: &Watch<'_>,
+    ) -> Result<TileGuide<'a>, Halt> {
+        Ok(TileGuide { cells: self.tiles.len(), tier, estimator: estimator(self, tier)? })
     }
 
-    /// Searches everything under `bound`, which should be about `expected` nodes.
-    fn iterate(
-        &self,
-        bound: u32,
-        expected: u64,
-        wanted: Wanted,
-        watch: &Watch<'_>,
-    ) -> Result<Iteration, Halt>;
-
-    /// The same on one thread, giving up after `most` nodes.
-    fn iterate_within(&self, bound: u32, most: u64, watch: &Watch<'_>) -> Result<Iteration, Halt>;
-
-    /// Searches only the `width` most promising boards of each depth under `bound`.
-    fn scout(
-        &self,
-        bound: u32,
-        width: usize,
-        watch: &Watch<'_>,
-    ) -> Result<Option<Vec<Direction>>, Halt>;
-}
-
-pub(super) fn guide<'a>(
-    problem: &'a Problem,
-    tier: Option<&'a Tier>,
-) -> Result<Box<dyn Guide + 'a>, Halt> {
-    let Some(tier) = tier else {
-        return Ok(Box::new(Conflicts { problem, start: Position::new(problem) }));
-    };
-    // A fourth view saves fewer nodes than it costs time.
-    match tier.views.len() {
-        1 => Tables::<1>::boxed(problem, tier),
-        2 => Tables::<2>::boxed(problem, tier),
-        _ => Tables::<3>::boxed(problem, tier),
-    }
-}
-
-struct Conflicts<'a> {
-    problem: &'a Problem,
-    start: Position,
-}
-
-impl Guide for Conflicts<'_> {
-    fn estimate(&self) -> u32 {
-        self.start.estimate()
-    }
-
-    fn iterate(
-        &self,
-        bound: u32,
-        expected: u64,
-        wanted: Wanted,
-        watch: &Watch<'_>,
-    ) -> Result<Iteration, Halt> {
-        iterate(&ConflictTree { start: self.start.clone(), bound }, expected, wanted, watch)
-    }
-
-    fn iterate_within(&self, bound: u32, most: u64, watch: &Watch<'_>) -> Result<Iteration, Halt> {
-        iterate_within(&ConflictTree { start: self.start.clone(), bound }, most, watch)
-    }
-
-    fn scout(
-        &self,
-        bound: u32,
-        width: usize,
-        watch: &Watch<'_>,
-    ) -> Result<Option<Vec<Direction>>, Halt> {
-        Ok(beam_without_tables(self.problem, bound, width, watch)?)
-    }
-}
-
-struct Tables<'a, const VIEWS: usize> {
-    problem: &'a Problem,
-    tier: &'a Tier,
-    selection: Selection<VIEWS>,
-    tree: TableTree<'a, VIEWS>,
-}
-
-impl<'a, const VIEWS: usize> Tables<'a, VIEWS> {
-    fn boxed(problem: &'a Problem, tier: &'a Tier) -> Result<Box<dyn Guide + 'a>, Halt> {
-        let selection = Selection::first();
-        Ok(Box::new(Self {
-            problem,
-            tier,
-            selection,
-            tree: selection.tree(problem, tier, tier.automaton.rows())?,
-        }))
-    }
-}
-
-impl<const VIEWS: usize> Guide for Tables<'_, VIEWS> {
-    fn estimate(&self) -> u32 {
-        self.tree.root.estimate().into()
-    }
-
-    fn adapt(&mut self, outlook: &Outlook, bound: u32, watch: &Watch<'_>) -> Result<(), Halt> {
-        let per_trial = (outlook.expected() / SELECTION_SHARE)
-            .checked_div(Selection::<VIEWS>::trials(self.tier));
-        if let Some(nodes @ LEAST_TRIAL_NODES..) = per_trial {
-            self.selection.improve(self.problem, self.tier, bound, nodes, watch)?;
-            self.tree = self.selection.tree(self.problem, self.tier, self.tier.automaton.rows())?;
+    fn read_off(&self, tier: &Tier, watch: &Watch<'_>) -> Result<Option<Vec<Direction>>, Halt> {
+        let view = &tier.views[0];
+        if !view.is_exact() {
+            return Ok(None);
         }
-        Ok(())
+        let moves = with_best_instructions(
+            #[inline(always)]
+            || view.walk_home(&self.tiles, self.blank),
+        );
+        watch.tell_method(&tier.method);
+        watch.count_nodes(moves.len() as u64);
+        watch.prove(moves.len() as u64)?;
+        Ok(Some(moves))
     }
 
-    fn iterate(
+    fn most_growth(&self) -> u64 {
+        10
+    }
+}
+
+pub(in crate::tiles) struct TileGuide<'a> {
+    cells: usize,
+    tier: Option<&'a Tier>,
+    estimator: Box<dyn Estimator + 'a>,
+}
+
+impl TileGuide<'_> {
+    /// Searches only the `width` most promising boards of each depth under `bound`.
+    pub(in crate::tiles) fn scout(
         &self,
-        bound: u32,
-        expected: u64,
-        wanted: Wanted,
-        watch: &Watch<'_>,
-    ) -> Result<Iteration, Halt> {
-        iterate(&self.tree.with_bound(bound), expected, wanted, watch)
-    }
-
-    fn iterate_within(&self, bound: u32, most: u64, watch: &Watch<'_>) -> Result<Iteration, Halt> {
-        iterate_within(&self.tree.with_bound(bound), most, watch)
-    }
-
-    fn scout(
-        &self,
-        bound: u32,
-        width: usize,
+        bound: u64,
+        width: u64,
         watch: &Watch<'_>,
     ) -> Result<Option<Vec<Direction>>, Halt> {
-        let rows = without_undoing(self.problem.shape);
-        let tree = self.selection.tree(self.problem, self.tier, &rows)?;
-        Ok(beam_with_tables(&tree.with_bound(bound), width, watch)?)
+        self.estimator.scout(bound as u32, width.try_into().unwrap_or(usize::MAX), watch)
+    }
+}
+
+impl Guide for TileGuide<'_> {
+    type Move = Direction;
+
+    fn estimate(&self) -> u64 {
+        self.estimator.estimate().into()
+    }
+
+    fn method(&self) -> &str {
+        self.tier
+            .map_or("IDA* with the Manhattan distance and linear conflicts", |tier| &tier.method)
+    }
+
+    fn seconds_per_node(&self) -> f64 {
+        if self.tier.is_some() { 5e-8 } else { 1e-7 }
+    }
+
+    fn gain_of_next_tier(&self) -> u64 {
+        if self.tier.is_some() { 2 } else { 50 }
+    }
+
+    fn iterate(&mut self, round: Round<'_>) -> Result<Iteration<Direction>, Halt> {
+        if round.wanted == Wanted::Any && round.expected >= NODES_FOR_SCOUTING {
+            // A narrow beam is often enough, and all the narrow ones together cost little.
+            let widest = (round.expected / SCOUTING_SHARE / round.bound).min(1 << 20);
+            for width in [widest / 36, widest / 6, widest] {
+                if let Some(moves) = self.scout(round.bound, width, round.watch)? {
+                    return Ok(Iteration { ending: Ending::Found(moves), nodes: 0 });
+                }
+            }
+        }
+        self.estimator.iterate(round)
+    }
+
+    /// A beam's solution gives an idea of how far the bound has yet to rise.
+    fn guess_last_bound(&self, round: Round<'_>, is_at_top: bool) -> Result<Option<u64>, Halt> {
+        const MOST_EXCESS: u64 = 40;
+        const MOST_BEAM_NODES: u64 = 1_000_000;
+        /// About how much longer than the shortest such a beam's solution is.
+        const USUAL_EXCESS: u64 = 8;
+        let is_due = match self.cells {
+            ..=16 => false,
+            17..=MOST_CELLS => round.expected >= NODES_FOR_FORECAST && is_at_top,
+            // Without tables, the very next iteration may never end.
+            _ => round.expected >= MOST_SMALL_NODES,
+        };
+        if !is_due {
+            return Ok(None);
+        }
+        let width =
+            round.expected.min(MOST_BEAM_NODES) / round.bound / self.cells.div_ceil(64) as u64;
+        let longest = round.bound + MOST_EXCESS;
+        let length =
+            self.scout(longest, width, round.watch)?.map_or(longest, |moves| moves.len() as u64);
+        Ok(Some(length.saturating_sub(USUAL_EXCESS)))
     }
 }

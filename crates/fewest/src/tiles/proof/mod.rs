@@ -6,19 +6,19 @@
 mod batched;
 mod beam;
 mod conflicts;
-mod deepen;
+mod estimator;
 mod expander;
 mod guide;
-mod outlook;
-mod pieces;
 mod selection;
 
 pub(super) use beam::beam_without_tables;
-pub(super) use deepen::{Deepening, Wanted};
-pub(super) use guide::Guide;
+pub(super) use guide::TileGuide;
 
 use super::board::Cells;
 use super::{Board, Direction, Shape};
+
+/// How far the bound rises from one iteration to the next.
+const STRIDE: u64 = 2;
 
 /// A start whose tiles are named by their goal cells.
 #[derive(Clone)]

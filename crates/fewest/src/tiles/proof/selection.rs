@@ -7,9 +7,9 @@ use std::sync::Mutex;
 
 use super::Problem;
 use super::batched::TableTree;
-use super::pieces::iterate_within;
 use crate::outcome::Halt;
 use crate::runtime::{Watch, lock};
+use crate::search::deepening::Round;
 use crate::tiles::tier::Tier;
 
 /// The views in use, as places in a tier's list.
@@ -45,9 +45,9 @@ impl<const VIEWS: usize> Selection<VIEWS> {
         nodes: u64,
         watch: &Watch<'_>,
     ) -> Result<(), Halt> {
-        let size = |selection: Self, bound, most| {
+        let size = |selection: Self, bound: u32, most| {
             let tree = selection.tree(problem, tier, tier.automaton.rows())?.with_bound(bound);
-            iterate_within(&tree, most, watch).map(|iteration| iteration.nodes)
+            Round::within(bound.into(), most, watch).search(&tree).map(|iteration| iteration.nodes)
         };
         let estimate = self.tree(problem, tier, tier.automaton.rows())?.root.estimate();
         let (mut trial_bound, mut least) = (u32::from(estimate).saturating_sub(2), 0);

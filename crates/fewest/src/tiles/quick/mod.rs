@@ -7,12 +7,13 @@ mod corner;
 mod lines;
 mod shorten;
 
-use super::ladder::Ladder;
+use super::ladder::TileLadder;
 use super::pattern::MOST_CELLS;
-use super::proof::{Deepening, Guide, Problem, Wanted};
+use super::proof::{Problem, TileGuide};
 use super::{Board, Direction};
 use crate::outcome::Halt;
 use crate::runtime::Watch;
+use crate::search::deepening::{Deepening, Guide, Wanted};
 use crate::{Limit, Random};
 
 /// The nodes that the first round may spend on each of its two tasks. Each round has four times more.
@@ -26,9 +27,10 @@ const MOST_CELLS_FOR_WHOLE_BEAM: usize = 64;
 pub(super) fn quick(
     board: &Board,
     goal: &Board,
-    ladder: &Ladder,
+    ladder: &TileLadder,
     watch: &Watch<'_>,
 ) -> Result<Vec<Direction>, Halt> {
+    watch.tell_method("placing line by line, shortened by beam search");
     let problem = Problem::new(board, goal);
     let mut attempt = Attempt {
         board,
@@ -51,26 +53,32 @@ struct Attempt<'a> {
 }
 
 impl Attempt<'_> {
-    fn improve(&mut self, ladder: &Ladder) -> Result<(), Halt> {
+    fn improve(&mut self, ladder: &TileLadder) -> Result<(), Halt> {
         let mut proof = Deepening::new(self.problem, ladder, Wanted::First, self.watch);
-        proof.guide(None)?;
+        let mut seconds_per_node = proof.guide(None)?.seconds_per_node();
         let rounds = if self.watch.time_left().is_some() { u32::MAX } else { USUAL_ROUNDS };
         for round in 0..rounds {
             let effort = FIRST_EFFORT << (2 * round).min(32);
             // Easy boards end in the first round, without waiting for tables.
-            let tier = match round {
+            let rung = match round {
                 0 => None,
-                1..USUAL_ROUNDS => ladder.climb_cheaply(self.watch).map(|()| ladder.tier())?,
-                _ => ladder.tier_for(effort, self.watch)?,
+                1..USUAL_ROUNDS => Some(ladder.climb_cheaply(self.watch).map(|()| ladder.rung())?),
+                _ => Some(ladder.next_rung(
+                    ladder.rung(),
+                    effort as f64 * seconds_per_node,
+                    self.watch,
+                )?),
             };
-            if let Some(moves) = proof.read_off(tier.as_deref())? {
+            let tier = rung.as_ref().and_then(|rung| rung.tier());
+            if let Some(moves) = proof.read_off(tier)? {
                 self.best = moves;
                 break;
             }
-            let mut guide = proof.guide(tier.as_deref())?;
-            self.shorten(&*guide, round, effort / if tier.is_some() { 1 } else { 2 })?;
+            let mut guide = proof.guide(tier)?;
+            seconds_per_node = guide.seconds_per_node();
+            self.shorten(&guide, round, effort / if tier.is_some() { 1 } else { 2 })?;
             while !self.is_proved() && proof.expected() <= effort / 2 {
-                if let Some(moves) = proof.step_within(&mut *guide, effort)? {
+                if let Some(moves) = proof.step_within(&mut guide, effort)? {
                     self.best = moves;
                 }
             }
@@ -85,7 +93,7 @@ impl Attempt<'_> {
         self.best.len() as u64 == self.watch.lower_bound()
     }
 
-    fn shorten(&mut self, guide: &dyn Guide, round: u32, effort: u64) -> Result<(), Halt> {
+    fn shorten(&mut self, guide: &TileGuide<'_>, round: u32, effort: u64) -> Result<(), Halt> {
         if self.is_proved() {
             return Ok(());
         }
@@ -97,12 +105,8 @@ impl Attempt<'_> {
         }
         if self.problem.tiles.len() <= MOST_CELLS_FOR_WHOLE_BEAM && !self.is_proved() {
             // A beam that has gone three times the estimate will not arrive.
-            let bound = (self.best.len() as u32 - 2).min(3 * guide.estimate() + 30);
-            let found = guide.scout(
-                bound,
-                (effort / u64::from(bound + 1)).try_into().unwrap_or(usize::MAX),
-                self.watch,
-            )?;
+            let bound = (self.best.len() as u64 - 2).min(3 * guide.estimate() + 30);
+            let found = guide.scout(bound, effort / (bound + 1), self.watch)?;
             if self.offer(found) || self.problem.tiles.len() <= MOST_CELLS {
                 return Ok(());
             }
@@ -111,6 +115,10 @@ impl Attempt<'_> {
     }
 
     fn offer(&mut self, moves: Option<Vec<Direction>>) -> bool {
-        moves.filter(|moves| moves.len() < self.best.len()).map(|moves| self.best = moves).is_some()
+        let Some(shorter) = moves.filter(|moves| moves.len() < self.best.len()) else {
+            return false;
+        };
+        self.best = shorter;
+        true
     }
 }

@@ -1,0 +1,246 @@
+//! Iterative deepening for any tuned search: raises the bound until a solution appears, with the
+//! tables that the work so far has earned.
+//!
+//! A solver describes a start as [`Guided`], each way of estimating it as a [`Guide`], and each
+//! iteration as a [`Tree`]. The driver adds the ladder, the threads, the limits and the forecast.
+
+mod outlook;
+mod pieces;
+
+pub(crate) use pieces::{Ending, Iteration, Meter, Round, Tree, Wanted};
+
+use outlook::Outlook;
+
+use super::ladder::{Ladder, Tiers};
+use crate::outcome::Halt;
+use crate::runtime::Watch;
+use crate::{Error, Event, Unsolvable};
+
+/// A smaller iteration is not worth cutting into pieces.
+const SMALL_NODES: u64 = 50_000;
+/// An iteration that was expected to be small is given up after this many nodes, and then cut.
+pub(crate) const MOST_SMALL_NODES: u64 = 4 * SMALL_NODES;
+/// A large iteration that has outgrown its forecast this many times is given up for a stronger tier.
+const MOST_OVERRUN: u64 = 20;
+const HOPELESS_SECONDS: f64 = 3600.0;
+
+type TierOf<G> = <<G as Guided>::Tiers as Tiers>::Tier;
+
+/// One start, which can be searched with any tier of a ladder or with none.
+pub(crate) trait Guided {
+    type Move;
+    type Tiers: Tiers;
+    type Guide<'a>: Guide<Move = Self::Move>
+    where
+        Self: 'a;
+
+    /// Measures the start with a tier. It may find that there is no solution.
+    fn guide<'a>(
+        &'a self,
+        tier: Option<&'a TierOf<Self>>,
+        watch: &Watch<'_>,
+    ) -> Result<Self::Guide<'a>, Halt>;
+
+    /// The solution, if the tier has every exact distance. It must pass its cost to [`Watch::prove`].
+    fn read_off(
+        &self,
+        _tier: &TierOf<Self>,
+        _watch: &Watch<'_>,
+    ) -> Result<Option<Vec<Self::Move>>, Halt> {
+        Ok(None)
+    }
+
+    /// About the most times that an iteration is larger than the one before.
+    fn most_growth(&self) -> u64;
+}
+
+/// One start with one way of estimating it.
+pub(crate) trait Guide {
+    type Move;
+
+    /// A lower bound for the start.
+    fn estimate(&self) -> u64;
+
+    /// The sentence for [`Event::Method`].
+    fn method(&self) -> &str;
+
+    /// About what one node costs on one thread.
+    fn seconds_per_node(&self) -> f64;
+
+    /// About how many times fewer nodes an iteration will have with the next tier.
+    fn gain_of_next_tier(&self) -> u64;
+
+    /// Searches everything under the round's bound, usually by [`Round::search`].
+    fn iterate(&mut self, round: Round<'_>) -> Result<Iteration<Self::Move>, Halt>;
+
+    /// A guess at the last bound, or none if it is too early to ask. Once there is a guess, it is
+    /// not asked again. By default only the coming iteration counts, and only with the last tier.
+    fn guess_last_bound(&self, round: Round<'_>, is_at_top: bool) -> Result<Option<u64>, Halt> {
+        Ok(is_at_top.then_some(round.bound))
+    }
+}
+
+/// The search for a shortest solution of one start.
+pub(crate) struct Deepening<'a, G: Guided> {
+    start: &'a G,
+    ladder: &'a Ladder<G::Tiers>,
+    wanted: Wanted,
+    watch: &'a Watch<'a>,
+    /// No solution costs less than this.
+    bound: u64,
+    outlook: Outlook,
+    last_bound_guess: Option<u64>,
+    has_despaired: bool,
+}
+
+impl<'a, G: Guided> Deepening<'a, G> {
+    pub(crate) fn new(
+        start: &'a G,
+        ladder: &'a Ladder<G::Tiers>,
+        wanted: Wanted,
+        watch: &'a Watch<'a>,
+    ) -> Self {
+        let outlook = Outlook::new(start.most_growth());
+        Self {
+            start,
+            ladder,
+            wanted,
+            watch,
+            bound: 0,
+            outlook,
+            last_bound_guess: None,
+            has_despaired: false,
+        }
+    }
+
+    /// A solution whose cost is the lower bound that is left in the watch.
+    pub(crate) fn shortest(mut self) -> Result<Vec<G::Move>, Halt> {
+        let mut rung = self.ladder.first_rung(self.watch)?;
+        let mut is_new = true;
+        loop {
+            if let Some(moves) = self.read_off(rung.tier())? {
+                return Ok(moves);
+            }
+            let mut guide = self.guide(rung.tier())?;
+            // A climb that was due and did not happen is not tried again before the next iteration.
+            let mut may_climb = is_new;
+            while !(may_climb
+                && self.ladder.is_due(&rung, self.expected_seconds(&guide), self.watch)?)
+            {
+                if let Some(moves) = self.step(&mut guide)? {
+                    return Ok(moves);
+                }
+                may_climb = true;
+            }
+            let seconds = self.expected_seconds(&guide);
+            let gain = guide.gain_of_next_tier().max(1);
+            let height = rung.height();
+            // The tier can be freed only when nothing borrows it.
+            drop(guide);
+            rung = self.ladder.next_rung(rung, seconds, self.watch)?;
+            is_new = rung.height() != height;
+            if is_new {
+                self.outlook.restart(self.expected() / gain);
+            }
+        }
+    }
+
+    /// The solution, if the tier has every exact distance.
+    pub(crate) fn read_off(&self, tier: Option<&TierOf<G>>) -> Result<Option<Vec<G::Move>>, Halt> {
+        tier.map_or(Ok(None), |tier| self.start.read_off(tier, self.watch))
+    }
+
+    /// Measures the start with a tier, or with none, and raises the bound to that estimate.
+    pub(crate) fn guide<'t>(&mut self, tier: Option<&'t TierOf<G>>) -> Result<G::Guide<'t>, Halt>
+    where
+        'a: 't,
+    {
+        let guide = self.start.guide(tier, self.watch)?;
+        self.bound = self.bound.max(guide.estimate());
+        self.watch.tell_method(guide.method());
+        self.watch.prove(self.bound)?;
+        Ok(guide)
+    }
+
+    /// About how many nodes the next iteration has.
+    pub(crate) fn expected(&self) -> u64 {
+        self.outlook.expected()
+    }
+
+    fn expected_seconds(&self, guide: &impl Guide) -> f64 {
+        self.expected() as f64 * guide.seconds_per_node()
+    }
+
+    /// Finds a solution as costly as the bound, or raises the bound, or learns that the forecast
+    /// was far too low. The very first iteration can be endless, so no forecast is trusted.
+    fn step(
+        &mut self,
+        guide: &mut impl Guide<Move = G::Move>,
+    ) -> Result<Option<Vec<G::Move>>, Halt> {
+        let expected = self.expected();
+        if expected < SMALL_NODES {
+            return self.step_within(guide, MOST_SMALL_NODES);
+        }
+        let most_nodes = self.ladder.allowance().map_or(u64::MAX, |seconds| {
+            expected.saturating_mul(MOST_OVERRUN).max((seconds / guide.seconds_per_node()) as u64)
+        });
+        let round = Round {
+            bound: self.bound,
+            expected,
+            most_nodes,
+            wanted: self.wanted,
+            watch: self.watch,
+        };
+        self.forecast(guide, round)?;
+        self.iterate(guide, round)
+    }
+
+    /// One iteration on this thread, which is given up after about `most_nodes`.
+    pub(crate) fn step_within(
+        &mut self,
+        guide: &mut impl Guide<Move = G::Move>,
+        most_nodes: u64,
+    ) -> Result<Option<Vec<G::Move>>, Halt> {
+        self.iterate(guide, Round::within(self.bound, most_nodes, self.watch))
+    }
+
+    fn iterate(
+        &mut self,
+        guide: &mut impl Guide<Move = G::Move>,
+        round: Round<'_>,
+    ) -> Result<Option<Vec<G::Move>>, Halt> {
+        self.watch.poll()?;
+        let Iteration { ending, nodes } = guide.iterate(round)?;
+        if !matches!(ending, Ending::GivenUp) {
+            self.ladder.record(nodes as f64 * guide.seconds_per_node());
+        }
+        match ending {
+            Ending::Found(moves) => return Ok(Some(moves)),
+            Ending::Exhausted => return Err(Unsolvable::exhausted().into()),
+            Ending::GivenUp => self.outlook.restart(nodes.saturating_mul(2)),
+            Ending::Exceeded(next) if next <= self.bound => {
+                return Err(Error::internal("an iteration did not raise its bound").into());
+            }
+            Ending::Exceeded(next) => {
+                self.outlook.record(nodes, next - self.bound);
+                self.bound = next;
+                self.watch.prove(next)?;
+            }
+        }
+        Ok(None)
+    }
+
+    /// Tells the observer, once, if the proof looks like hours of work on these threads.
+    fn forecast(&mut self, guide: &impl Guide, round: Round<'_>) -> Result<(), Halt> {
+        if self.last_bound_guess.is_none() {
+            self.last_bound_guess = guide.guess_last_bound(round, self.ladder.is_at_top())?;
+        }
+        let Some(last_bound) = self.last_bound_guess else { return Ok(()) };
+        let nodes = self.outlook.expected_after(last_bound.saturating_sub(self.bound));
+        let seconds = nodes * guide.seconds_per_node() / self.watch.crew().size() as f64;
+        if seconds > HOPELESS_SECONDS && !std::mem::replace(&mut self.has_despaired, true) {
+            self.watch.tell(Event::Hopeless);
+        }
+        Ok(())
+    }
+}
