@@ -1,7 +1,7 @@
 //! Ever larger tables for A*, each built once the search has cost about as much as it will.
 
 use super::DiscMove;
-use super::packed::Packed;
+use super::packed::PackedTowers;
 use crate::outcome::Halt;
 use crate::runtime::Watch;
 use crate::search::a_star_within;
@@ -16,12 +16,12 @@ const SECONDS_PER_NODE: f64 = 200.0 * SECONDS_PER_ENTRY;
 const BYTES_PER_ENTRY: f64 = 3.0;
 
 pub(super) struct Groups {
-    pub(super) puzzle: Packed,
+    pub(super) puzzle: PackedTowers,
     pub(super) most_entries: f64,
 }
 
 impl Tiers for Groups {
-    type Tier = (usize, Packed);
+    type Tier = (usize, PackedTowers);
     type Plan = usize;
 
     const TRIVIAL_SECONDS: f64 = 0.0;
@@ -67,14 +67,14 @@ impl Tiers for Groups {
 /// A shortest solution, or none if the search gives up after `most_nodes` with tables of at most
 /// `most_entries`.
 pub(super) fn climb(
-    puzzle: &mut Packed,
+    puzzle: &mut PackedTowers,
     start: u64,
     most_entries: f64,
     most_nodes: u64,
     watch: &Watch<'_>,
 ) -> Result<Option<Vec<DiscMove>>, Halt> {
     let ladder = Ladder::new(Groups { puzzle: puzzle.clone(), most_entries });
-    let attempt = |tier: Option<&(usize, Packed)>, nodes: Option<u64>| {
+    let attempt = |tier: Option<&(usize, PackedTowers)>, nodes: Option<u64>| {
         watch.tell_method("A* with additive tables");
         a_star_within(
             tier.map_or(&*puzzle, |tier| &tier.1),

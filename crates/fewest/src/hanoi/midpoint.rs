@@ -7,7 +7,7 @@
 
 use super::Variant;
 use super::climb::climb;
-use super::packed::Packed;
+use super::packed::PackedTowers;
 use crate::outcome::Halt;
 use crate::runtime::Watch;
 use crate::{Limit, Limits};
@@ -26,7 +26,7 @@ pub(super) fn lower_bound(
     // A disc that reaches the midpoint in one move is the lowest on its peg. The rest need two.
     let by_counting = 2 * (discs as u64 - 1) - (discs - 1).min(pegs - 2) as u64;
     let spare = (1 << (pegs - 2)) - 1;
-    let packed = Packed::new(vec![spare; discs - 1], pegs, Variant::Classic);
+    let packed = PackedTowers::new(vec![spare; discs - 1], pegs, Variant::Classic);
     let Some(packed) = packed.filter(|_| 2 * by_counting + 1 < length) else {
         return Ok(2 * by_counting + 1);
     };

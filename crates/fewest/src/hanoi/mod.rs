@@ -3,12 +3,12 @@
 //! [`Hanoi`] is the plain rules and the notation, and [`HanoiSolver`] is the solver.
 
 mod climb;
+mod itinerary;
 mod midpoint;
 mod notation;
 mod outline;
 mod packed;
-mod plan;
-mod rules;
+mod plain;
 mod solver;
 mod space;
 mod table;
@@ -17,6 +17,6 @@ mod three_pegs;
 mod towers;
 mod transfer;
 
-pub use rules::{DiscMove, Hanoi, Variant};
+pub use plain::{DiscMove, Hanoi, Variant};
 pub use solver::HanoiSolver;
 pub use towers::Towers;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::table::{Ends, Table};
+use super::table::{Ends, GroupTable};
 use super::towers::{MOST_PEGS, peg_pairs};
 use super::{DiscMove, Variant};
 use crate::cpu::set_bits;
@@ -12,7 +12,7 @@ use crate::runtime::Watch;
 use crate::{Error, Puzzle};
 
 #[derive(Clone)]
-pub(super) struct Packed {
+pub(super) struct PackedTowers {
     pegs: usize,
     variant: Variant,
     /// The width of one disc's field, which holds its peg. The smallest disc is lowest.
@@ -23,10 +23,10 @@ pub(super) struct Packed {
     ends: Vec<Ends>,
     /// Pegs that neither the start nor the goal tells apart.
     alike: Ends,
-    tables: Vec<(Range<usize>, Arc<Table>)>,
+    tables: Vec<(Range<usize>, Arc<GroupTable>)>,
 }
 
-impl Packed {
+impl PackedTowers {
     /// The puzzle of bringing each disc to one of its `ends`, if a state fits a word.
     pub(super) fn new(ends: Vec<Ends>, pegs: usize, variant: Variant) -> Option<Self> {
         let bits = (pegs - 1).ilog2() as usize + 1;
@@ -62,13 +62,13 @@ impl Packed {
 
     /// Replaces the tables with those for groups of `size` discs, from the largest disc down.
     pub(super) fn build_tables(&mut self, size: usize, watch: &Watch<'_>) -> Result<(), Halt> {
-        let mut tables: Vec<(Range<usize>, Arc<Table>)> = Vec::new();
+        let mut tables: Vec<(Range<usize>, Arc<GroupTable>)> = Vec::new();
         for discs in (1..=self.discs()).rev().step_by(size).map(|end| end.saturating_sub(size)..end)
         {
             let ends = &self.ends[discs.clone()];
             let table = match tables.iter().find(|(other, _)| self.ends[other.clone()] == *ends) {
                 Some((_, table)) => Arc::clone(table),
-                None => Arc::new(Table::build(ends, self.pegs, self.variant, watch)?),
+                None => Arc::new(GroupTable::build(ends, self.pegs, self.variant, watch)?),
             };
             tables.push((discs, table));
         }
@@ -103,7 +103,7 @@ impl Packed {
     }
 }
 
-impl Puzzle for Packed {
+impl Puzzle for PackedTowers {
     type State = u64;
     type Move = DiscMove;
 

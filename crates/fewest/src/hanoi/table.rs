@@ -15,9 +15,9 @@ use crate::search::census::{Marks, Space, sweep};
 pub(super) type Ends = u16;
 
 /// By the discs' pegs as the digits of a number, the smallest disc lowest.
-pub(super) struct Table(Pages<u16>);
+pub(super) struct GroupTable(Pages<u16>);
 
-impl Table {
+impl GroupTable {
     pub(super) fn build(
         ends: &[Ends],
         pegs: usize,

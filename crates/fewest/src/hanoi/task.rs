@@ -2,8 +2,8 @@
 
 use num_bigint::BigUint;
 
-use super::packed::Packed;
-use super::plan::Plan;
+use super::itinerary::Itinerary;
+use super::packed::PackedTowers;
 use super::transfer::Transfer;
 use super::{DiscMove, Hanoi, Towers, Variant, three_pegs};
 use crate::{Error, Solution};
@@ -41,12 +41,12 @@ impl<'a> Task<'a> {
     }
 
     pub(super) fn solution(&self, transfers: Vec<Transfer>) -> Solution<DiscMove> {
-        Plan { variant: self.variant, start: self.start.clone(), transfers }.into_solution()
+        Itinerary { variant: self.variant, start: self.start.clone(), transfers }.into_solution()
     }
 
     /// The task for search, and its start, if a state fits a word.
-    pub(super) fn packed(&self) -> Option<(Packed, u64)> {
-        let packed = Packed::new(
+    pub(super) fn packed(&self) -> Option<(PackedTowers, u64)> {
+        let packed = PackedTowers::new(
             self.to.iter().map(|peg| 1 << peg).collect(),
             self.start.pegs(),
             self.variant,

@@ -6,8 +6,8 @@ mod arithmetic;
 mod compact;
 mod notation;
 mod obstacle;
-mod rules;
+mod plain;
 mod solver;
 
-pub use rules::{Amounts, JugMove, Jugs, Target};
+pub use plain::{Amounts, JugMove, Jugs, Target};
 pub use solver::JugSolver;

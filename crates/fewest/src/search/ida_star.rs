@@ -20,13 +20,13 @@ pub fn ida_star<P: Puzzle>(
 }
 
 /// A state on the current path, with its untried moves in reverse order.
-struct Level<P: Puzzle> {
+struct Stage<P: Puzzle> {
     state: P::State,
     cost: u64,
     untried: Vec<Edge<P>>,
 }
 
-enum Iteration<Move> {
+enum Pass<Move> {
     Found(Vec<Move>),
     /// The least total that was over the bound, if any was.
     Exceeded(Option<u64>),
@@ -44,8 +44,8 @@ fn deepen<P: Puzzle>(
     loop {
         watch.prove(bound)?;
         match iterate(puzzle, start, bound, watch)? {
-            Iteration::Found(moves) => return Ok(moves),
-            Iteration::Exceeded(next) => bound = next.ok_or_else(Unsolvable::exhausted)?,
+            Pass::Found(moves) => return Ok(moves),
+            Pass::Exceeded(next) => bound = next.ok_or_else(Unsolvable::exhausted)?,
         }
     }
 }
@@ -55,15 +55,15 @@ fn iterate<P: Puzzle>(
     start: &P::State,
     bound: u64,
     watch: &Watch<'_>,
-) -> Result<Iteration<P::Move>, Halt> {
+) -> Result<Pass<P::Move>, Halt> {
     let (mut ticker, mut booking) = (Ticker::new(watch), watch.book(0)?);
-    let edge_bytes = 2 * size_of::<Level<P>>() + puzzle.heap_bytes(start);
-    let mut open = |state: P::State, cost, depth: usize| -> Result<Level<P>, Halt> {
+    let edge_bytes = 2 * size_of::<Stage<P>>() + puzzle.heap_bytes(start);
+    let mut open = |state: P::State, cost, depth: usize| -> Result<Stage<P>, Halt> {
         let mut untried = Vec::new();
         expand(puzzle, &state, &mut untried, &mut ticker)?;
         untried.reverse();
         watch.rebook(&mut booking, (depth * (untried.len() + 2) * edge_bytes) as u64)?;
-        Ok(Level { state, cost, untried })
+        Ok(Stage { state, cost, untried })
     };
     let mut path = vec![open(start.clone(), 0, 1)?];
     let mut on_path: HashSet<_, foldhash::fast::RandomState> =
@@ -87,10 +87,10 @@ fn iterate<P: Puzzle>(
         }
         moves.push(step);
         if puzzle.is_goal(&next) {
-            return Ok(Iteration::Found(moves));
+            return Ok(Pass::Found(moves));
         }
         on_path.insert(next.clone());
         path.push(open(next, cost, path.len() + 1)?);
     }
-    Ok(Iteration::Exceeded(least_excess))
+    Ok(Pass::Exceeded(least_excess))
 }

@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::file::{self, Fault};
+use super::file::{self, FileFault};
 use crate::outcome::{Halt, settle};
 use crate::runtime::Watch;
 use crate::{Answer, Error, Limits};
@@ -64,11 +64,11 @@ impl Cache {
     pub fn verify(&self, table: &TableFile, limits: &Limits) -> Answer<Condition> {
         settle(match file::verify(&table.path, &table.name, &Watch::start(limits)) {
             Ok(()) => Ok(Condition::Sound),
-            Err(Fault::OtherVersion) => Ok(Condition::OtherVersion),
-            Err(Fault::Missing) => Ok(Condition::Damaged("it is gone".to_owned())),
-            Err(Fault::Damaged(reason)) => Ok(Condition::Damaged(reason.to_owned())),
-            Err(Fault::System(error)) => Ok(Condition::Damaged(error.to_string())),
-            Err(Fault::Stopped(stopped)) => Err(Halt::Stopped(stopped)),
+            Err(FileFault::OtherVersion) => Ok(Condition::OtherVersion),
+            Err(FileFault::Missing) => Ok(Condition::Damaged("it is gone".to_owned())),
+            Err(FileFault::Damaged(reason)) => Ok(Condition::Damaged(reason.to_owned())),
+            Err(FileFault::System(error)) => Ok(Condition::Damaged(error.to_string())),
+            Err(FileFault::Stopped(stopped)) => Err(Halt::Stopped(stopped)),
         })
     }
 

@@ -35,7 +35,7 @@ const READ_BYTES: usize = 1 << 18;
 const SYNC_BYTES: usize = 1 << 23;
 
 /// Why a file was not read or not written.
-pub(super) enum Fault {
+pub(super) enum FileFault {
     Missing,
     OtherVersion,
     Damaged(&'static str),
@@ -43,7 +43,7 @@ pub(super) enum Fault {
     Stopped(Stopped),
 }
 
-impl From<io::Error> for Fault {
+impl From<io::Error> for FileFault {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::UnexpectedEof => Self::Damaged("it is cut short"),
@@ -52,7 +52,7 @@ impl From<io::Error> for Fault {
     }
 }
 
-impl From<Stopped> for Fault {
+impl From<Stopped> for FileFault {
     fn from(stopped: Stopped) -> Self {
         Self::Stopped(stopped)
     }
@@ -97,38 +97,38 @@ struct Opened {
 }
 
 impl Opened {
-    fn new(path: &Path, name: &str) -> Result<Self, Fault> {
+    fn new(path: &Path, name: &str) -> Result<Self, FileFault> {
         // Opening a named pipe would block.
         if !path.is_file() {
-            return Err(Fault::Missing);
+            return Err(FileFault::Missing);
         }
         let mut file = File::open(path)?;
         let mut header = Header([0; HEADER_BYTES]);
         file.read_exact(&mut header.0)?;
         if !header.0.starts_with(MAGIC) {
-            return Err(Fault::Damaged("it does not begin as a table file"));
+            return Err(FileFault::Damaged("it does not begin as a table file"));
         }
         if name.len() > NAME_BYTES || header.0[NAME_AT..] != Header::named(name).0[NAME_AT..] {
-            return Err(Fault::Damaged("it holds another table"));
+            return Err(FileFault::Damaged("it holds another table"));
         }
         if file.metadata()?.len().checked_sub(HEADER_BYTES as u64) != Some(header.get(LENGTH_AT)) {
-            return Err(Fault::Damaged("its length is wrong"));
+            return Err(FileFault::Damaged("its length is wrong"));
         }
         Ok(Self { file, hasher: header.hasher(), header })
     }
 
-    fn read_part(&mut self, part: &mut [u8], watch: &Watch<'_>) -> Result<(), Fault> {
+    fn read_part(&mut self, part: &mut [u8], watch: &Watch<'_>) -> Result<(), FileFault> {
         watch.poll()?;
         self.file.read_exact(part)?;
         self.hasher.write(part);
         Ok(())
     }
 
-    fn finish(self, kind: Option<Kind>) -> Result<(), Fault> {
+    fn finish(self, kind: Option<Kind>) -> Result<(), FileFault> {
         if self.hasher.finish() != self.header.get(CHECKSUM_AT) {
-            Err(Fault::Damaged("its checksum is wrong"))
+            Err(FileFault::Damaged("its checksum is wrong"))
         } else if !self.header.is_current(kind) {
-            Err(Fault::OtherVersion)
+            Err(FileFault::OtherVersion)
         } else {
             Ok(())
         }
@@ -147,7 +147,7 @@ pub(super) fn read(
     name: &str,
     kind: Kind,
     watch: &Watch<'_>,
-) -> Result<Pages<u8>, Fault> {
+) -> Result<Pages<u8>, FileFault> {
     let mut opened = Opened::new(path, name)?;
     let mut payload = Pages::zeroed(opened.header.get(LENGTH_AT), watch)?;
     for part in payload.chunks_mut(READ_BYTES) {
@@ -157,7 +157,7 @@ pub(super) fn read(
 }
 
 /// Checks a file in constant memory.
-pub(super) fn verify(path: &Path, name: &str, watch: &Watch<'_>) -> Result<(), Fault> {
+pub(super) fn verify(path: &Path, name: &str, watch: &Watch<'_>) -> Result<(), FileFault> {
     let mut opened = Opened::new(path, name)?;
     let (mut buffer, length) = (vec![0; READ_BYTES], opened.header.get(LENGTH_AT));
     for done in (0..length).step_by(READ_BYTES) {
@@ -173,7 +173,7 @@ pub(super) fn write(
     kind: Kind,
     payload: &[u8],
     watch: &Watch<'_>,
-) -> Result<(), Fault> {
+) -> Result<(), FileFault> {
     let mut header = Header::named(name);
     header.set(VERSION_AT, kind.version());
     header.set(LENGTH_AT, payload.len() as u64);

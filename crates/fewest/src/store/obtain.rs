@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use super::cache::{Cache, LOCK, PARTIAL, TABLE};
-use super::file::{self, Fault};
+use super::file::{self, FileFault};
 use super::{Kind, Recipe};
 use crate::runtime::{Pages, Watch, size_text};
 use crate::{Event, Limit, Stopped};
@@ -35,8 +35,8 @@ pub(crate) fn obtain(
     tell_ready("built", recipe, &table, watch);
     if let Some((cache, lock)) = cache.zip(lock) {
         match lock.and_then(|_held| save(recipe, cache, &table, watch)) {
-            Err(Fault::Stopped(stopped)) => return Err(stopped),
-            Err(Fault::System(error)) => watch.tell(Event::Note(&format!(
+            Err(FileFault::Stopped(stopped)) => return Err(stopped),
+            Err(FileFault::System(error)) => watch.tell(Event::Note(&format!(
                 "cannot save tables in {} ({error}); working in memory",
                 cache.folder().display()
             ))),
@@ -60,11 +60,11 @@ fn load(
             tell_ready("loaded", recipe, &table, watch);
             return Ok(Some(table));
         }
-        Err(Fault::Stopped(stopped)) => return Err(stopped),
-        Err(Fault::Missing) => return Ok(None),
-        Err(Fault::OtherVersion) => "is from another version".to_owned(),
-        Err(Fault::Damaged(reason)) => format!("is damaged ({reason})"),
-        Err(Fault::System(error)) => format!("cannot be read ({error})"),
+        Err(FileFault::Stopped(stopped)) => return Err(stopped),
+        Err(FileFault::Missing) => return Ok(None),
+        Err(FileFault::OtherVersion) => "is from another version".to_owned(),
+        Err(FileFault::Damaged(reason)) => format!("is damaged ({reason})"),
+        Err(FileFault::System(error)) => format!("cannot be read ({error})"),
     };
     if tells_faults {
         watch.tell(Event::Note(&format!("{} {fault}; rebuilding it", path.display())));
@@ -82,7 +82,7 @@ fn tell_ready(how: &str, recipe: &Recipe, table: &[u8], watch: &Watch<'_>) {
 
 /// Takes the table's lock. The system releases it if its holder dies. A holder that is merely
 /// stuck is given up on while there is still time to build the table here.
-fn wait_for_lock(recipe: &Recipe, cache: &Cache, watch: &Watch<'_>) -> Result<File, Fault> {
+fn wait_for_lock(recipe: &Recipe, cache: &Cache, watch: &Watch<'_>) -> Result<File, FileFault> {
     fs::create_dir_all(cache.folder())?;
     let path = cache.path(&recipe.name(), LOCK);
     let lock = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
@@ -101,7 +101,7 @@ fn wait_for_lock(recipe: &Recipe, cache: &Cache, watch: &Watch<'_>) -> Result<Fi
 }
 
 /// Writes under another name first, so that a table's name never stands for half a file.
-fn save(recipe: &Recipe, cache: &Cache, table: &[u8], watch: &Watch<'_>) -> Result<(), Fault> {
+fn save(recipe: &Recipe, cache: &Cache, table: &[u8], watch: &Watch<'_>) -> Result<(), FileFault> {
     let partial = cache.path(&recipe.name(), PARTIAL);
     let saved = file::write(&partial, &recipe.name(), recipe.kind, table, watch)
         .and_then(|()| Ok(fs::rename(&partial, cache.path(&recipe.name(), TABLE))?));

@@ -31,7 +31,7 @@ pub(super) fn census(
             Ok(census(tiles, &transposed(root), watch)?.map(|board| transposed(&board)))
         }
         Ok(()) => {
-            let space = Boards::new(root);
+            let space = BoardSpace::new(root);
             let first = (root.blank() * space.words_per_cell) as u64 * 64;
             Ok(dense_census(&space, &[first], watch)?.map(|number| space.board(number)))
         }
@@ -54,29 +54,29 @@ struct Rotation {
 }
 
 /// The blank on one cell.
-struct Blank {
+struct BlankCell {
     parity: usize,
     beside: Vec<usize>,
     rotations: Vec<Rotation>,
 }
 
-struct Boards {
+struct BoardSpace {
     shape: Shape,
     /// The root's tiles in reading order. Ranks are relative to this.
     tiles: Vec<u16>,
     words_per_cell: usize,
-    blanks: Vec<Blank>,
+    blanks: Vec<BlankCell>,
     low_parities: Vec<u8>,
 }
 
-impl Boards {
+impl BoardSpace {
     fn new(root: &Board) -> Self {
         let (shape, count) = (root.shape(), root.shape().cells() - 1);
         let blank = |cell: usize| {
             let is_vertical = |(direction, _): &(Direction, usize)| *direction < Direction::Left;
             let (vertical, horizontal): (Vec<_>, Vec<_>) =
                 shape.neighbours(cell).partition(is_vertical);
-            Blank {
+            BlankCell {
                 parity: shape.place(cell).0.abs_diff(shape.place(root.blank()).0)
                     * (shape.width() - 1)
                     % 2,
@@ -137,7 +137,7 @@ impl Rotation {
     }
 }
 
-impl Space for Boards {
+impl Space for BoardSpace {
     fn words(&self) -> usize {
         self.shape.cells() * self.words_per_cell
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::automaton::{Automaton, PRUNED, first_state};
-use super::pattern::{Layout, Table, View, partitions, sizes_for};
+use super::pattern::{Layout, PatternTable, View, partitions, sizes_for};
 use super::proof::Problem;
 use super::symmetry::Frame;
 use super::tier::{Tier, plans};
@@ -39,7 +39,7 @@ fn views(goal: &Board, largest: usize, watch: &Watch<'_>) -> Vec<View> {
     let frame = Frame::of(goal);
     let table = |&home: &u32| {
         let layout = Arc::new(Layout::new(frame.shape, home.count_ones() as usize, watch).unwrap());
-        (home, Arc::new(Table::obtain(frame, home, &layout, None, watch).unwrap()))
+        (home, Arc::new(PatternTable::obtain(frame, home, &layout, None, watch).unwrap()))
     };
     let patterns: Vec<_> =
         partitions(frame, &sizes_for(frame, largest), 1)[0].iter().map(table).collect();

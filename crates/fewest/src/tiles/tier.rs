@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::Board;
 use super::automaton::Automaton;
 use super::pattern::{
-    CellSet, Layout, MOST_CELLS, MOST_PATTERNS, MOST_TILES, Partition, Table, View, partitions,
-    sizes_for,
+    CellSet, Layout, MOST_CELLS, MOST_PATTERNS, MOST_TILES, Partition, PatternTable, View,
+    partitions, sizes_for,
 };
 use super::symmetry::Frame;
 use crate::runtime::{Watch, lock, size_text};
@@ -56,7 +56,7 @@ pub(super) struct Tier {
     pub(super) method: String,
     pub(super) views: Vec<View>,
     pub(super) automaton: Automaton,
-    tables: HashMap<CellSet, Arc<Table>>,
+    tables: HashMap<CellSet, Arc<PatternTable>>,
     layouts: HashMap<usize, Arc<Layout>>,
 }
 
@@ -79,7 +79,7 @@ pub(super) fn plans(goal: &Board) -> Vec<TierPlan> {
     }
     let fits = |&largest: &usize| {
         let sizes = sizes_for(frame, largest).into_iter();
-        sizes.map(|size| Table::recipe_for_size(frame, size).bytes).sum::<u64>()
+        sizes.map(|size| PatternTable::recipe_for_size(frame, size).bytes).sum::<u64>()
             <= LARGEST_PARTITION_BYTES
     };
     let strongest = (CHEAP_TILES + 1..=MOST_TILES).rev().find(fits);
@@ -98,8 +98,10 @@ impl TierPlan {
             // The largest build needs the most memory, so it goes before the others take any.
             homes.sort_by_key(|&home| (std::cmp::Reverse(home.count_ones()), home));
             homes.dedup();
-            let tables: Vec<_> =
-                homes.into_iter().map(|home| (home, Table::recipe(self.frame, home))).collect();
+            let tables: Vec<_> = homes
+                .into_iter()
+                .map(|home| (home, PatternTable::recipe(self.frame, home)))
+                .collect();
             let seconds: f64 = tables.iter().map(|(_, recipe)| recipe.build_seconds).sum();
             let shape = self.goal.shape();
             let depth = if self.sizes.len() == 1 {
@@ -162,7 +164,7 @@ impl TierPlan {
             for &(home, _) in group {
                 let table = match lower.and_then(|tier| tier.tables.get(&home)) {
                     Some(table) => Arc::clone(table),
-                    None => Arc::new(Table::obtain(
+                    None => Arc::new(PatternTable::obtain(
                         self.frame,
                         home,
                         &layouts[&(home.count_ones() as usize)],
@@ -224,7 +226,11 @@ impl TierPlan {
         Layout::new(self.frame.shape, size, watch).map(Arc::new)
     }
 
-    fn views(&self, partition: &Partition, tables: &HashMap<CellSet, Arc<Table>>) -> Vec<View> {
+    fn views(
+        &self,
+        partition: &Partition,
+        tables: &HashMap<CellSet, Arc<PatternTable>>,
+    ) -> Vec<View> {
         let patterns: Vec<_> =
             partition.iter().map(|home| (*home, Arc::clone(&tables[home]))).collect();
         let symmetries = self.frame.symmetries(&self.goal);

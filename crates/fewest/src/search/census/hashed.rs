@@ -28,7 +28,7 @@ pub(crate) fn hashed_census<P: Puzzle>(
     Tally::run(watch, |tally| match roots.first() {
         None => Ok(Vec::new()),
         Some(_) if puzzle.has_costs() => weighted_layers(puzzle, roots, tally),
-        Some(first) => Table::new(puzzle, first.clone(), watch)?.layers(roots, tally),
+        Some(first) => SeenStates::new(puzzle, first.clone(), watch)?.layers(roots, tally),
     })
 }
 
@@ -51,7 +51,7 @@ fn hash(state: &impl Hash) -> u64 {
     FixedState::default().hash_one(state)
 }
 
-struct Table<'a, P: Puzzle> {
+struct SeenStates<'a, P: Puzzle> {
     puzzle: &'a P,
     /// The first root, which also marks an empty slot. So a slot is no larger than a state.
     vacant: P::State,
@@ -72,7 +72,7 @@ struct Shard<State> {
 /// Successors with their hashes, by shard.
 type Sorted<State> = Vec<Vec<(u64, State)>>;
 
-impl<'a, P: Puzzle> Table<'a, P> {
+impl<'a, P: Puzzle> SeenStates<'a, P> {
     fn new(puzzle: &'a P, vacant: P::State, watch: &'a Watch<'a>) -> Result<Self, Stopped> {
         let shard = |_| {
             Ok(Mutex::new(Shard {

@@ -79,7 +79,7 @@ fn search(
     let orders = layout.words_per_block * layout.orders.full_word().count_ones() as usize;
     let mut found = 1;
     for distance in 1.. {
-        let layer = Layer { layout, source: &source, stores_one: distance & 2 != 0 };
+        let layer = Wave { layout, source: &source, stores_one: distance & 2 != 0 };
         match layer.grow(&mut target, watch)? {
             0 => break,
             gained => found += gained,
@@ -93,13 +93,13 @@ fn search(
     Ok(())
 }
 
-struct Layer<'a> {
+struct Wave<'a> {
     layout: &'a Layout,
     source: &'a Half<'a>,
     stores_one: bool,
 }
 
-impl Layer<'_> {
+impl Wave<'_> {
     /// Adds this layer to `target`, and returns how many entries it has.
     fn grow(&self, target: &mut Half<'_>, watch: &Watch<'_>) -> Result<u64, Stopped> {
         let words = self.layout.words_per_block;

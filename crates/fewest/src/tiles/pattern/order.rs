@@ -6,7 +6,7 @@
 //! other word, and the builder handles 120 entries at a time.
 
 use super::MOST_TILES;
-use super::shuffle::{PLACES, Transfer, Word};
+use super::shuffle::{PLACES, Rearrangement, Word};
 use crate::rank::{factorial, small_rank, small_unrank};
 
 pub(super) const WORD_BITS: usize = Word::BITS as usize;
@@ -47,7 +47,7 @@ static SHUFFLED: [u8; 32 * WORD_BITS] = {
 pub(super) struct Orders {
     tiles: usize,
     /// For each rotation, what it does to each word, arranged for the builder.
-    transfers: Vec<Vec<Transfer>>,
+    transfers: Vec<Vec<Rearrangement>>,
     /// The same, arranged for the search.
     word_moves: Box<[WordMove; WORD_MOVES]>,
 }
@@ -101,7 +101,7 @@ impl Orders {
             | u16::from(SHUFFLED[(word_move * WORD_BITS + bit) % SHUFFLED.len()])
     }
 
-    pub(super) fn transfers(&self, rotation: usize) -> &[Transfer] {
+    pub(super) fn transfers(&self, rotation: usize) -> &[Rearrangement] {
         &self.transfers[rotation]
     }
 
@@ -120,11 +120,11 @@ impl Orders {
         order
     }
 
-    fn find_transfers(&self, from: usize, to: usize) -> Vec<Transfer> {
+    fn find_transfers(&self, from: usize, to: usize) -> Vec<Rearrangement> {
         // Fewer than five tiles take the last places of a word's five.
         let unused = PLACES.saturating_sub(self.tiles);
         let is_inner = |tile: &&u8| usize::from(**tile) < PLACES;
-        let mut transfers: Vec<Transfer> = Vec::new();
+        let mut transfers: Vec<Rearrangement> = Vec::new();
         for word in 0..words_per_block(self.tiles) {
             let mut order = self.first_order(word);
             let tile = order.remove(from);
@@ -138,7 +138,7 @@ impl Orders {
             let words = (word as u16, self.number(&order) / WORD_BITS as u16);
             match transfers.iter_mut().find(|known| (known.from, known.to) == (from, to)) {
                 Some(transfer) => transfer.words.push(words),
-                None => transfers.push(Transfer { from, to, words: vec![words] }),
+                None => transfers.push(Rearrangement { from, to, words: vec![words] }),
             }
         }
         transfers

@@ -50,13 +50,13 @@ fn shuffled<const FROM: usize, const TO: usize>(mut word: Word) -> Word {
 }
 
 /// The words of a block that one move shuffles alike, each with the word where it lands.
-pub(super) struct Transfer {
+pub(super) struct Rearrangement {
     pub(super) from: usize,
     pub(super) to: usize,
     pub(super) words: Vec<(u16, u16)>,
 }
 
-impl Transfer {
+impl Rearrangement {
     /// Adds the orders that the move makes of those in `source` to `target`.
     #[inline(always)]
     pub(super) fn add(&self, source: &[Word], target: &mut [Word]) {

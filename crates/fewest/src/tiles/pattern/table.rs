@@ -22,14 +22,14 @@ pub(in crate::tiles) struct Entry {
     pub(in crate::tiles) distance: u16,
 }
 
-pub(in crate::tiles) struct Table {
+pub(in crate::tiles) struct PatternTable {
     layout: Arc<Layout>,
     bits: Pages<u8>,
     home: Entry,
     home_region: CellSet,
 }
 
-impl Table {
+impl PatternTable {
     /// Measured build time on one thread, for each block and for each of its words.
     const SECONDS_PER_BLOCK: f64 = 1.0e-6;
     const SECONDS_PER_WORD: f64 = 0.2e-6;

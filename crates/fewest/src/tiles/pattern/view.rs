@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::table::Lookup;
-use super::{CellSet, Entry, MOST_CELLS, MOST_PATTERNS, MOST_TILES, Spot, Table};
+use super::{CellSet, Entry, MOST_CELLS, MOST_PATTERNS, MOST_TILES, PatternTable, Spot};
 use crate::Error;
 use crate::cpu::set_bits;
 use crate::tiles::symmetry::Symmetry;
@@ -17,7 +17,7 @@ pub(in crate::tiles) type Entries = [Entry; MOST_PATTERNS];
 pub(in crate::tiles) struct View {
     /// For each cell, the moves of a blank there and the cells where they lead.
     exits: Vec<Vec<(Direction, usize)>>,
-    tables: Vec<Arc<Table>>,
+    tables: Vec<Arc<PatternTable>>,
     /// For each cell of the user's board, the cell of the tables' board.
     turned: [u8; 32],
     /// For each tile, its pattern.
@@ -30,7 +30,7 @@ impl View {
     pub(in crate::tiles) fn new(
         shape: Shape,
         symmetry: Symmetry,
-        patterns: &[(CellSet, Arc<Table>)],
+        patterns: &[(CellSet, Arc<PatternTable>)],
     ) -> Self {
         let tables = patterns.iter().map(|(_, table)| Arc::clone(table)).collect();
         let exits = (0..shape.cells()).map(|cell| shape.neighbours(cell).collect()).collect();

@@ -8,18 +8,18 @@ use crate::search::deepening::{Meter, Tree};
 use crate::tiles::{Direction, Shape};
 
 /// A row and a column.
-type Place = [u8; 2];
+type Square = [u8; 2];
 const ROW: usize = 0;
 const COLUMN: usize = 1;
 /// The blank's home, which lies on no line.
-const NOWHERE: Place = [u8::MAX; 2];
+const NOWHERE: Square = [u8::MAX; 2];
 
 /// A board with its estimate, which each move updates.
 #[derive(Clone)]
 pub(in crate::tiles) struct Position {
     shape: Shape,
-    homes: SmallVec<[Place; 32]>,
-    blank: Place,
+    homes: SmallVec<[Square; 32]>,
+    blank: Square,
     estimate: u32,
 }
 
@@ -83,7 +83,7 @@ impl Position {
             .map(|[row, column]| usize::from(row) * self.shape.width() + usize::from(column));
         let line = self.homes[source][axis];
         let crosses_home = line == from[axis] || line == to[axis];
-        let share = |position: &Self, place: Place| {
+        let share = |position: &Self, place: Square| {
             u32::from(line.abs_diff(place[axis]))
                 + if crosses_home { 2 * position.conflicts(axis, line) } else { 0 }
         };

@@ -16,13 +16,13 @@ const REMEMBERED_DISCS: u16 = 9;
 const MOST_REMEMBERED: usize = 64;
 const MOVES_PER_RUN: usize = 2048;
 
-pub(super) struct Plan {
+pub(super) struct Itinerary {
     pub(super) variant: Variant,
     pub(super) start: Towers,
     pub(super) transfers: Vec<Transfer>,
 }
 
-impl Plan {
+impl Itinerary {
     pub(super) fn into_solution(mut self) -> Solution<DiscMove> {
         self.transfers.retain(|transfer| transfer.discs > 0 && transfer.from != transfer.to);
         let length = self.transfers.iter().map(|transfer| transfer.length(self.variant)).sum();
@@ -49,7 +49,7 @@ impl Plan {
     }
 }
 
-impl MoveSource<DiscMove> for Plan {
+impl MoveSource<DiscMove> for Itinerary {
     fn after(&self, skip: &Count) -> Box<dyn MoveStream<DiscMove> + '_> {
         Box::new(Stream {
             variant: self.variant,
