@@ -63,7 +63,8 @@ fn opened(lines: &[(usize, Transfer)], level: usize, variant: Variant) -> Vec<(u
 }
 
 fn line(depth: usize, transfer: Transfer, variant: Variant) -> String {
-    let (discs, smallest) = (usize::from(transfer.discs), transfer.smaller + 1);
+    let discs = usize::from(transfer.discs);
+    let smallest = transfer.smaller + 1;
     let what = match (discs, smallest) {
         (1, _) => format!("disc {smallest}"),
         (_, 1) => format!(

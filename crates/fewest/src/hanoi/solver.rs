@@ -51,7 +51,8 @@ impl HanoiSolver {
         start: &Towers,
         limits: &Limits,
     ) -> Result<Outcome<Solution<DiscMove>>, Halt> {
-        let (task, watch) = (Task::new(&self.puzzle, start)?, Watch::start(limits));
+        let task = Task::new(&self.puzzle, start)?;
+        let watch = Watch::start(limits);
         if let Some(solution) = task.closed_forms().into_iter().next() {
             watch.tell_method("a closed form");
             watch.admit(solution.length())?;
@@ -148,7 +149,8 @@ impl Solver for HanoiSolver {
             return settle(Ok(None));
         }
         // States of many discs are large, so fewer of them are worth listing.
-        let (goal, most) = (self.puzzle.goal_for(like)?, most / (1 + like.discs() as u64 / 64));
+        let goal = self.puzzle.goal_for(like)?;
+        let most = most / (1 + like.discs() as u64 / 64);
         if let Some((peg, distance)) = self.classic_goal_peg(like).zip(distance) {
             let is_possible = (u64::BITS - distance.leading_zeros()) as usize <= like.discs();
             let count = if is_possible { 2_u64.saturating_pow(distance.count_ones()) } else { 0 };
@@ -165,7 +167,7 @@ impl Solver for HanoiSolver {
                 <= Watch::start(limits).memory_left();
             return settle(Ok((count <= most && fits).then(|| (0..count).map(state).collect())));
         }
-        settle(list_to_goal(&self.puzzle, goal, (distance, most), &Watch::start(limits)))
+        settle(list_to_goal(&self.puzzle, goal, distance, most, &Watch::start(limits)))
     }
 
     /// Every state can reach every other, in each variant.
@@ -191,7 +193,9 @@ impl Solver for HanoiSolver {
     }
 
     fn census(&self, start: &Towers, limits: &Limits) -> Result<Census<Towers>, Error> {
-        let (discs, pegs, watch) = (start.discs(), start.pegs(), Watch::start(limits));
+        let discs = start.discs();
+        let pegs = start.pegs();
+        let watch = Watch::start(limits);
         match dense_fits(Discs::words_for(discs, pegs), &watch) {
             Ok(()) => {
                 let space = Discs::new(discs, pegs, self.puzzle.variant, false);

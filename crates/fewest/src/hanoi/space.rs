@@ -68,7 +68,8 @@ impl Discs {
                 variant.allows(from, to, pegs)
             }
         };
-        let (small, large) = (small_discs(discs, pegs), discs - small_discs(discs, pegs));
+        let small = small_discs(discs, pegs);
+        let large = discs - small_discs(discs, pegs);
         let small_tops: Vec<_> =
             (0..pegs.pow(small as u32)).map(|bit| tops(bit, 0..small, pegs)).collect();
         let states_where = |test: &dyn Fn(&Tops) -> bool| {
@@ -152,8 +153,8 @@ impl Space for Discs {
                 reached | (bits & mask).rotate_left(rotation)
             }),
         );
-        let (low, high) =
-            (&self.tops[0][word % self.tops[0].len()], &self.tops[1][word / self.tops[0].len()]);
+        let low = &self.tops[0][word % self.tops[0].len()];
+        let high = &self.tops[1][word / self.tops[0].len()];
         let tops: Tops = std::array::from_fn(|peg| low[peg].min(high[peg]));
         for Crossing { pegs, masks } in &self.crossings {
             // The smaller top disc moves. If both pegs are empty, the stride is 0 and nothing does.

@@ -27,7 +27,8 @@ impl GroupTable {
         let space = Discs::new(ends.len(), pegs, variant, true);
         let states_per_word = space.states_per_word();
         let mut table = Pages::<u16>::zeroed((space.words() * states_per_word) as u64, watch)?;
-        let (total, mut done) = (table.len() as f64, 0);
+        let total = table.len() as f64;
+        let mut done = 0;
         let distances = table.as_atomics();
         // A distance that is cut short is still a lower bound.
         let record = |distance: u64, word: usize, bits: u64| {

@@ -19,7 +19,8 @@ pub(super) struct Task<'a> {
 
 impl<'a> Task<'a> {
     pub(super) fn new(puzzle: &Hanoi, start: &'a Towers) -> Result<Self, Error> {
-        let (mut from, mut to) = (start.places(), puzzle.goal_for(start)?.places());
+        let mut from = start.places();
+        let mut to = puzzle.goal_for(start)?.places();
         while !from.is_empty() && from.last() == to.last() {
             from.pop();
             to.pop();

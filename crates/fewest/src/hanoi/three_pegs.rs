@@ -8,9 +8,11 @@ use super::transfer::Transfer;
 /// The two candidate routes between states, given as each disc's peg. The largest must differ.
 pub(super) fn routes(start: &[u8], goal: &[u8]) -> [Vec<Transfer>; 2] {
     let largest = start.len() - 1;
-    let (from, to) = (start[largest], goal[largest]);
+    let from = start[largest];
+    let to = goal[largest];
     let third = 3 - from - to;
-    let (start, goal) = (&start[..largest], &goal[..largest]);
+    let start = &start[..largest];
+    let goal = &goal[..largest];
     let once =
         [gather(start, third), vec![Transfer::single(largest, from, to)], scatter(third, goal)];
     let detour = vec![

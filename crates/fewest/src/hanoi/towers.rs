@@ -51,7 +51,9 @@ impl Towers {
                 stack.reverse();
             }
             if let Some(pair) = stack.windows(2).find(|pair| pair[0] < pair[1]) {
-                let (small, large, peg) = (pair[0], pair[1], peg_letter(peg as u8));
+                let small = pair[0];
+                let large = pair[1];
+                let peg = peg_letter(peg as u8);
                 return Err(Error::input(format!(
                     "disc {large} is out of order: it lies on disc {small} on peg {peg}"
                 )));

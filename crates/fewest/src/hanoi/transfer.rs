@@ -57,7 +57,9 @@ impl Transfer {
 
     /// The smaller transfers that make up one which is more than a single move.
     pub(super) fn parts(self, variant: Variant) -> SmallVec<[Self; 5]> {
-        let (from, to, spare) = (self.from, self.to, self.spare_pegs().next().unwrap_or(0));
+        let from = self.from;
+        let to = self.to;
+        let spare = self.spare_pegs().next().unwrap_or(0);
         let is_wide = self.pegs.count_ones() > 3;
         let parked = if is_wide {
             discs_to_park(self.discs.into(), self.pegs.count_ones() as usize) as u16
@@ -84,7 +86,8 @@ impl Transfer {
     }
 
     pub(super) fn length(self, variant: Variant) -> BigUint {
-        let (discs, one) = (u32::from(self.discs), BigUint::from(1_u8));
+        let discs = u32::from(self.discs);
+        let one = BigUint::from(1_u8);
         match (variant, self.is_direct(variant)) {
             (Variant::Classic, _) if self.pegs.count_ones() == 3 => (one << discs) - 1_u8,
             (Variant::Classic, _) => {
@@ -104,7 +107,8 @@ fn discs_at_level(level: usize, pegs: usize) -> usize {
 }
 
 fn frame_stewart(mut discs: usize, pegs: usize) -> BigUint {
-    let (mut length, mut level) = (BigUint::ZERO, 0);
+    let mut length = BigUint::ZERO;
+    let mut level = 0;
     while discs > 0 {
         let taken = discs.min(discs_at_level(level, pegs));
         length += BigUint::from(taken) << level;
@@ -116,7 +120,8 @@ fn frame_stewart(mut discs: usize, pegs: usize) -> BigUint {
 /// Deals the discs between the parked group, whose moves all happen twice, and the group with one
 /// peg fewer, always to the one where a disc adds the fewest moves.
 fn discs_to_park(mut discs: usize, pegs: usize) -> usize {
-    let (mut parked, mut level) = (0, 0);
+    let mut parked = 0;
+    let mut level = 0;
     while discs > 0 {
         discs = discs.saturating_sub(discs_at_level(level, pegs - 1));
         if level > 0 {

@@ -71,7 +71,8 @@ impl Pouring {
 
     /// The total poured when this many pours have ended.
     fn total_after(self, pours: u64) -> u128 {
-        let (mut low, mut high) = (0, u128::from(pours) * self.given);
+        let mut low = 0;
+        let mut high = u128::from(pours) * self.given;
         while low < high {
             let middle = low.midpoint(high);
             (low, high) =
@@ -86,7 +87,8 @@ impl Pouring {
             return (u128::from(moves) * self.given, 0);
         }
         let total = self.total_after(moves / 2);
-        let (in_source, in_other) = (self.given - total % self.given, total % self.taken);
+        let in_source = self.given - total % self.given;
+        let in_other = total % self.taken;
         match (moves % 2, in_other) {
             (1, _) => (in_source, in_other),
             (_, 0) => (in_source, self.taken),
@@ -105,7 +107,8 @@ fn least_multiple(step: u128, remainder: u128, modulus: u128) -> Option<u128> {
 
 impl MoveSource<JugMove> for Pouring {
     fn after(&self, skip: &Count) -> Box<dyn MoveStream<JugMove> + '_> {
-        let (from, to) = (self.source, 1 - self.source);
+        let from = self.source;
+        let to = 1 - self.source;
         let (mut in_source, mut in_other) = self.levels_after(skip.saturating_u64());
         Box::new((skip.saturating_u64()..self.length).map(move |index| {
             if index % 2 == 1 {

@@ -107,7 +107,8 @@ impl Jugs {
 
     /// A state with these amounts. Fails unless there is one for each jug and each fits.
     pub fn amounts(&self, levels: &[u64]) -> Result<Amounts, Error> {
-        let (given, jugs) = (levels.len(), self.capacities.len());
+        let given = levels.len();
+        let jugs = self.capacities.len();
         if given != jugs {
             return Err(Error::input(format!(
                 "expected {jugs} amounts, one for each jug, but found {given}"
@@ -144,8 +145,12 @@ impl Jugs {
         };
         let supply = from.map_or(u64::MAX, |jug| levels[jug]);
         let amount = supply.min(to.map_or(u64::MAX, |jug| self.capacities[jug] - levels[jug]));
-        from.inspect(|&jug| levels[jug] -= amount);
-        to.inspect(|&jug| levels[jug] += amount);
+        if let Some(jug) = from {
+            levels[jug] -= amount;
+        }
+        if let Some(jug) = to {
+            levels[jug] += amount;
+        }
         amount
     }
 

@@ -113,7 +113,7 @@ impl Solver for JugSolver {
             return settle(Ok(None));
         };
         let states = (0..all.size()).map(|rank| Amounts(all.digits(rank).collect()));
-        settle(list_forwards(&self.0, states, (distance, most), &Watch::start(limits)))
+        settle(list_forwards(&self.0, states, distance, most, &Watch::start(limits)))
     }
 
     fn draw(

@@ -78,9 +78,11 @@ pub(crate) const fn factorial(items: usize) -> usize {
 
 /// The Cantor rank of the relative order of a few different values, unchecked, for tables.
 pub(crate) const fn small_rank(values: &[u8]) -> usize {
-    let (mut rank, mut place) = (0, 0);
+    let mut rank = 0;
+    let mut place = 0;
     while place < values.len() {
-        let (mut smaller_after, mut later) = (0, place + 1);
+        let mut smaller_after = 0;
+        let mut later = place + 1;
         while later < values.len() {
             smaller_after += (values[later] < values[place]) as usize;
             later += 1;

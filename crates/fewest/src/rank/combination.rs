@@ -23,7 +23,8 @@ impl Combinations {
         let mut low = Box::new([0; 1 << LOW_BITS]);
         let mut high = Box::new([0; 1 << HIGH_BITS]);
         for mask in 1..1_usize << places.min(LOW_BITS) {
-            let (top, members) = (mask.ilog2() as usize, mask.count_ones() as usize);
+            let top = mask.ilog2() as usize;
+            let members = mask.count_ones() as usize;
             low[mask] = low[mask ^ 1 << top] + binomial(top, members) as u16;
         }
         for mask in 1..1_usize << places.saturating_sub(LOW_BITS) {
@@ -36,8 +37,8 @@ impl Combinations {
 
     #[inline(always)]
     pub(crate) fn rank(&self, mask: u32) -> usize {
-        let (low, high) =
-            (mask as usize % self.low.len(), (mask as usize >> LOW_BITS) % self.high.len());
+        let low = mask as usize % self.low.len();
+        let high = (mask as usize >> LOW_BITS) % self.high.len();
         usize::from(self.low[low]) + self.high[high] as usize
     }
 

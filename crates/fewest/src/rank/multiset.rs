@@ -59,7 +59,9 @@ impl Arrangements {
 
     #[inline(always)]
     pub(crate) fn rank(&self, values: impl Iterator<Item = u64>) -> u64 {
-        let (mut rank, mut left, mut unused) = (0, self.length, self.present);
+        let mut rank = 0;
+        let mut left = self.length;
+        let mut unused = self.present;
         if self.is_distinct() {
             // This is the Cantor rank, which needs no division. The last value adds nothing.
             for (weight, value) in self.weights[..self.length as usize - 1].iter().zip(values) {
@@ -68,7 +70,8 @@ impl Arrangements {
             }
             return rank;
         }
-        let (mut counts, mut size) = (self.counts, self.size);
+        let mut counts = self.counts;
+        let mut size = self.size;
         for value in values.map(|value| value as usize % 64) {
             let smaller: u64 = counts[..value].iter().copied().map(u64::from).sum();
             rank += size * smaller / left;
@@ -85,7 +88,8 @@ impl Arrangements {
             return self.with_repeats(rank).for_each(visit);
         }
         // The places of the unused values, four bits each. The divisions do not wait for each other.
-        let (mut unused, mut higher) = (0xfedc_ba98_7654_3210_u64, 0);
+        let mut unused = 0xfedc_ba98_7654_3210_u64;
+        let mut higher = 0;
         for (left, weight) in (1..=self.length).rev().zip(&self.weights) {
             let shift = 4 * (rank / weight - higher * left);
             higher = rank / weight;
@@ -95,10 +99,13 @@ impl Arrangements {
     }
 
     fn with_repeats(&self, mut rank: u64) -> impl Iterator<Item = u64> {
-        let (mut counts, mut size, mut unused) = (self.counts, self.size, self.present);
+        let mut counts = self.counts;
+        let mut size = self.size;
+        let mut unused = self.present;
         (1..=self.length).rev().map(move |left| {
             // The value is the one at this place among those that remain, in order.
-            let (place, mut smaller) = (rank * left / size, 0);
+            let place = rank * left / size;
+            let mut smaller = 0;
             let is_past = |&value: &usize| {
                 smaller += u64::from(counts[value]);
                 smaller > place

@@ -31,7 +31,8 @@ pub(crate) struct Packing {
 impl Packing {
     /// Room for numbers from 0 up to each of `largest`.
     pub(crate) fn new(largest: impl IntoIterator<Item = u64>) -> Self {
-        let (mut word, mut used) = (0, 0);
+        let mut word = 0;
+        let mut used = 0;
         let place = |largest: u64| {
             let bits = (largest | 1).ilog2() + 1;
             if used + bits > u64::BITS {

@@ -38,14 +38,19 @@ pub(super) fn list<const WORDS: usize>(
         (Some(backward), Some(goals)) => list_backwards(
             goals,
             |state: &_, visit: &mut dyn FnMut(_, _)| confirmed(rules, backward, state, visit),
-            wanted,
+            wanted.0,
+            wanted.1,
             0,
             watch,
         )?,
         (Some(_), None) => None,
-        (None, _) => {
-            list_forwards(&Packed::<WORDS>::forwards(rules), [like.padded()], wanted, watch)?
-        }
+        (None, _) => list_forwards(
+            &Packed::<WORDS>::forwards(rules),
+            [like.padded()],
+            wanted.0,
+            wanted.1,
+            watch,
+        )?,
     };
     Ok(listed.map(|listed| {
         listed.into_iter().map(|(state, distance)| (rules.values(&state), distance)).collect()

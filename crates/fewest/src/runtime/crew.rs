@@ -92,10 +92,13 @@ impl Crew {
             loop {
                 let wanted = lock(&pieces).len().saturating_sub(1);
                 for _ in 0..self.vacancies().clamp(0, wanted as isize) {
-                    let (shift, prepare, work_on_next) = (self.work(), &prepare, &work_on_next);
+                    let shift = self.work();
+                    let prepare = &prepare;
+                    let work_on_next = &work_on_next;
                     // If the system refuses a thread, the others do its share.
                     let _ = thread::Builder::new().spawn_scoped(scope, move || {
-                        let (_shift, mut scratch) = (shift, prepare());
+                        let _shift = shift;
+                        let mut scratch = prepare();
                         while work_on_next(&mut scratch) && self.vacancies() >= 0 {}
                     });
                 }

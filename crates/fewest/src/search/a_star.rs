@@ -36,11 +36,13 @@ pub(crate) fn a_star_within<P: Puzzle>(
 ) -> Result<Option<Vec<P::Move>>, Halt> {
     let mut frontier = Frontier::new(puzzle.heap_bytes(start), watch)?;
     frontier.offer(start.clone(), None, 0, |state| puzzle.estimate(state))?;
-    let (mut edges, mut ticker) = (Vec::new(), Ticker::new(watch));
+    let mut edges = Vec::new();
+    let mut ticker = Ticker::new(watch);
     for _ in 0..=most_nodes {
         let (priority, number) = frontier.pop().ok_or_else(Unsolvable::exhausted)?;
         watch.prove(priority)?;
-        let (state, cost) = (frontier.visited.state(number).clone(), frontier.visited[number].cost);
+        let state = frontier.visited.state(number).clone();
+        let cost = frontier.visited[number].cost;
         if puzzle.is_goal(&state) {
             let mut chain = frontier.ancestry(number);
             chain.reverse();

@@ -75,8 +75,10 @@ fn meet<'a, P: Reversible>(
     for goal in puzzle.goals(start) {
         sides.offer(BACKWARD, goal, None, 0)?;
     }
-    let (mut edges, mut ticker) = (Vec::new(), Ticker::new(watch));
-    let (mut side, mut layer) = (FORWARD, None);
+    let mut edges = Vec::new();
+    let mut ticker = Ticker::new(watch);
+    let mut side = FORWARD;
+    let mut layer = None;
     while let [Some(ahead), Some(behind)] = sides.frontiers.each_ref().map(Frontier::least_priority)
     {
         // A solution that has not been seen leaves each side through a waiting state,

@@ -37,8 +37,10 @@ pub(crate) fn breadth_first_moves<P: Puzzle>(
     // also the queue.
     let mut visited = Visited::<_, Number>::new(puzzle.heap_bytes(start), watch)?;
     visited.insert(start.clone(), 0)?;
-    let (mut edges, mut ticker) = (Vec::new(), Ticker::new(watch));
-    let (mut layer, mut depth) = (0..1, 0);
+    let mut edges = Vec::new();
+    let mut ticker = Ticker::new(watch);
+    let mut layer = 0..1;
+    let mut depth = 0;
     while !layer.is_empty() {
         depth += 1;
         watch.prove(depth)?;

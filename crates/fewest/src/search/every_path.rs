@@ -40,13 +40,15 @@ pub(crate) fn every_path_renamed<P: Puzzle, Move: Clone + 'static>(
     let visited = &frontier.visited;
     let mut booking = watch.book((visited.len() * size_of::<usize>()) as u64)?;
     let (mut graph, mut places): (Graph<Move>, _) = (Vec::new(), vec![usize::MAX; visited.len()]);
-    let (mut edges, mut ticker) = (Vec::new(), Ticker::silent(watch));
+    let mut edges = Vec::new();
+    let mut ticker = Ticker::silent(watch);
     // Farthest first, so that a state's successors are settled before it is.
     expanded.sort_by_key(|&(cost, _)| Reverse(cost));
     for (cost, number) in
         expanded.into_iter().filter(|&(cost, number)| visited[number].cost == cost)
     {
-        let (state, mut onward) = (visited.state(number), Vec::new());
+        let state = visited.state(number);
+        let mut onward = Vec::new();
         let is_goal = puzzle.is_goal(state);
         if !is_goal {
             expand(puzzle, state, &mut edges, &mut ticker)?;
@@ -90,12 +92,15 @@ fn explore<'a, P: Puzzle>(
     let mut frontier =
         Frontier::new(puzzle.heap_bytes(start) + 3 * size_of::<(u64, Number)>(), watch)?;
     frontier.offer(start.clone(), None, 0, |_| 0)?;
-    let (mut expanded, mut edges, mut ticker) = (Vec::new(), Vec::new(), Ticker::new(watch));
+    let mut expanded = Vec::new();
+    let mut edges = Vec::new();
+    let mut ticker = Ticker::new(watch);
     while let Some((priority, number)) =
         frontier.pop().filter(|&(priority, _)| distance.is_none_or(|distance| priority <= distance))
     {
         watch.prove(priority)?;
-        let (state, cost) = (frontier.visited.state(number).clone(), frontier.visited[number].cost);
+        let state = frontier.visited.state(number).clone();
+        let cost = frontier.visited[number].cost;
         expanded.push((cost, number));
         if puzzle.is_goal(&state) {
             distance = Some(cost);

@@ -70,7 +70,8 @@ impl<'a, State: Eq + Hash> Frontier<'a, State> {
     pub(crate) fn pop(&mut self) -> Option<(u64, Number)> {
         loop {
             let mut bucket = self.queue.first_entry()?;
-            let (priority, number) = (*bucket.key(), bucket.get_mut().pop()?);
+            let priority = *bucket.key();
+            let number = bucket.get_mut().pop()?;
             if bucket.get().is_empty() {
                 bucket.remove();
             }

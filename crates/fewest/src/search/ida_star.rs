@@ -56,7 +56,8 @@ fn iterate<P: Puzzle>(
     bound: u64,
     watch: &Watch<'_>,
 ) -> Result<Pass<P::Move>, Halt> {
-    let (mut ticker, mut booking) = (Ticker::new(watch), watch.book(0)?);
+    let mut ticker = Ticker::new(watch);
+    let mut booking = watch.book(0)?;
     let edge_bytes = 2 * size_of::<Stage<P>>() + puzzle.heap_bytes(start);
     let mut open = |state: P::State, cost, depth: usize| -> Result<Stage<P>, Halt> {
         let mut untried = Vec::new();
@@ -68,7 +69,8 @@ fn iterate<P: Puzzle>(
     let mut path = vec![open(start.clone(), 0, 1)?];
     let mut on_path: HashSet<_, foldhash::fast::RandomState> =
         [start.clone()].into_iter().collect();
-    let (mut moves, mut least_excess) = (Vec::new(), None::<u64>);
+    let mut moves = Vec::new();
+    let mut least_excess = None::<u64>;
     while let Some(level) = path.last_mut() {
         let Some((step, next)) = level.untried.pop() else {
             on_path.remove(&level.state);

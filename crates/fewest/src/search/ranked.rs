@@ -38,12 +38,15 @@ fn ranked_moves<P: Ranked>(
         if rank >= puzzle.state_count() {
             return Err(Error::input(format!("rank {rank} is not below the state count")));
         }
-        let (word, bit) = (&mut seen[(rank / 64) as usize], 1 << (rank % 64));
+        let word = &mut seen[(rank / 64) as usize];
+        let bit = 1 << (rank % 64);
         Ok((std::mem::replace(word, *word | bit) & bit == 0).then_some(rank))
     };
     let mut layers = vec![Vec::from_iter(mark(start)?.map(|rank| Reached { rank, parent: 0 }))];
-    let (mut edges, mut ticker) = (Vec::new(), Ticker::new(watch));
-    let (mut booking, mut stored) = (watch.book(0)?, 0);
+    let mut edges = Vec::new();
+    let mut ticker = Ticker::new(watch);
+    let mut booking = watch.book(0)?;
+    let mut stored = 0;
     while let Some(layer) = layers.last().filter(|layer| !layer.is_empty()) {
         watch.prove(layers.len() as u64)?;
         let mut next_layer = Vec::new();

@@ -14,23 +14,26 @@ pub type Listing<State> = Option<Vec<(State, u64)>>;
 pub(crate) fn list_to_goal<P: Reversible>(
     puzzle: &P,
     goal: P::State,
-    wanted: (Option<u64>, u64),
+    wanted: Option<u64>,
+    most: u64,
     watch: &Watch<'_>,
 ) -> Result<Listing<P::State>, Halt> {
     let earlier = |state: &P::State, visit: &mut dyn FnMut(u64, P::State)| {
         puzzle.predecessors(state, |step, earlier| visit(puzzle.cost(&earlier, &step), earlier))
     };
     let heap_bytes = puzzle.heap_bytes(&goal);
-    list_backwards([goal], earlier, wanted, heap_bytes, watch)
+    list_backwards([goal], earlier, wanted, most, heap_bytes, watch)
 }
 
-/// The states that reach `goals`, at one distance or at any. `heap_bytes` is what one owns.
+/// The states that reach `goals`, at the `wanted` distance or at any, unless more than `most` must be
+/// visited. `heap_bytes` is what one state owns.
 ///
 /// `earlier` calls a function with the cost of each move into a state, and the state that it comes from.
 pub(crate) fn list_backwards<State: Clone + Eq + std::hash::Hash>(
     goals: impl IntoIterator<Item = State>,
     earlier: impl Fn(&State, &mut dyn FnMut(u64, State)) -> Result<(), Error>,
-    (wanted, most): (Option<u64>, u64),
+    wanted: Option<u64>,
+    most: u64,
     heap_bytes: usize,
     watch: &Watch<'_>,
 ) -> Result<Listing<State>, Halt> {
@@ -38,7 +41,9 @@ pub(crate) fn list_backwards<State: Clone + Eq + std::hash::Hash>(
     for goal in goals {
         frontier.offer(goal, None, 0, |_| 0)?;
     }
-    let (mut listed, mut edges, mut ticker) = (Vec::new(), Vec::new(), Ticker::new(watch));
+    let mut listed = Vec::new();
+    let mut edges = Vec::new();
+    let mut ticker = Ticker::new(watch);
     while let Some((cost, number)) =
         frontier.pop().filter(|&(cost, _)| wanted.is_none_or(|wanted| cost <= wanted))
     {
@@ -66,7 +71,8 @@ pub(crate) fn list_backwards<State: Clone + Eq + std::hash::Hash>(
 pub(crate) fn list_forwards<P: Puzzle>(
     puzzle: &P,
     roots: impl IntoIterator<Item = P::State>,
-    (wanted, most): (Option<u64>, u64),
+    wanted: Option<u64>,
+    most: u64,
     watch: &Watch<'_>,
 ) -> Result<Listing<P::State>, Halt> {
     let mut roots = roots.into_iter().peekable();
@@ -74,8 +80,10 @@ pub(crate) fn list_forwards<P: Puzzle>(
     let mut visited =
         Visited::<_, Vec<(u64, Number)>>::new(2 * (heap_bytes + size_of::<P::State>()), watch)?;
     roots.try_for_each(|root| visited.insert(root, Vec::new()).map(|_| ()))?;
-    let (mut edges, mut ticker, mut booking, mut recorded) =
-        (Vec::new(), Ticker::new(watch), watch.book(0)?, 0);
+    let mut edges = Vec::new();
+    let mut ticker = Ticker::new(watch);
+    let mut booking = watch.book(0)?;
+    let mut recorded = 0;
     let mut number = 0;
     while (number as usize) < visited.len() {
         if visited.len() as u64 > most {
@@ -96,7 +104,7 @@ pub(crate) fn list_forwards<P: Puzzle>(
         visited[number].iter().for_each(|&(cost, earlier)| visit(cost, earlier));
         Ok(())
     };
-    let listed = list_backwards(goals, earlier, (wanted, u64::MAX), 0, watch)?;
+    let listed = list_backwards(goals, earlier, wanted, u64::MAX, 0, watch)?;
     Ok(listed.map(|listed| {
         listed
             .into_iter()
@@ -113,7 +121,9 @@ pub(crate) fn wander<State: PartialEq>(
     random: &mut Random,
     watch: &Watch<'_>,
 ) -> Result<State, Halt> {
-    let (mut previous, mut choices, mut ticker) = (None, Vec::new(), Ticker::silent(watch));
+    let mut previous = None;
+    let mut choices = Vec::new();
+    let mut ticker = Ticker::silent(watch);
     for _ in 0..steps {
         choices.clear();
         neighbours(&state, &mut choices)?;

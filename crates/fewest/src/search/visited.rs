@@ -106,7 +106,8 @@ impl<'a, State: Eq + Hash, Record> Visited<'a, State, Record> {
     }
 
     fn index_state(&mut self, number: Number, hash: u64) {
-        let (shard, slot) = (self.shard_of(hash), Slot { number, hash: hash as u32 });
+        let shard = self.shard_of(hash);
+        let slot = Slot { number, hash: hash as u32 };
         self.shards[shard]
             .insert_unique(Slot::spread(slot.hash), slot, |old| Slot::spread(old.hash));
     }

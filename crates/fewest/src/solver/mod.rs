@@ -123,12 +123,7 @@ pub trait Solver: Sync {
         most: u64,
         limits: &Limits,
     ) -> Answer<Listing<StateOf<Self>>> {
-        settle(list_forwards(
-            self.puzzle(),
-            [like.clone()],
-            (distance, most),
-            &Watch::start(limits),
-        ))
+        settle(list_forwards(self.puzzle(), [like.clone()], distance, most, &Watch::start(limits)))
     }
 
     /// For [`generate`](crate::generate): a random solvable start, or [`Outcome::Unsolvable`] if this

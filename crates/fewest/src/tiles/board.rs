@@ -31,7 +31,8 @@ impl Board {
         }
         let mut seen = [0_u64; 16];
         for (cell, &tile) in tiles.iter().enumerate() {
-            let (word, bit) = (usize::from(tile) / 64, 1 << (tile % 64));
+            let word = usize::from(tile) / 64;
+            let bit = 1 << (tile % 64);
             if usize::from(tile) >= count || seen[word] & bit != 0 {
                 return Err(misplaced(shape, tiles, cell));
             }
@@ -81,8 +82,8 @@ impl Board {
     /// For each cell, the cell where its tile stands in `goal`. Solvers work on this, so that
     /// they need not know the goal's numbering.
     pub(super) fn homes(&self, goal: &Self) -> Cells {
-        let (mut home_of_tile, mut homes) =
-            (Cells::from_slice(&self.cells), Cells::from_slice(&self.cells));
+        let mut home_of_tile = Cells::from_slice(&self.cells);
+        let mut homes = Cells::from_slice(&self.cells);
         let home_of_tile = home_of_tile.as_mut_slice();
         for (cell, &tile) in goal.tiles().iter().enumerate() {
             home_of_tile[usize::from(tile)] = cell as u16;
@@ -108,7 +109,8 @@ impl Board {
 #[cold]
 fn misplaced(shape: Shape, tiles: &[u16], cell: usize) -> Error {
     let name = |tile: u16| if tile == 0 { "the blank".to_owned() } else { format!("tile {tile}") };
-    let (tile, last) = (tiles[cell], tiles.len() as u16 - 1);
+    let tile = tiles[cell];
+    let last = tiles.len() as u16 - 1;
     let (row, column) = shape.place(cell);
     let fault = if tile > last {
         format!("is out of range: a {shape} board has tiles 1 to {last} and a blank")
@@ -116,7 +118,9 @@ fn misplaced(shape: Shape, tiles: &[u16], cell: usize) -> Error {
         "is a duplicate: it appears twice".to_owned()
     };
     let missing = (0..=last).find(|tile| !tiles.contains(tile)).map(name).unwrap_or_default();
-    let (tile, row, column) = (name(tile), row + 1, column + 1);
+    let tile = name(tile);
+    let row = row + 1;
+    let column = column + 1;
     Error::input(format!("{tile} (row {row}, column {column}) {fault}, and {missing} is missing"))
 }
 

@@ -39,7 +39,8 @@ pub(super) fn census(
 }
 
 fn transposed(board: &Board) -> Board {
-    let (shape, tiles) = (board.shape(), board.tiles());
+    let shape = board.shape();
+    let tiles = board.tiles();
     let column = |first: usize| tiles[first..].iter().step_by(shape.width()).copied();
     Board::from_permutation(shape.transposed(), (0..shape.width()).flat_map(column).collect())
 }
@@ -71,7 +72,8 @@ struct BoardSpace {
 
 impl BoardSpace {
     fn new(root: &Board) -> Self {
-        let (shape, count) = (root.shape(), root.shape().cells() - 1);
+        let shape = root.shape();
+        let count = root.shape().cells() - 1;
         let blank = |cell: usize| {
             let is_vertical = |(direction, _): &(Direction, usize)| *direction < Direction::Left;
             let (vertical, horizontal): (Vec<_>, Vec<_>) =
@@ -97,10 +99,8 @@ impl BoardSpace {
     }
 
     fn board(&self, number: u64) -> Board {
-        let (cell, half) = (
-            number as usize / 64 / self.words_per_cell,
-            number as usize % (64 * self.words_per_cell),
-        );
+        let cell = number as usize / 64 / self.words_per_cell;
+        let half = number as usize % (64 * self.words_per_cell);
         let mut order = vec![0; self.tiles.len()];
         small_unrank(2 * half + (digit_parity(2 * half, 2) ^ self.blanks[cell].parity), &mut order);
         let mut cells: Cells = order.iter().map(|&place| self.tiles[usize::from(place)]).collect();
@@ -121,7 +121,8 @@ fn digit_parity(mut number: usize, mut base: usize) -> usize {
 
 impl Rotation {
     fn new(from: usize, to: usize, tiles: usize) -> Self {
-        let (rest, places) = (tiles - from.min(to), from.abs_diff(to));
+        let rest = tiles - from.min(to);
+        let places = from.abs_diff(to);
         let weight = factorial(rest - places);
         let change = |digits: usize| {
             let mut order = vec![0; rest];
@@ -148,8 +149,8 @@ impl Space for BoardSpace {
 
     #[inline(always)]
     fn spread(&self, word: usize, bits: u64, marks: &mut Marks<'_>) -> Result<(), Error> {
-        let (blank, offset) =
-            (&self.blanks[word / self.words_per_cell], word % self.words_per_cell);
+        let blank = &self.blanks[word / self.words_per_cell];
+        let offset = word % self.words_per_cell;
         blank.beside.iter().for_each(|to| marks.add(to * self.words_per_cell + offset, bits));
         let first_rank = 128 * offset;
         for Rotation { to, weight, changes } in &blank.rotations {

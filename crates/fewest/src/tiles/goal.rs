@@ -67,7 +67,8 @@ impl Goal {
 fn spiral(shape: Shape) -> Cells {
     let turns = [Direction::Right, Direction::Down, Direction::Left, Direction::Up];
     let mut cells = Cells::from_elem(0, shape.cells());
-    let (mut cell, mut heading) = (0, 0);
+    let mut cell = 0;
+    let mut heading = 0;
     for tile in 1..shape.cells() as u16 {
         cells[cell] = tile;
         let free = |turn: usize| {

@@ -58,12 +58,14 @@ impl Shape {
 
     /// A cell's row and column. Cells are numbered in reading order.
     pub(super) fn place(self, cell: usize) -> (usize, usize) {
-        let (cell, width) = (cell as u16, u16::from(self.width));
+        let cell = cell as u16;
+        let width = u16::from(self.width);
         ((cell / width).into(), (cell % width).into())
     }
 
     pub(super) fn steps_between(self, from: usize, to: usize) -> usize {
-        let (from, to) = (self.place(from), self.place(to));
+        let from = self.place(from);
+        let to = self.place(to);
         from.0.abs_diff(to.0) + from.1.abs_diff(to.1)
     }
 

@@ -162,7 +162,8 @@ impl Solver for TileSolver {
         most: u64,
         limits: &Limits,
     ) -> Answer<Listing<Board>> {
-        let (shape, goal) = (like.shape(), self.puzzle.goal_board(like.shape())?);
+        let shape = like.shape();
+        let goal = self.puzzle.goal_board(like.shape())?;
         // Korf and Schultze searched the whole 4x4 space from a corner, and found its radius to be 80.
         let is_beyond_radius = (shape.width(), shape.height()) == (4, 4)
             && [0, 3, 12, 15].contains(&goal.blank())
@@ -170,7 +171,7 @@ impl Solver for TileSolver {
         settle(match distance {
             _ if is_beyond_radius => Ok(Some(Vec::new())),
             None if shape.solvable_boards() > most as f64 && !shape.is_line() => Ok(None),
-            _ => list_to_goal(&self.puzzle, goal, (distance, most), &Watch::start(limits)),
+            _ => list_to_goal(&self.puzzle, goal, distance, most, &Watch::start(limits)),
         })
     }
 

@@ -62,7 +62,8 @@ pub(super) struct Tier {
 
 /// The tiers for a goal, weakest first. A single line or a large board has none.
 pub(super) fn plans(goal: &Board) -> Vec<TierPlan> {
-    let (frame, tiles) = (Frame::of(goal), goal.shape().cells() - 1);
+    let frame = Frame::of(goal);
+    let tiles = goal.shape().cells() - 1;
     let plan = |level, largest, wanted| TierPlan {
         level,
         goal: goal.clone(),

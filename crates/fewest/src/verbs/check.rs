@@ -49,7 +49,8 @@ pub fn check_legal<P: Puzzle>(
     start: &P::State,
     moves: &[P::Move],
 ) -> Result<Verdict, Error> {
-    let (mut state, mut distance) = (start.clone(), 0_u64);
+    let mut state = start.clone();
+    let mut distance = 0_u64;
     for (step, at) in moves.iter().zip(1..) {
         distance = distance.saturating_add(puzzle.cost(&state, step));
         match puzzle.play(&mut state, step) {
@@ -68,7 +69,8 @@ pub fn check_legal<P: Puzzle>(
 /// use fewest::tiles::{TileSolver, Tiles};
 /// use fewest::{Limits, Notation, Verdict, check};
 ///
-/// let (tiles, board) = (Tiles::default(), "1 2 3/4 0 6/7 5 8".parse()?);
+/// let tiles = Tiles::default();
+/// let board = "1 2 3/4 0 6/7 5 8".parse()?;
 /// let moves = tiles.read_moves("uddr")?;
 /// let verdict = check(&TileSolver::new(tiles), &board, &moves, &Limits::new())?.solved().unwrap();
 /// assert!(matches!(verdict, Verdict::Longer { shortest: 2, first_waste: 1, .. }));
@@ -80,7 +82,8 @@ pub fn check<S: Solver>(
     moves: &[MoveOf<S>],
     limits: &Limits,
 ) -> Answer<Verdict> {
-    let (verdict, limits) = (check_legal(solver.puzzle(), start, moves)?, limits.started());
+    let verdict = check_legal(solver.puzzle(), start, moves)?;
+    let limits = limits.started();
     let Verdict::Legal { distance } = verdict else { return settle(Ok(verdict)) };
     let compare = || {
         let shortest = solver.distance(start, &limits)?.proved()?.saturating_u64();
@@ -111,11 +114,14 @@ fn first_waste<S: Solver>(
     shortest: u64,
     limits: &Limits,
 ) -> Result<usize, Halt> {
-    let (mut good, mut wasted) = (0, moves.len());
-    let (mut state, mut left) = (start.clone(), shortest);
+    let mut good = 0;
+    let mut wasted = moves.len();
+    let mut state = start.clone();
+    let mut left = shortest;
     while good + 1 < wasted {
-        let (middle, mut probe, mut probe_left) =
-            (good.midpoint(wasted), state.clone(), Some(left));
+        let middle = good.midpoint(wasted);
+        let mut probe = state.clone();
+        let mut probe_left = Some(left);
         for step in &moves[good..middle] {
             probe_left =
                 probe_left.and_then(|left| left.checked_sub(solver.puzzle().cost(&probe, step)));

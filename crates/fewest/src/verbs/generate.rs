@@ -49,7 +49,8 @@ impl Sample {
 /// use fewest::tiles::{TileSolver, Tiles};
 /// use fewest::{Limits, Sample, generate};
 ///
-/// let (solver, like) = (TileSolver::new(Tiles::default()), "1 2 3/4 5 6/7 8 0".parse()?);
+/// let solver = TileSolver::new(Tiles::default());
+/// let like = "1 2 3/4 5 6/7 8 0".parse()?;
 /// let hardest = generate(&solver, &like, Sample::new(2, 7).with_distance(31), &Limits::new())?;
 /// assert_eq!(hardest.solved().unwrap().len(), 2);
 /// assert!(generate(&solver, &like, Sample::new(3, 7).with_distance(31), &Limits::new()).is_err());
@@ -107,7 +108,8 @@ impl<S: Solver> Maker<'_, S> {
             .into());
         }
         // A listing's order is fixed by the move order, and owes nothing to hashes or threads.
-        let (mut all, mut random) = (all, Random::new(seed, 0));
+        let mut all = all;
+        let mut random = Random::new(seed, 0);
         let pick = |_| all.swap_remove(random.index(all.len()));
         Ok((0..number).map(pick).map(|(state, distance)| (state, Some(distance))).collect())
     }
@@ -115,7 +117,10 @@ impl<S: Solver> Maker<'_, S> {
     fn draw_all(&self) -> Result<Vec<Made<S>>, Halt> {
         let state_bytes = size_of::<Made<S>>() + self.solver.puzzle().heap_bytes(self.like);
         let _starts = self.watch.book((5 * self.sample.number * state_bytes) as u64)?;
-        let (mut made, mut seen, mut tries, mut misses) = (Vec::new(), HashSet::new(), 0, 0);
+        let mut made = Vec::new();
+        let mut seen = HashSet::new();
+        let mut tries = 0;
+        let mut misses = 0;
         while made.len() < self.sample.number {
             let round: Vec<OnceLock<_>> =
                 (made.len()..self.sample.number).take(64).map(|_| OnceLock::new()).collect();
@@ -188,7 +193,8 @@ impl<S: Solver> Maker<'_, S> {
         else {
             return Ok(None);
         };
-        let (puzzle, mut left) = (self.solver.puzzle(), solution.distance().saturating_u64());
+        let puzzle = self.solver.puzzle();
+        let mut left = solution.distance().saturating_u64();
         if !puzzle.has_costs() {
             let surplus = solution.length().saturating_sub(&wanted.into());
             return Ok(Some((left.min(wanted), solution.state_after(puzzle, &state, &surplus)?)));

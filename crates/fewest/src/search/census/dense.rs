@@ -84,7 +84,9 @@ pub(crate) fn sweep<S: Space>(
     let mut marks = planes.marks();
     seed(&mut marks);
     marks.flush();
-    let (mut current, mut next, mut farthest) = (Vec::new(), marks.chunks, Vec::new());
+    let mut current = Vec::new();
+    let mut next = marks.chunks;
+    let mut farthest = Vec::new();
     let mut unseen = 64 * space.words() as u64;
     for distance in 0.. {
         if next.is_empty() {
@@ -196,8 +198,8 @@ impl<'a> Planes<'a> {
         visit: impl Fn(usize, u64) + Sync,
     ) -> Result<u64, Stopped> {
         let is_unlisted = |&chunk: &usize| self.is_listed[chunk].load(Relaxed) == 0;
-        let (retired, total): (Vec<_>, _) =
-            (current.iter().copied().filter(is_unlisted).collect(), AtomicU64::new(0));
+        let retired: Vec<_> = current.iter().copied().filter(is_unlisted).collect();
+        let total = AtomicU64::new(0);
         let pieces: Vec<_> = [next, &retired]
             .into_iter()
             .flat_map(|chunks| chunks.chunks(64 * CHUNKS_PER_PIECE))
@@ -213,8 +215,8 @@ impl<'a> Planes<'a> {
                         for &chunk in piece {
                             self.is_listed[chunk].store(0, Relaxed);
                             for (word, cell) in self.words(chunk) {
-                                let (seen, active) =
-                                    (cell[SEEN].load(Relaxed), cell[ACTIVE].load(Relaxed));
+                                let seen = cell[SEEN].load(Relaxed);
+                                let active = cell[ACTIVE].load(Relaxed);
                                 cell[SEEN].store(seen | active, Relaxed);
                                 cell[ACTIVE].store(active & !seen, Relaxed);
                                 states += u64::from((active & !seen).count_ones());

@@ -146,7 +146,8 @@ impl<'a, P: Puzzle> SeenStates<'a, P> {
             layer.chunks(parts_per_piece),
             || self.sorted(),
             |sorted, piece| {
-                let (mut buffered, mut ticker) = (0, Ticker::silent(self.watch));
+                let mut buffered = 0;
+                let mut ticker = Ticker::silent(self.watch);
                 for state in piece.iter().flatten() {
                     let before = buffered;
                     self.puzzle.successors(state, |_, next| {

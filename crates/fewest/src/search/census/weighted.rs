@@ -17,8 +17,11 @@ pub(super) fn weighted_layers<P: Puzzle>(
     for root in roots {
         frontier.offer(root, None, 0, |_| 0)?;
     }
-    let (mut edges, mut ticker) = (Vec::new(), Ticker::silent(tally.watch));
-    let (mut distance, mut states, mut farthest) = (0, 0, Vec::new());
+    let mut edges = Vec::new();
+    let mut ticker = Ticker::silent(tally.watch);
+    let mut distance = 0;
+    let mut states = 0;
+    let mut farthest = Vec::new();
     while let Some((cost, number)) = frontier.pop() {
         if cost > distance {
             tally.add(distance, states, None)?;

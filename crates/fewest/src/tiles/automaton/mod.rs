@@ -25,8 +25,8 @@ impl Automaton {
 
     pub(super) fn recipe(shape: Shape, depth: usize) -> Recipe {
         let sequences = sequences_from_each_cell(shape, depth);
-        let (all, most) =
-            (sequences.iter().sum::<f64>(), sequences.iter().copied().fold(0.0, f64::max));
+        let all = sequences.iter().sum::<f64>();
+        let most = sequences.iter().copied().fold(0.0, f64::max);
         Recipe {
             kind: Kind::TileAutomaton,
             // The bytes of a row are in the machine's own order.

@@ -60,8 +60,8 @@ pub(super) fn build(
     let halves = bits.split_at_mut(even_words);
     let mut halves = [half(0, reached.0, halves.0)?, half(1, reached.1, halves.1)?];
     halves.rotate_left(layout.grid.parity(home.tiles));
-    let (slot, order) =
-        (slots.within_half(layout.block(home.tiles, blank)), usize::from(home.order));
+    let slot = slots.within_half(layout.block(home.tiles, blank));
+    let order = usize::from(home.order);
     halves[0].reached[slot * layout.words_per_block + order / WORD_BITS] = 1 << (order % WORD_BITS);
     halves[0].statuses[slot].has_grown = true;
     search(layout, halves, task, watch)?;
@@ -108,7 +108,8 @@ impl Wave<'_> {
             .zip(target.bits.chunks_mut(blocks_per_piece * words))
             .zip(target.statuses.chunks_mut(blocks_per_piece))
             .enumerate();
-        let (links, total) = (&target.links, AtomicU64::new(0));
+        let links = &target.links;
+        let total = AtomicU64::new(0);
         let scratch = || vec![0; words];
         watch.crew().share(pieces, scratch, |gathered, (piece, ((reached, bits), statuses))| {
             let blocks =
@@ -137,7 +138,8 @@ impl Wave<'_> {
     /// Adds the entries one move from the linked blocks to `gathered`. False if there are no new ones.
     #[inline(always)]
     fn gather(&self, links: &[Link], gathered: &mut [Word]) -> bool {
-        let (words, mut has_any) = (self.layout.words_per_block, false);
+        let words = self.layout.words_per_block;
+        let mut has_any = false;
         for link in links.iter().filter(|link| self.source.statuses[link.block()].has_grown) {
             let source = &self.source.reached[link.block() * words..][..words];
             has_any = true;
@@ -161,7 +163,8 @@ impl Wave<'_> {
         bits: &mut [Word],
         status: &mut Status,
     ) -> u64 {
-        let (mut gained, mut common) = (0, Word::MAX);
+        let mut gained = 0;
+        let mut common = Word::MAX;
         for ((gathered, reached), bits) in gathered.iter_mut().zip(reached).zip(bits) {
             let fresh = std::mem::take(gathered) & !*reached;
             *reached |= fresh;

@@ -95,7 +95,8 @@ impl Layout {
         tiles: usize,
         watch: &Watch<'_>,
     ) -> Result<Self, Stopped> {
-        let (grid, sets) = (Grid::new(shape), Combinations::new(shape.cells(), tiles));
+        let grid = Grid::new(shape);
+        let sets = Combinations::new(shape.cells(), tiles);
         let mut blocks = 0_usize;
         let mut set_blocks =
             Pages::<SetBlocks>::zeroed(binomial(shape.cells(), tiles) as u64, watch)?;
@@ -108,7 +109,8 @@ impl Layout {
             }
         }
         let _orders = watch.book(ORDERS_BYTES as u64)?;
-        let (orders, words_per_block) = (Orders::new(tiles, shape.width()), words_per_block(tiles));
+        let orders = Orders::new(tiles, shape.width());
+        let words_per_block = words_per_block(tiles);
         let row_bytes = blocks.div_ceil(8);
         Ok(Self { grid, sets, set_blocks, orders, words_per_block, blocks, row_bytes, _orders })
     }
@@ -130,7 +132,8 @@ impl Layout {
     /// About how many blocks there are, from a sample of sets, without making the layout.
     pub(super) fn estimated_blocks(shape: Shape, tiles: usize) -> usize {
         const SAMPLES: usize = 128;
-        let (grid, mut random) = (Grid::new(shape), Random::new(0, 0));
+        let grid = Grid::new(shape);
+        let mut random = Random::new(0, 0);
         let mut cells: Vec<usize> = (0..shape.cells()).collect();
         let sample = |_| {
             random.shuffle(&mut cells);

@@ -72,7 +72,8 @@ impl Links {
         parity: usize,
         watch: &Watch<'_>,
     ) -> Result<Self, Stopped> {
-        let (mut links, mut starts) = (Vec::new(), vec![0]);
+        let mut links = Vec::new();
+        let mut starts = vec![0];
         let place = |set: CellSet, cell: usize| (set & ((1 << cell) - 1)).count_ones();
         for set in layout.sets.masks().filter(|&set| layout.grid.parity(set) == parity) {
             for region in layout.grid.regions(set) {

@@ -30,7 +30,8 @@ pub(super) const ORDERS_BYTES: usize = WORD_MOVES * size_of::<WordMove>() + 100_
 static SHUFFLED: [u8; 32 * WORD_BITS] = {
     let (mut shuffled, mut case) = ([0; 32 * WORD_BITS], 0);
     while case < PLACES * PLACES * WORD_BITS {
-        let (mut from, to) = (case / WORD_BITS / PLACES, case / WORD_BITS % PLACES);
+        let mut from = case / WORD_BITS / PLACES;
+        let to = case / WORD_BITS % PLACES;
         let mut order = [0; PLACES];
         small_unrank(case % WORD_BITS, &mut order);
         while from != to {
@@ -95,7 +96,8 @@ impl Orders {
     /// orders did not: that cost a sixth of the search time with eight tiles.
     #[inline(always)]
     pub(super) fn rotated(&self, order: u16, rotation: usize) -> u16 {
-        let (word, bit) = (usize::from(order) / WORD_BITS, usize::from(order) % WORD_BITS);
+        let word = usize::from(order) / WORD_BITS;
+        let bit = usize::from(order) % WORD_BITS;
         let word_move = usize::from(self.word_moves[(word * ROTATIONS + rotation) % WORD_MOVES]);
         (word_move / WORD_BITS * WORD_BITS) as u16
             | u16::from(SHUFFLED[(word_move * WORD_BITS + bit) % SHUFFLED.len()])

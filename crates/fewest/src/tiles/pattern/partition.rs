@@ -69,7 +69,8 @@ fn largest_first(mut partition: Partition) -> Partition {
 
 /// Improves seeded random partitions by swaps, and returns the distinct results, best first.
 fn compact_partitions(frame: Frame, sizes: &[usize], tries: usize) -> Vec<Partition> {
-    let (spread, mut random) = (Spread::new(frame), Random::new(0, 0));
+    let spread = Spread::new(frame);
+    let mut random = Random::new(0, 0);
     let mut cells: Vec<usize> =
         (0..frame.shape.cells()).filter(|&cell| cell != frame.blank).collect();
     let attempt = |_| {
@@ -107,7 +108,8 @@ struct Spread(Vec<Vec<u32>>);
 impl Spread {
     fn new(Frame { shape, blank }: Frame) -> Self {
         let between = |first: usize, second: usize| {
-            let (one, other) = (shape.place(first), shape.place(second));
+            let one = shape.place(first);
+            let other = shape.place(second);
             let squared = one.0.abs_diff(other.0).pow(2) + one.1.abs_diff(other.1).pow(2);
             // The blank's neighbours belong together: only then does a table see the last move.
             let flank_blank =
@@ -138,8 +140,8 @@ impl Spread {
                 .flat_map(|one| set_bits(partition[second]).map(move |other| (one, other)))
                 .collect::<Vec<_>>()
             {
-                let (rest, other_rest) =
-                    (partition[first] ^ 1 << one, partition[second] ^ 1 << other);
+                let rest = partition[first] ^ 1 << one;
+                let other_rest = partition[second] ^ 1 << other;
                 if self.around(other, rest) + self.around(one, other_rest)
                     < self.around(one, rest) + self.around(other, other_rest)
                 {

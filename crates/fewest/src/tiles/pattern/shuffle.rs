@@ -20,7 +20,8 @@ const SWAPS: [[Exchange; PLACES - 1]; PLACES - 1] = {
     let mut swaps = [[Exchange { mask: 0, distance: 0 }; PLACES - 1]; PLACES - 1];
     let mut case = 0;
     while case < factorial(PLACES) * (PLACES - 1) {
-        let (rank, place) = (case / (PLACES - 1), case % (PLACES - 1));
+        let rank = case / (PLACES - 1);
+        let place = case % (PLACES - 1);
         let mut order = [0; PLACES];
         small_unrank(rank, &mut order);
         order.swap(place, place + 1);

@@ -43,8 +43,8 @@ impl PatternTable {
 
     /// The cost of any table of this many tiles.
     pub(in crate::tiles) fn recipe_for_size(frame: Frame, tiles: usize) -> Recipe {
-        let (blocks, words) =
-            (Layout::estimated_blocks(frame.shape, tiles), words_per_block(tiles));
+        let blocks = Layout::estimated_blocks(frame.shape, tiles);
+        let words = words_per_block(tiles);
         let bytes = (blocks * words * WORD_BITS / 8) as u64;
         Recipe {
             kind: Kind::TilePattern,
@@ -86,7 +86,8 @@ impl PatternTable {
     /// enough to tell which moves lead towards home.
     #[inline(always)]
     pub(super) fn entry(&self, tiles: CellSet, order: &[u8], blank: usize) -> Entry {
-        let (grid, lookup) = (self.layout.grid, self.lookup());
+        let grid = self.layout.grid;
+        let lookup = self.lookup();
         let entry = Entry { tiles, order: self.layout.orders.number(order), distance: 0 };
         let parity = grid.parity(tiles) ^ grid.parity(self.home.tiles);
         Entry {
@@ -103,7 +104,9 @@ impl PatternTable {
     /// Finds an entry's whole distance by walking down to home.
     #[inline(always)]
     pub(super) fn measured(&self, start: Entry, mut blank: usize) -> Result<Entry, Error> {
-        let (grid, lookup, mut entry) = (self.layout.grid, self.lookup(), start);
+        let grid = self.layout.grid;
+        let lookup = self.lookup();
+        let mut entry = start;
         for distance in 0..1000 {
             let region = grid.region(entry.tiles, blank);
             if self.is_home(entry) && region == self.home_region {

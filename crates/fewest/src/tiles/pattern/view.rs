@@ -83,7 +83,8 @@ impl View {
     /// The first shortest solution, read straight off an exact view.
     #[inline(always)]
     pub(in crate::tiles) fn walk_home(&self, tiles: &[u16], mut blank: usize) -> Vec<Direction> {
-        let (lookup, mut entry) = (self.tables[0].lookup(), self.entry(0, tiles, blank));
+        let lookup = self.tables[0].lookup();
+        let mut entry = self.entry(0, tiles, blank);
         let mut moves = Vec::with_capacity(32);
         // The length limit guards against a wrong table.
         while moves.len() < 100 && !self.tables[0].is_home(entry) {
@@ -130,8 +131,8 @@ impl<'a> Probe<'a> {
         to: u8,
     ) -> (u8, Spot<'a>) {
         let turned = |cell: u8| usize::from(self.turned[usize::from(cell) % 32]);
-        let (pattern, lookup) =
-            (self.pattern[usize::from(tile) % 32], &self.lookups[usize::from(tile) % 32]);
+        let pattern = self.pattern[usize::from(tile) % 32];
+        let lookup = &self.lookups[usize::from(tile) % 32];
         (
             pattern,
             lookup.slide(

@@ -59,7 +59,8 @@ impl<const VIEWS: usize> Stack<'_, VIEWS> {
         piece: &Node<VIEWS>,
         meter: &mut Meter<'_>,
     ) -> Result<Option<Node<VIEWS>>, Halt> {
-        let (mut goal, waiting) = (None, &mut self.waiting);
+        let mut goal = None;
+        let waiting = &mut self.waiting;
         waiting.clear();
         waiting.push(*piece);
         while !waiting.is_empty() {

@@ -54,8 +54,9 @@ fn search<B: Beam>(
         .clamp(1, 1 << 28);
     let _boards = watch.book((width * per_board) as u64)?;
     let mut recent = Recent(vec![0; (8 * width).next_power_of_two()]);
-    let (mut level, mut children, mut origins) =
-        (vec![root], Vec::with_capacity(3 * width), Vec::new());
+    let mut level = vec![root];
+    let mut children = Vec::with_capacity(3 * width);
+    let mut origins = Vec::new();
     for left in (0..=bound).rev() {
         if let Some(goal) = level.iter().position(|node| B::score(node) == 0) {
             return Ok(Some(trace(&origins, goal)));

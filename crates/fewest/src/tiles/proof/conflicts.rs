@@ -52,13 +52,15 @@ impl Position {
     /// Those that stay are a longest increasing run. Counting pairs instead would overestimate.
     #[inline]
     fn conflicts(&self, axis: usize, line: u8) -> u32 {
-        let (width, line_index) = (self.shape.width(), usize::from(line));
+        let width = self.shape.width();
+        let line_index = usize::from(line);
         let (first, stride, length) = if axis == ROW {
             (line_index * width, 1, width)
         } else {
             (line_index, width, self.shape.height())
         };
-        let (mut at_home, mut run_ends) = (0, 0_u32);
+        let mut at_home = 0;
+        let mut run_ends = 0_u32;
         for home in (0..length).map(|index| self.homes[first + index * stride]) {
             if home[axis] == line {
                 let end = 1 << home[1 - axis];
@@ -74,7 +76,8 @@ impl Position {
     #[inline]
     pub(in crate::tiles) fn slide(&mut self, direction: Direction) -> bool {
         let axis = direction as usize / 2;
-        let (to, mut from) = (self.blank, self.blank);
+        let to = self.blank;
+        let mut from = self.blank;
         from[axis] = from[axis].wrapping_add_signed([-1, 1][direction as usize % 2]);
         if usize::from(from[axis]) >= [self.shape.height(), self.shape.width()][axis] {
             return false;
@@ -158,7 +161,9 @@ impl Tree for ConflictTree {
         piece: &Vec<Direction>,
         meter: &mut Meter<'_>,
     ) -> Result<Option<Vec<Direction>>, Halt> {
-        let (mut position, mut moves, mut untried) = (self.after(piece), piece.clone(), 0);
+        let mut position = self.after(piece);
+        let mut moves = piece.clone();
+        let mut untried = 0;
         while moves.len() < self.bound as usize {
             let is_open = |direction: &&Direction| self.advance(&mut position, &moves, **direction);
             if let Some(&direction) = Direction::ALL[untried..].iter().find(is_open) {

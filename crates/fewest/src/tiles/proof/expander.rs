@@ -139,12 +139,13 @@ impl<'a, const VIEWS: usize> Expander<'a, VIEWS> {
         for (index, (slot, child)) in
             self.alive[..count].iter_mut().zip(&mut self.children).enumerate()
         {
-            let (parent, direction) = (&parents[usize::from(*slot / 4)], usize::from(*slot % 4));
+            let parent = &parents[usize::from(*slot / 4)];
+            let direction = usize::from(*slot % 4);
             *slot = index as u8;
-            let (from, to) =
-                (parent.blank.wrapping_add_signed(self.offsets[direction]), parent.blank);
-            let (moved, is_full) =
-                (parent.tiles[usize::from(from)], parent.trail >> (2 * TRAIL) != 0);
+            let from = parent.blank.wrapping_add_signed(self.offsets[direction]);
+            let to = parent.blank;
+            let moved = parent.tiles[usize::from(from)];
+            let is_full = parent.trail >> (2 * TRAIL) != 0;
             // Field by field, because a copy of the whole node goes by way of the stack.
             child.entries = parent.entries;
             child.estimates = parent.estimates;
@@ -185,7 +186,8 @@ impl<'a, const VIEWS: usize> Expander<'a, VIEWS> {
     fn prune(&mut self, view: usize, alive: usize) -> usize {
         let mut kept = 0;
         for (place, &bit) in self.bits[..alive].iter().enumerate() {
-            let (index, pattern) = (self.alive[place], self.patterns[place]);
+            let index = self.alive[place];
+            let pattern = self.patterns[place];
             let child = &mut self.children[usize::from(index)];
             let rise = child.entries[view][usize::from(pattern) % MOST_PATTERNS].settle(bit);
             child.estimates[view] = child.estimates[view] + rise - 1;

@@ -50,7 +50,8 @@ impl<const VIEWS: usize> Selection<VIEWS> {
             Round::within(bound.into(), most, watch).search(&tree).map(|iteration| iteration.nodes)
         };
         let estimate = self.tree(problem, tier, tier.automaton.rows())?.root.estimate();
-        let (mut trial_bound, mut least) = (u32::from(estimate).saturating_sub(2), 0);
+        let mut trial_bound = u32::from(estimate).saturating_sub(2);
+        let mut least = 0;
         for slot in (0..VIEWS).rev() {
             // Trees shrink as the views improve, and a tiny one would favour a view by luck.
             while trial_bound + 2 < bound && least <= nodes / 4 {
@@ -62,14 +63,16 @@ impl<const VIEWS: usize> Selection<VIEWS> {
             if least == 0 {
                 break;
             }
-            let (current, best) = (*self, Mutex::new((least, self.0[slot])));
+            let current = *self;
+            let best = Mutex::new((least, self.0[slot]));
             let others: Vec<_> =
                 (0..tier.views.len()).filter(|view| !current.0.contains(view)).collect();
             watch.crew().share(
                 others.into_iter(),
                 || (),
                 |(), view| {
-                    let (mut trial, most) = (current, lock(&best).0);
+                    let mut trial = current;
+                    let most = lock(&best).0;
                     trial.0[slot] = view;
                     let result = (size(trial, trial_bound, most)?, view);
                     let mut best = lock(&best);

@@ -24,7 +24,8 @@ pub(super) fn place_all(problem: &Problem, random: &mut Random) -> Result<Vec<Di
     );
     while !shape.is_line() && rest.iter().any(|lines| lines.len() > 2) {
         let axis = usize::from(rest[1].len() > rest[0].len());
-        let (low, high) = (rest[axis].start, rest[axis].end - 1);
+        let low = rest[axis].start;
+        let high = rest[axis].end - 1;
         let takes_low = home_lines[axis] == high || (prefers_low[axis] && home_lines[axis] != low);
         let lines = if takes_low { [low, low + 1, low + 2] } else { [high, high - 1, high - 2] };
         work.place_line(
@@ -108,7 +109,8 @@ impl Work {
     /// Brings a tile to one of `targets`. Each step goes to whichever nearer cell the blank reaches
     /// first, which makes the zigzag that costs three moves a step and not five.
     fn lead_tile(&mut self, tile: usize, targets: &[usize]) -> Result<(), Halt> {
-        let (shape, distances) = (self.problem.shape, self.distances_from(targets));
+        let shape = self.problem.shape;
+        let distances = self.distances_from(targets);
         let mut cell = self.cell_of(tile);
         while distances[cell] > 0 {
             self.lead_blank(
@@ -148,7 +150,8 @@ impl Work {
         let mut is_closed = self.locked.clone();
         avoided.into_iter().chain([self.problem.blank]).for_each(|cell| is_closed[cell] = true);
         // Each cell with the place of the one before it, and the move between them.
-        let (mut reached, mut place) = (vec![(self.problem.blank, 0, Direction::Up)], 0);
+        let mut reached = vec![(self.problem.blank, 0, Direction::Up)];
+        let mut place = 0;
         while !is_wanted(reached[place].0) {
             for (direction, next) in self.problem.shape.neighbours(reached[place].0) {
                 if !std::mem::replace(&mut is_closed[next], true) {

@@ -16,11 +16,10 @@ pub(super) fn by_stretches(
     effort: u64,
     watch: &Watch<'_>,
 ) -> Result<(), Halt> {
-    let (stretch, width) = (
-        STRETCHES[round as usize % STRETCHES.len()],
-        (effort / moves.len().max(1) as u64) as usize,
-    );
-    let (mut board, mut done) = (start.clone(), 0);
+    let stretch = STRETCHES[round as usize % STRETCHES.len()];
+    let width = (effort / moves.len().max(1) as u64) as usize;
+    let mut board = start.clone();
+    let mut done = 0;
     while width > 1 && done + 2 < moves.len() {
         let range = done..moves.len().min(done + stretch);
         let old = &moves[range.clone()];
@@ -45,7 +44,8 @@ fn cropped(board: &Board, moves: &[Direction]) -> Result<Problem, Halt> {
     let span = |lines: &[usize]| {
         lines.iter().min().map_or(0, |&low| low)..lines.iter().max().map_or(0, |high| high + 1)
     };
-    let (rows, columns) = (span(&rows), span(&columns));
+    let rows = span(&rows);
+    let columns = span(&columns);
     let small = Shape::new(columns.len(), rows.len())?;
     let blank = shape.place(board.blank());
     let blank = (blank.0 - rows.start) * small.width() + blank.1 - columns.start;
