@@ -6,13 +6,14 @@ use std::time::{Duration, Instant};
 use std::{env, process, thread};
 
 use etcetera::BaseStrategy;
+use fewest::tiles::{TileSolver, Tiles};
 use fewest::{Cache, Cancel, Limits};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::arguments::Common;
 use crate::exit::{Exit, tell};
+use crate::output::Output;
 use crate::progress::Progress;
-use crate::render::Output;
 
 /// What the program, its buffers and each thread take besides searches and tables.
 const OWN_BYTES: u64 = 6_000_000;
@@ -25,7 +26,6 @@ pub(crate) struct Context {
     pub(crate) limits: Limits,
     pub(crate) cache: Option<Cache>,
     pub(crate) json: bool,
-    pub(crate) max_moves: Option<u64>,
     pub(crate) progress: Arc<Progress>,
     cancel: Cancel,
     began: Option<Instant>,
@@ -54,19 +54,19 @@ impl Context {
         }
         let cache = if options.no_cache { None } else { cache_folder().map(Cache::new) };
         let began = options.stats.then(Instant::now);
-        Self {
-            limits,
-            cache,
-            json: options.json,
-            max_moves: options.max_moves,
-            progress,
-            cancel,
-            began,
-        }
+        Self { limits, cache, json: options.json, progress, cancel, began }
     }
 
     pub(crate) fn output(&self) -> Output<'_> {
         Output::new(&self.progress, &self.cancel)
+    }
+
+    /// A solver that keeps its tables in the cache, for the commands that ask for no report.
+    pub(crate) fn tile_solver(&self, puzzle: Tiles) -> TileSolver {
+        match &self.cache {
+            Some(cache) => TileSolver::new(puzzle).with_cache(cache.clone()),
+            None => TileSolver::new(puzzle),
+        }
     }
 
     pub(crate) fn is_interrupted(&self) -> bool {

@@ -3,9 +3,13 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use fewest::{Error, ErrorKind, Limit, Outcome};
+use fewest::request::{Report, Status};
+use fewest::{Error, ErrorKind, Limit};
 
 use crate::flags::flag;
+
+/// What a testlib checker exits with when the fault is not the contestant's.
+pub(crate) const TESTLIB_FAIL: u8 = 3;
 
 /// How a run ended. A batch ends with the last of these that occurred.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,22 +35,25 @@ impl Exit {
         }
     }
 
-    pub(crate) fn of_outcome<T>(outcome: &Outcome<T>) -> Self {
-        match outcome {
-            Outcome::Unsolvable(_) => Self::Negative,
-            Outcome::Stopped(stopped) => Self::of_limit(stopped.reason()),
+    pub(crate) fn of_status(status: Status) -> Self {
+        match status {
+            Status::Unsolvable(_) | Status::Longer | Status::Incomplete | Status::Illegal => {
+                Self::Negative
+            }
+            Status::Stopped(Limit::Interrupt) => Self::Interrupted,
+            Status::Stopped(_) => Self::Stopped,
+            Status::Error(ErrorKind::Input | ErrorKind::IllegalMove) => Self::BadInput,
+            Status::Error(_) => Self::Fault,
             _ => Self::Success,
         }
     }
 
-    pub(crate) fn of_limit(limit: Limit) -> Self {
-        if limit == Limit::Interrupt { Self::Interrupted } else { Self::Stopped }
-    }
-
-    pub(crate) fn of_error(error: &Error) -> Self {
-        match error.kind() {
-            ErrorKind::Input | ErrorKind::IllegalMove => Self::BadInput,
-            _ => Self::Fault,
+    /// This code once its results are printed. A reader that went away does not change a verdict.
+    pub(crate) fn after(self, printed: Result<(), Failure>) -> Result<Self, Failure> {
+        match printed {
+            Ok(()) => Ok(self),
+            Err(Failure::Quiet(exit)) => Ok(self.max(exit)),
+            Err(failure) => Err(failure),
         }
     }
 }
@@ -70,9 +77,11 @@ impl Failure {
         Self::Message(Exit::BadInput, message.into())
     }
 
-    /// Says which argument was at fault.
-    pub(crate) fn in_argument(name: &str) -> impl Fn(Error) -> Self {
-        move |error| Self::Message(Exit::of_error(&error), format!("{name}: {}", error.text(flag)))
+    pub(crate) fn in_file(name: &str) -> impl Fn(Error) -> Self {
+        move |error| {
+            let exit = Exit::of_status(Status::Error(error.kind()));
+            Self::Message(exit, format!("{name}: {}", error.text(flag)))
+        }
     }
 
     pub(crate) fn report(self, as_json: bool) -> Exit {
@@ -91,7 +100,7 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self::Message(Exit::of_error(&error), error.text(flag))
+        Self::Message(Exit::of_status(Status::Error(error.kind())), error.text(flag))
     }
 }
 
@@ -100,6 +109,7 @@ impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::Quiet(Exit::Success),
+            io::ErrorKind::Interrupted => Self::Quiet(Exit::Interrupted),
             _ => Self::Message(Exit::Fault, format!("cannot write the output: {error}")),
         }
     }
@@ -111,7 +121,7 @@ pub(crate) fn report_usage(error: &clap::Error) -> ExitCode {
     if error.use_stderr() && is_given("--testlib") {
         // Under testlib, 2 would blame the contestant.
         tell(format_args!("FAIL {}", error.render()));
-        return crate::judge::TESTLIB_FAIL.into();
+        return TESTLIB_FAIL.into();
     }
     let _ = error.print();
     if !error.use_stderr() {
@@ -126,11 +136,9 @@ pub(crate) fn report_usage(error: &clap::Error) -> ExitCode {
 }
 
 fn print_json_error(message: &str) {
-    let _ = writeln!(
-        io::stdout(),
-        r#"{{"status":"error","message":{}}}"#,
-        serde_json::Value::from(message)
-    );
+    let mut line = String::new();
+    let _ = Report::error(&Error::input(message), flag).write_json(&mut line);
+    let _ = io::stdout().write_all(line.as_bytes());
 }
 
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.

@@ -3,11 +3,13 @@
 mod arguments;
 mod context;
 mod exit;
+mod files;
 mod flags;
 mod judge;
 mod manuals;
+mod output;
+mod problems;
 mod progress;
-mod puzzles;
 mod render;
 mod tables;
 mod verbs;
@@ -16,7 +18,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use arguments::{Arguments, Command};
+use arguments::{Arguments, Command, Common};
 use context::Context;
 use exit::{Exit, Failure};
 
@@ -29,31 +31,27 @@ fn main() -> ExitCode {
 
 fn run(command: &Command) -> ExitCode {
     match command {
-        Command::Solve(solve) => {
-            in_context(&solve.common, |context| puzzles::run(&solve.puzzle, solve, context))
-        }
+        Command::Solve(solve) => in_context(&solve.common, |context| verbs::solve(solve, context)),
+        Command::Check(check) => in_context(&check.common, |context| verbs::check(check, context)),
         Command::Census(census) => {
-            in_context(&census.common, |context| puzzles::run(&census.puzzle, census, context))
+            in_context(&census.common, |context| verbs::census(census, context))
         }
-        Command::Check(check) => {
-            in_context(&check.common, |context| puzzles::run(&check.puzzle, check, context))
+        Command::Generate(generate) => {
+            in_context(&generate.common, |context| verbs::generate(generate, context))
         }
-        Command::Generate(generate) => in_context(&generate.common, |context| {
-            puzzles::run(&generate.puzzle, generate, context)
-        }),
         Command::Tables(tables) => {
             in_context(&tables.common, |context| tables::run(&tables.action, context))
         }
         Command::Completions { shell } => conclude(manuals::completions(*shell), false),
         Command::Man => conclude(manuals::man_page(), false),
-        Command::Judge(judge) => judge::run(judge),
+        Command::Judge(judge) => match judge::as_checker(judge) {
+            Some(code) => code.into(),
+            None => in_context(&Common::default(), |context| judge::as_contestant(judge, context)),
+        },
     }
 }
 
-fn in_context(
-    common: &arguments::Common,
-    work: impl FnOnce(&Context) -> Result<Exit, Failure>,
-) -> ExitCode {
+fn in_context(common: &Common, work: impl FnOnce(&Context) -> Result<Exit, Failure>) -> ExitCode {
     let context = Context::new(common);
     let result = work(&context);
     context.finish();

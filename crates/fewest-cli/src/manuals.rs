@@ -18,49 +18,36 @@ pub(crate) fn completions(shell: Shell) -> Result<Exit, Failure> {
 
 /// One page for everything: the commands, and then the puzzles, which every verb shares.
 pub(crate) fn man_page() -> Result<Exit, Failure> {
-    let (root, mut page) = (Arguments::command(), Vec::new());
+    let root = Arguments::command();
+    let mut page = Vec::new();
     let man = Man::new(root.clone());
     man.render_title(&mut page)?;
     man.render_name_section(&mut page)?;
     man.render_synopsis_section(&mut page)?;
     let puzzles = root.find_subcommand("solve").into_iter().flat_map(Command::get_subcommands);
-    for (kind, command) in root
-        .get_subcommands()
-        .map(|verb| ("FEWEST", verb))
-        .chain(puzzles.map(|puzzle| ("PUZZLE", puzzle)))
-    {
-        section(kind, command, &mut page)?;
+    for verb in root.get_subcommands() {
+        section("FEWEST", verb, &mut page)?;
+    }
+    for puzzle in puzzles {
+        section("PUZZLE", puzzle, &mut page)?;
     }
     man.render_extra_section(&mut page)?;
     Ok(io::stdout().write_all(&page).map(|()| Exit::Success)?)
 }
 
 fn section(kind: &str, command: &Command, page: &mut Vec<u8>) -> io::Result<()> {
-    let (man, mut parts) = (
-        Man::new(command.clone().disable_help_flag(true).disable_help_subcommand(true)),
-        Vec::new(),
-    );
+    let man = Man::new(command.clone().disable_help_flag(true).disable_help_subcommand(true));
+    let mut parts = Vec::new();
     man.render_options_section(&mut parts)?;
     if command.get_after_help().is_some() {
         man.render_extra_section(&mut parts)?;
     }
-    writeln!(
-        page,
-        ".SH \"{kind} {}\"\n{}.",
-        command.get_name().to_uppercase(),
-        command.get_about().unwrap_or_default()
-    )?;
+    let about = |command: &Command| command.get_about().unwrap_or_default().to_string();
+    let name = command.get_name().to_uppercase();
+    writeln!(page, ".SH \"{kind} {name}\"\n{}.", about(command))?;
     for action in command.get_subcommands() {
-        writeln!(
-            page,
-            ".TP\n\\fB{}\\fR\n{}",
-            action.get_name(),
-            action.get_about().unwrap_or_default()
-        )?;
+        writeln!(page, ".TP\n\\fB{}\\fR\n{}", action.get_name(), about(action))?;
     }
-    write!(
-        page,
-        "{}",
-        String::from_utf8_lossy(&parts).replace(".SH EXTRA", ".PP").replace(".SH", ".SS")
-    )
+    let parts = String::from_utf8_lossy(&parts).replace(".SH EXTRA", ".PP").replace(".SH", ".SS");
+    page.write_all(parts.as_bytes())
 }

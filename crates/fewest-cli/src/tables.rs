@@ -1,13 +1,15 @@
 //! `fewest tables`
 
+use fewest::request::{Report, TileSpec, counted};
 use fewest::tiles::Shape;
 use fewest::{Cache, Condition, Outcome, TableFile};
+use serde::Serialize;
 
 use crate::arguments::TableAction;
 use crate::context::Context;
 use crate::exit::{Exit, Failure};
-use crate::puzzles::{tile_puzzle, tile_solver};
-use crate::render::{Output, counted, stop_text};
+use crate::flags::flag;
+use crate::output::Output;
 
 pub(crate) fn run(action: &TableAction, context: &Context) -> Result<Exit, Failure> {
     let Some(cache) = &context.cache else {
@@ -22,7 +24,7 @@ pub(crate) fn run(action: &TableAction, context: &Context) -> Result<Exit, Failu
         TableAction::Verify => verify(cache, context, &mut output)?,
         TableAction::Build { size, goal } => build(*size, goal, cache, context, &mut output)?,
     };
-    output.flush().map(|()| exit)
+    exit.after(output.flush().map_err(Failure::from))
 }
 
 fn list(
@@ -36,19 +38,16 @@ fn list(
         write_table(table, status, None, context, output);
     }
     if !context.json {
-        let (count, bytes) =
-            (counted(tables.len(), "table"), tables.iter().map(|table| table.bytes).sum());
-        output.line(format_args!(
-            "{count} ({}) {status} in {}",
-            megabytes(bytes),
-            cache.folder().display()
-        ));
+        let count = counted(tables.len(), "table");
+        let size = megabytes(tables.iter().map(|table| table.bytes).sum());
+        output.line(format_args!("{count} ({size}) {status} in {}", cache.folder().display()));
     }
     Exit::Success
 }
 
 fn verify(cache: &Cache, context: &Context, output: &mut Output<'_>) -> Result<Exit, Failure> {
-    let (tables, mut damaged) = (cache.list()?, 0);
+    let tables = cache.list()?;
+    let mut damaged = 0;
     for table in &tables {
         match cache.verify(table, &context.limits)? {
             Outcome::Solved(Condition::Sound) => write_table(table, "sound", None, context, output),
@@ -59,7 +58,7 @@ fn verify(cache: &Cache, context: &Context, output: &mut Output<'_>) -> Result<E
             Outcome::Solved(_) => {
                 write_table(table, "outdated", Some("it is from another version"), context, output)
             }
-            unfinished => return Ok(write_stop(&unfinished, context, output)),
+            unfinished => return write_stop(&unfinished, context, output),
         }
     }
     if !context.json {
@@ -80,11 +79,12 @@ fn build(
     context: &Context,
     output: &mut Output<'_>,
 ) -> Result<Exit, Failure> {
-    let names = match tile_solver(tile_puzzle(goal, Some(size))?, context)
-        .prepare(size, &context.limits)?
-    {
+    let mut spec = TileSpec::default();
+    spec.size = Some(size.to_string());
+    spec.goal = Some(goal.to_owned());
+    let names = match context.tile_solver(spec.puzzle()?).prepare(size, &context.limits)? {
         Outcome::Solved(names) => names,
-        unfinished => return Ok(write_stop(&unfinished, context, output)),
+        unfinished => return write_stop(&unfinished, context, output),
     };
     if names.is_empty() {
         return Err(Failure::usage(format!(
@@ -103,6 +103,17 @@ fn build(
     Ok(list(&tables, "stored", cache, context, output))
 }
 
+/// A table's line of JSON.
+#[derive(Serialize)]
+struct TableLine<'a> {
+    status: &'a str,
+    name: &'a str,
+    path: &'a str,
+    bytes: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<&'a str>,
+}
+
 fn write_table(
     table: &TableFile,
     status: &str,
@@ -111,13 +122,10 @@ fn write_table(
     output: &mut Output<'_>,
 ) {
     if context.json {
-        let mut object = output.object(status);
-        object
-            .text("name", &table.name)
-            .text("path", &table.path.to_string_lossy())
-            .number("bytes", table.bytes);
-        reason.inspect(|reason| _ = object.text("message", reason));
-        object.end();
+        let path = &table.path.to_string_lossy();
+        let line =
+            TableLine { status, name: &table.name, path, bytes: table.bytes, message: reason };
+        output.line(serde_json::to_string(&line).unwrap_or_default());
     } else {
         let reason = reason.map(|reason| format!(": {reason}")).unwrap_or_default();
         output.line(format_args!(
@@ -128,14 +136,21 @@ fn write_table(
     }
 }
 
-fn write_stop<T>(outcome: &Outcome<T>, context: &Context, output: &mut Output<'_>) -> Exit {
-    match outcome {
-        Outcome::Stopped(stopped) if !context.json => {
-            output.line(format_args!("stopped: {}", stop_text(stopped)))
-        }
-        _ => output.outcome_object(outcome, "stored").end(),
+fn write_stop<T>(
+    outcome: &Outcome<T>,
+    context: &Context,
+    output: &mut Output<'_>,
+) -> Result<Exit, Failure> {
+    let Outcome::Stopped(stopped) = outcome else {
+        return Err(Failure::Message(Exit::Fault, "a table has no solution to miss".to_owned()));
+    };
+    let report = Report::stopped(stopped, flag);
+    if context.json {
+        report.write_json(output)?;
+    } else {
+        output.line(format_args!("stopped: {}", report.message.unwrap_or_default()));
     }
-    Exit::of_outcome(outcome)
+    Ok(Exit::of_status(report.status))
 }
 
 fn megabytes(bytes: u64) -> String {

@@ -5,11 +5,14 @@ use std::str::FromStr;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::Error;
 
 /// The most digits that are read as a count. Hanoi's longest solution has 4,772.
 const MOST_DIGITS: usize = 10_000;
+/// Larger integers are serialised as strings, because JavaScript would round them.
+pub(crate) const LARGEST_JSON_NUMBER: u64 = (1 << 53) - 1;
 
 /// An exact whole number of any size: a length, a cost, or a number of solutions.
 ///
@@ -78,5 +81,30 @@ impl fmt::Display for Count {
 impl fmt::Debug for Count {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(&self.0, formatter)
+    }
+}
+
+/// A number up to 2^53 - 1, and beyond that a string of digits.
+impl Serialize for Count {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.to_u64() {
+            Some(number @ ..=LARGEST_JSON_NUMBER) => serializer.serialize_u64(number),
+            _ => serializer.collect_str(self),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Count {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "a whole number, or a string of digits")]
+        enum Written {
+            Number(u64),
+            Digits(String),
+        }
+        match Written::deserialize(deserializer)? {
+            Written::Number(number) => Ok(number.into()),
+            Written::Digits(digits) => digits.parse().map_err(de::Error::custom),
+        }
     }
 }

@@ -98,6 +98,11 @@ impl Error {
         places.chain([with_hint(&self.0.message, self.hint(), naming)]).collect()
     }
 
+    /// An error in the request, of which the hint says all.
+    pub(crate) fn usage(hint: Hint) -> Self {
+        Self::input("").with_hint(hint)
+    }
+
     pub(crate) fn storage(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Storage, message)
     }

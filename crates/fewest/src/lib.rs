@@ -2,7 +2,8 @@
 //!
 //! Each built-in puzzle has a module with its rules and its [`Solver`]. For a puzzle of your own,
 //! implement [`Puzzle`] and hand it to [`Search`]. Every question takes [`Limits`] and ends in an
-//! [`Outcome`]. The library never prints, exits or reads the environment.
+//! [`Outcome`]. A front end that serves every puzzle builds on [`request`]. The library never
+//! prints, exits or reads the environment.
 //!
 //! ```
 //! use fewest::tiles::{TileSolver, Tiles};
@@ -20,6 +21,7 @@ pub mod hanoi;
 pub mod input;
 pub mod jugs;
 pub mod rank;
+pub mod request;
 pub mod rules;
 pub mod search;
 pub mod tiles;

@@ -63,7 +63,7 @@ pub(crate) struct Solve {
     /// Print the first moves that begin a shortest solution
     #[arg(long, global = true)]
     pub(crate) hint: bool,
-    /// Tiles: give a short solution now, with a proved lower bound; a --time-limit lets it improve
+    /// Give a short solution now, with a proved lower bound; a --time-limit lets it improve
     #[arg(long, global = true)]
     pub(crate) quick: bool,
     /// Leave out the first K moves
@@ -146,7 +146,7 @@ pub(crate) struct Census {
 #[command(after_help = JUDGE_EXAMPLES)]
 pub(crate) struct Judge {
     /// The problem
-    #[arg(value_parser = PossibleValuesParser::new(crate::judge::names()), ignore_case = true)]
+    #[arg(value_parser = PossibleValuesParser::new(crate::problems::names()), ignore_case = true)]
     pub(crate) name: String,
     /// Be a testlib checker: INPUT OUTPUT ANSWER, and perhaps a file for the report
     #[arg(long, num_args = 3..=4, value_name = "FILE", conflicts_with = "kattis")]

@@ -2,25 +2,27 @@
 
 use std::io;
 
+use fewest::request::{Report, Sink};
 use fewest::tiles::Tiles;
 use fewest::{MoveOf, Outcome, Puzzle, Solution, Solver, StateOf};
 
 use super::cases::{self, Visitor};
-use super::problems::{Form, Problem};
 use super::spelling::Spell;
 use super::tokens::read_all;
 use crate::context::Context;
 use crate::exit::{Exit, Failure};
-use crate::puzzles::tile_solver;
-use crate::render::{Output, stop_text};
+use crate::flags::flag;
+use crate::output::Output;
+use crate::problems::{Form, Problem};
 
 pub(super) fn run(problem: &Problem, context: &Context) -> Result<Exit, Failure> {
     let mut contestant = Contestant { problem, context, output: context.output() };
     let input = read_all(io::stdin())?;
     let visited =
-        cases::visit(problem, &input, &tile_solver(Tiles::default(), context), &mut contestant);
+        cases::visit(problem, &input, &context.tile_solver(Tiles::default()), &mut contestant);
     // The answers before a bad case are kept.
-    contestant.output.flush().and(visited).map(|()| Exit::Success)
+    contestant.output.flush()?;
+    visited.map(|()| Exit::Success)
 }
 
 struct Contestant<'a> {
@@ -40,16 +42,14 @@ impl Visitor for Contestant<'_> {
         match solver.solve(start, &self.context.limits)? {
             Outcome::Solved(solution) => self.write(solver, start, &solution)?,
             Outcome::Stopped(stopped) => {
-                let message = format!(
-                    "{}; proved lower bound {}",
-                    stop_text(&stopped),
-                    stopped.lower_bound()
-                );
-                return Err(Failure::Message(Exit::of_limit(stopped.reason()), message));
+                let report = Report::stopped(&stopped, flag);
+                let cause = report.message.unwrap_or_default();
+                let message = format!("{cause}; proved lower bound {}", stopped.lower_bound());
+                return Err(Failure::Message(Exit::of_status(report.status), message));
             }
             _ => self.output.line(self.problem.impossible),
         }
-        self.output.spill()
+        Ok(self.output.spill()?)
     }
 }
 
@@ -60,7 +60,8 @@ impl Contestant<'_> {
         start: &StateOf<S>,
         solution: &Solution<MoveOf<S>>,
     ) -> Result<(), Failure> {
-        let (form, mut state) = (self.problem.form, start.clone());
+        let form = self.problem.form;
+        let mut state = start.clone();
         if matches!(form, Form::LengthThenLines | Form::LengthOnly) {
             self.output.line(solution.length());
         }

@@ -5,9 +5,9 @@ use fewest::jugs::{JugSolver, Jugs, Target};
 use fewest::tiles::TileSolver;
 use fewest::{Error, Notation, Solver, StateOf};
 
-use super::problems::{Case, Problem};
 use super::spelling::Spell;
 use super::tokens::{Tokens, shown};
+use crate::problems::{Case, Problem};
 
 pub(super) trait Visitor {
     type Failure: From<Error>;

@@ -4,10 +4,10 @@ use fewest::tiles::{TileSolver, Tiles};
 use fewest::{Count, Error, Limits, Outcome, Puzzle, Solver, StateOf};
 
 use super::cases::{self, Visitor};
-use super::problems::{Accepts, Form, Problem};
 use super::spelling::Spell;
 use super::tokens::{Tokens, shown};
-use crate::render::counted;
+use crate::problems::{Accepts, Form, Problem};
+use fewest::request::counted;
 
 /// The most tokens in one move, as in `move 1 from A to C`.
 const LONGEST_MOVE: usize = 6;

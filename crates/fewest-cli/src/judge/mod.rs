@@ -3,26 +3,25 @@
 mod answer;
 mod cases;
 mod mark;
-mod problems;
 mod protocols;
 mod spelling;
 mod tokens;
 
-pub(crate) use problems::names;
-pub(crate) use protocols::TESTLIB_FAIL;
+use crate::arguments::Judge;
+use crate::context::Context;
+use crate::exit::{Exit, Failure};
 
-use std::process::ExitCode;
-
-use crate::arguments::{Common, Judge};
-use crate::exit::Failure;
-
-pub(crate) fn run(arguments: &Judge) -> ExitCode {
-    let Some(problem) = problems::named(&arguments.name) else {
-        return Failure::usage("there is no such problem").report(false).into();
-    };
+/// Marks an output and returns the protocol's exit code, if the arguments ask for a checker.
+pub(crate) fn as_checker(arguments: &Judge) -> Option<u8> {
+    let problem = crate::problems::named(&arguments.name)?;
     match (&arguments.testlib, &arguments.kattis) {
-        (Some(files), _) => protocols::testlib(problem, files).into(),
-        (_, Some(files)) => protocols::kattis(problem, files).into(),
-        _ => crate::in_context(&Common::default(), |context| answer::run(problem, context)),
+        (Some(files), _) => Some(protocols::testlib(problem, files)),
+        (_, Some(files)) => Some(protocols::kattis(problem, files)),
+        _ => None,
     }
+}
+
+pub(crate) fn as_contestant(arguments: &Judge, context: &Context) -> Result<Exit, Failure> {
+    let problem = crate::problems::named(&arguments.name);
+    answer::run(problem.ok_or_else(|| Failure::usage("there is no such problem"))?, context)
 }

@@ -7,11 +7,10 @@ use std::path::{Path, PathBuf};
 use fewest::Error;
 
 use super::mark::{Rejection, mark};
-use super::problems::Problem;
 use super::tokens::read_all;
-use crate::exit::tell;
+use crate::exit::{TESTLIB_FAIL, tell};
+use crate::problems::Problem;
 
-pub(crate) const TESTLIB_FAIL: u8 = 3;
 const KATTIS_RIGHT: u8 = 42;
 const KATTIS_WRONG: u8 = 43;
 const KATTIS_FAIL: u8 = 2;

@@ -5,7 +5,7 @@ use fewest::hanoi::{DiscMove, Hanoi, Towers};
 use fewest::jugs::{Amounts, JugMove, Jugs};
 use fewest::tiles::{Board, Direction, Tiles};
 
-use super::problems::Spelling;
+use crate::problems::Spelling;
 
 pub(super) trait Spell: Notation {
     /// The move, which is about to be played in `state`.

@@ -1,93 +1,49 @@
-//! A census, as text and as JSON.
+//! A census, as text.
 
-use fewest::{Census, Notation};
+use fewest::request::{Finding, Layers, Position, Report, Sink, counted};
 
 use super::picture::{Ink, bar};
-use super::{Output, counted, stop_text};
 use crate::exit::Failure;
-
-/// `root` is none for a census backwards from several goals.
-pub(crate) fn census_json<P: Notation>(
-    puzzle: &P,
-    root: Option<&P::State>,
-    census: &Census<P::State>,
-    output: &mut Output<'_>,
-) -> Result<(), Failure> {
-    let mut object = output.bare_object();
-    match census.stopped() {
-        Some(stopped) => object.stopped(stopped),
-        None => object.text("status", "complete"),
-    };
-    if let Some(root) = root {
-        object.subject(&super::Subject { puzzle, start: root, line: None, id: None });
-    }
-    object.number("states", census.states());
-    if let Some(radius) = census.radius() {
-        object
-            .number("radius", radius)
-            .texts("farthest", census.farthest().iter().map(|state| puzzle.state_text(state)));
-    }
-    let list = &mut *object.key("layers").output;
-    list.push("[");
-    for layer in census.layers() {
-        list.spill()?;
-        list.bare_object()
-            .number("distance", layer.distance)
-            .number("states", layer.states)
-            .output
-            .push("},");
-    }
-    list.end_list();
-    object.end();
-    Ok(())
-}
+use crate::output::Output;
 
 /// The first line of a census.
-pub(crate) fn census_headline<P: Notation>(
-    puzzle: &P,
-    root: Option<&P::State>,
-    census: &Census<P::State>,
-) -> String {
-    let origin = root.map_or("the goals, backwards".to_owned(), |root| puzzle.state_text(root));
-    let states = counted(census.states(), "state");
-    match (census.stopped(), census.radius()) {
-        (Some(stopped), _) if census.layers().is_empty() => {
-            format!("stopped: {}", stop_text(stopped))
+pub(super) fn headline(report: &Report, census: &Layers) -> String {
+    let origin = report.start.as_ref().map_or("the goals, backwards".to_owned(), Position::text);
+    let states = counted(census.states, "state");
+    match &report.message {
+        Some(cause) if census.layers.is_empty() => format!("stopped: {cause}"),
+        Some(cause) => {
+            format!("stopped: {cause}; the finished layers hold {states}, from {origin}")
         }
-        (Some(stopped), _) => format!(
-            "stopped: {}; the finished layers hold {states}, from {origin}",
-            stop_text(stopped)
-        ),
-        (None, radius) => format!("{states}, radius {}, from {origin}", radius.unwrap_or(0)),
+        None => format!("{states}, radius {}, from {origin}", census.radius.unwrap_or(0)),
     }
 }
 
-pub(crate) fn census_text<P: Notation>(
-    puzzle: &P,
-    root: Option<&P::State>,
-    census: &Census<P::State>,
+/// What the layers are numbered by.
+pub(super) fn measure(census: &Layers) -> &'static str {
+    if census.has_costs { "cost" } else { "distance" }
+}
+
+pub(super) fn table(
+    report: &Report,
     has_bars: bool,
     output: &mut Output<'_>,
 ) -> Result<(), Failure> {
-    output.line(census_headline(puzzle, root, census));
-    let Some(largest) = census.layers().iter().map(|layer| layer.states).max() else {
+    let Finding::Layers(census) = &report.finding else { return Ok(()) };
+    output.line(headline(report, census));
+    let Some(largest) = census.layers.iter().map(|layer| layer.states).max() else {
         return Ok(());
     };
-    let (width, ink) =
-        (largest.to_string().len().max("states".len()), has_bars.then(Ink::for_stdout));
-    output.line(format_args!(
-        "{:>8}  {:>width$}",
-        if puzzle.has_costs() { "cost" } else { "distance" },
-        "states"
-    ));
-    for layer in census.layers() {
+    let width = largest.to_string().len().max("states".len());
+    let ink = has_bars.then(Ink::for_stdout);
+    output.line(format_args!("{:>8}  {:>width$}", measure(census), "states"));
+    for layer in &census.layers {
         let bar = ink.map(|ink| format!("  {}", bar(layer, largest, ink))).unwrap_or_default();
         output.line(format_args!("{:>8}  {:>width$}{bar}", layer.distance, layer.states));
         output.spill()?;
     }
-    census
-        .farthest()
-        .iter()
-        .for_each(|state| output.line(format_args!("farthest: {}", puzzle.state_text(state))));
+    for state in &census.farthest {
+        output.line(format_args!("farthest: {state}"));
+    }
     Ok(())
 }

@@ -1,54 +1,65 @@
-//! Results as text, JSON and pictures.
+//! Reports as text, pictures and pages.
 
 mod census;
-mod json;
-mod output;
+mod label;
 mod page;
 mod picture;
-mod present;
-mod solution_json;
-mod solution_text;
-mod verdict;
-mod window;
-mod words;
+mod preview;
+mod solution;
 
-pub(crate) use census::{census_json, census_text};
-pub(crate) use output::Output;
 pub(crate) use page::{census_page, solution_page};
-pub(crate) use present::Present;
-pub(crate) use solution_json::solution_json;
-pub(crate) use solution_text::{Form, solution_text};
-pub(crate) use verdict::{verdict_json, verdict_text};
-pub(crate) use window::Window;
-pub(crate) use words::{counted, stop_text};
+pub(crate) use preview::{cut_to_preview, preview_note};
 
-use fewest::{Count, Puzzle, Solution, Solutions};
+use fewest::request::{Report, Status};
 
-/// The start that a result is about, and where it came from.
-pub(crate) struct Subject<'a, P: Puzzle> {
-    pub(crate) puzzle: &'a P,
-    pub(crate) start: &'a P::State,
-    pub(crate) line: Option<u64>,
-    pub(crate) id: Option<&'a str>,
+use crate::exit::Failure;
+use crate::output::Output;
+
+/// How a verb's reports look as text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Form {
+    /// A headline and the moves. Unless they are wanted whole, a terminal gets only the first few.
+    Moves {
+        is_whole: bool,
+    },
+    /// A headline and a picture after each move.
+    Pictures {
+        is_whole: bool,
+    },
+    /// A headline and the recursion.
+    Outline,
+    /// Exactly one bare line for each start, bad ones included.
+    Length,
+    Verdict,
+    Census {
+        has_bars: bool,
+    },
+    Starts,
 }
 
-impl<P: Puzzle> Subject<'_, P> {
-    /// What text output puts before the result of a start from a file.
-    pub(crate) fn label(&self) -> String {
-        match (self.id, self.line) {
-            (Some(id), _) => format!("{}: ", id.replace(char::is_control, " ")),
-            (None, Some(line)) => format!("line {line}: "),
-            (None, None) => String::new(),
+impl Form {
+    pub(crate) fn spares_terminal(self) -> bool {
+        matches!(self, Self::Moves { is_whole: false } | Self::Pictures { is_whole: false })
+    }
+
+    /// Errors are no results, and neither is a stop among starts that another verb will read.
+    pub(crate) fn is_for_standard_error(self, report: &Report) -> bool {
+        match report.status {
+            Status::Error(_) => true,
+            status => self == Self::Starts && status != Status::Generated,
         }
     }
 }
 
-/// What `solve` found out. Each part is there only if it was asked for.
-pub(crate) struct Found<Move> {
-    /// The length, or the cost where moves have costs.
-    pub(crate) distance: Count,
-    pub(crate) solution: Option<Solution<Move>>,
-    pub(crate) count: Option<Count>,
-    pub(crate) all: Option<Solutions<Move>>,
-    pub(crate) first_moves: Option<Vec<Move>>,
+pub(crate) fn text(report: &Report, form: Form, output: &mut Output<'_>) -> Result<(), Failure> {
+    match form {
+        Form::Moves { .. } => solution::with_body(report, solution::moves, output)?,
+        Form::Pictures { .. } => solution::with_body(report, solution::pictures, output)?,
+        Form::Outline => solution::with_body(report, solution::outline, output)?,
+        Form::Length => solution::length(report, output),
+        Form::Verdict => output.line(label::of(report) + &label::outcome(report)),
+        Form::Census { has_bars } => census::table(report, has_bars, output)?,
+        Form::Starts => report.start.iter().for_each(|start| output.line(start.text())),
+    }
+    Ok(())
 }

@@ -1,91 +1,34 @@
-//! The verbs. Each is written once, for any puzzle.
+//! The verbs. Each turns its arguments into a request, and prints the reports.
 
 mod census;
 mod check;
 mod generate;
-mod jobs;
+mod printer;
+mod puzzle;
 mod solve;
 
-pub(crate) use jobs::open;
+pub(crate) use census::census;
+pub(crate) use check::check;
+pub(crate) use generate::generate;
+pub(crate) use solve::solve;
 
-use fewest::{Solver, StateOf};
+use crate::exit::Failure;
 
-use crate::arguments::PuzzleArguments;
-use crate::context::Context;
-use crate::exit::{Exit, Failure};
-use crate::render::Present;
-
-pub(crate) trait Verb {
-    /// Refuses meaningless combinations of options, before any work is done.
-    fn validate(&self, puzzle: &PuzzleArguments) -> Result<(), Failure>;
-
-    fn needs_goal(&self) -> bool {
-        true
-    }
-
-    fn is_quick(&self) -> bool {
-        false
-    }
-
-    fn run<S>(
-        &self,
-        solver: &S,
-        start: Start<StateOf<S>>,
-        context: &Context,
-    ) -> Result<Exit, Failure>
-    where
-        S: Solver<Puzzle: Present>;
-}
-
-/// What the arguments say about the start.
-pub(crate) enum Start<State> {
-    Given(State),
-    /// The puzzle's default.
-    Usual(State),
-    /// There is no start, but there is a goal. The text says how to give a start.
-    OnlyGoal(State, &'static str),
-    /// The texts say how to give a start, and how to give just the puzzle's size.
-    Missing(&'static str, &'static str),
-}
-
-impl<State> Start<State> {
-    /// The start to solve from.
-    fn required(self) -> Result<State, Failure> {
-        match self {
-            Self::Given(state) | Self::Usual(state) => Ok(state),
-            Self::OnlyGoal(_, advice) | Self::Missing(advice, _) => {
-                Err(Failure::usage(format!("{advice}, or --input FILE")))
-            }
-        }
-    }
-
-    /// A state that tells the puzzle's size.
-    fn any_state(self) -> Result<State, Failure> {
-        match self {
-            Self::Given(state) | Self::Usual(state) | Self::OnlyGoal(state, _) => Ok(state),
-            Self::Missing(_, advice) => Err(Failure::usage(advice)),
-        }
-    }
-
-    fn refuse_beside_input(&self) -> Result<(), Failure> {
-        match self {
-            Self::Given(_) => Err(Failure::usage("give either a start or --input, not both")),
-            _ => Ok(()),
-        }
-    }
-}
+/// An option's name, and whether it was given.
+type Given = (&'static str, bool);
 
 /// Fails if one of the options in `first` is given beside one in `second`.
 ///
 /// The argument parser misses such pairs when they stand on either side of the puzzle's name.
-fn refuse_together(first: &[(&str, bool)], second: &[(&str, bool)]) -> Result<(), Failure> {
-    let given = |options: &[(&str, bool)]| {
-        Vec::from_iter(options.iter().filter(|option| option.1).map(|option| option.0.to_owned()))
-    };
+fn refuse_together(first: &[Given], second: &[Given]) -> Result<(), Failure> {
     for one in given(first) {
-        if let Some(other) = given(second).into_iter().find(|other| *other != one) {
+        if let Some(other) = given(second).find(|other| *other != one) {
             return Err(Failure::usage(format!("{one} cannot be used with {other}")));
         }
     }
     Ok(())
+}
+
+fn given(options: &[Given]) -> impl Iterator<Item = &'static str> {
+    options.iter().filter(|(_, is_given)| *is_given).map(|(name, _)| *name)
 }

@@ -5,7 +5,8 @@ use super::towers::{peg_letter, peg_pairs};
 use crate::{Error, Puzzle, Reversible};
 
 /// Between which pegs a disc may move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Variant {
     /// Between any two.
@@ -88,7 +89,7 @@ impl Hanoi {
         self.variant
     }
 
-    pub(super) fn goal_for(&self, start: &Towers) -> Result<Towers, Error> {
+    pub(crate) fn goal_for(&self, start: &Towers) -> Result<Towers, Error> {
         let size = |towers: &Towers| format!("{} discs on {} pegs", towers.discs(), towers.pegs());
         match &self.goal {
             None => Towers::full(start.discs(), start.pegs(), start.pegs() - 1),

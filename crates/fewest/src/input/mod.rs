@@ -31,4 +31,8 @@ impl<T> Entry<T> {
         let value = value.map_err(|error| error.at(Place::Line(line)));
         Self { line, id: None, note: None, value }
     }
+
+    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Entry<U> {
+        Entry { line: self.line, id: self.id, note: self.note, value: self.value.map(convert) }
+    }
 }

@@ -57,6 +57,10 @@ impl<State> Census<State> {
         Self { layers: Vec::new(), farthest: Vec::new(), stopped: Some(stopped) }
     }
 
+    pub(crate) fn into_layers(self) -> Vec<Layer> {
+        self.layers
+    }
+
     pub(crate) fn map<Other>(self, convert: impl FnMut(State) -> Other) -> Census<Other> {
         Census {
             layers: self.layers,

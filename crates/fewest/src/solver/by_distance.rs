@@ -35,7 +35,7 @@ pub(crate) fn proved_distance<S: Solver + ?Sized>(
 
 /// A solver may settle for an unproved answer because a limit ended its proof. That limit is then
 /// the cause of the stop.
-fn require_proof(outcome: Outcome<Count>, limits: &Limits) -> Result<Count, Halt> {
+pub(crate) fn require_proof<T>(outcome: Outcome<T>, limits: &Limits) -> Result<T, Halt> {
     if let Outcome::Unproved { lower_bound, .. } = &outcome {
         Watch::start(limits)
             .poll()

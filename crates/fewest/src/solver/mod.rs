@@ -6,7 +6,7 @@ mod generic;
 pub use generic::Search;
 
 pub(crate) use by_distance::{
-    draw_by_walking, first_moves_by_distance, is_within, proved_distance,
+    draw_by_walking, first_moves_by_distance, is_within, proved_distance, require_proof,
 };
 
 use crate::outcome::settle;

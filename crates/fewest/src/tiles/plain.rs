@@ -4,7 +4,8 @@ use super::{Board, Direction, Goal, Shape};
 use crate::{Error, Puzzle, Reversible};
 
 /// Whose direction the letters `u d l r` name.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Letters {
     /// The blank's, as on online judges.

@@ -12,8 +12,9 @@ use crate::{Answer, Limit, Limits, Outcome};
 /// easy, and a single start when they are hard.
 const TURN: Duration = Duration::from_micros(500);
 const MOST_JOBS_PER_TURN: usize = 256;
-/// How many finished turns may wait behind a slow one. This keeps memory flat.
+/// How much finished work may wait behind a slow turn. This keeps memory flat.
 const MOST_WAITING_TURNS: usize = 64;
+const MOST_WAITING_ANSWERS: usize = 2048;
 
 /// Runs `work` on each job, on up to [`Limits::threads`] threads, and gives the answers to
 /// `deliver` in the jobs' order, a few at a time.
@@ -44,24 +45,42 @@ pub fn batch<Job: Send, T: Send, Failure: Send>(
     work: impl Fn(&Job) -> Answer<T> + Sync,
     deliver: impl FnMut(Vec<(Job, Answer<T>)>) -> Result<(), Failure> + Send,
 ) -> Result<(), Failure> {
+    let is_out_of_memory = |answer: &Answer<T>| match answer {
+        Ok(Outcome::Stopped(stopped)) => stopped.reason() == Limit::Memory,
+        _ => false,
+    };
+    let answer = |job: Job, solitude: &Solitude| {
+        let answer = solitude.retry_alone(|| work(&job), is_out_of_memory);
+        (job, answer)
+    };
+    in_order(blocks, limits, answer, deliver)
+}
+
+/// [`batch`] for results of any type, where `work` decides what to try again alone.
+pub(crate) fn in_order<Job: Send, T: Send, Failure: Send>(
+    blocks: impl Iterator<Item = Vec<Job>> + Send,
+    limits: &Limits,
+    work: impl Fn(Job, &Solitude) -> T + Sync,
+    deliver: impl FnMut(Vec<T>) -> Result<(), Failure> + Send,
+) -> Result<(), Failure> {
+    let threads = limits.threads();
     let intake = Mutex::new(Intake { blocks: blocks.fuse(), ready: VecDeque::new(), turns: 0 });
-    let outlet = Mutex::new(Outlet { deliver, waiting: BTreeMap::new(), next: 0, result: Ok(()) });
-    let (delivered, solitude) = (Condvar::new(), RwLock::new(()));
+    let outlet = Mutex::new(Outlet::new(deliver));
+    let delivered = Condvar::new();
+    let solitude = Solitude((threads > 1).then(RwLock::default));
     let worker = || {
         let mut wanted = 1;
-        loop {
-            let turn = if limits.is_cancelled() { None } else { lock(&intake).take(wanted) };
-            let Some((turn, jobs)) = turn else { return };
+        while !limits.is_cancelled() {
+            let Some((turn, jobs)) = lock(&intake).take(wanted, threads) else { return };
             let began = Instant::now();
-            let answers = answer_all(jobs, limits, &solitude, &work);
+            let busy = limits.crew().work();
+            let answers = jobs.into_iter().map(|job| work(job, &solitude)).collect();
+            drop(busy);
             wanted = if began.elapsed() < TURN { (2 * wanted).min(MOST_JOBS_PER_TURN) } else { 1 };
             let mut outlet = lock(&outlet);
             outlet.accept(turn, answers);
             delivered.notify_all();
-            let is_backed_up = |outlet: &mut Outlet<_, _, Failure>| {
-                outlet.result.is_ok() && outlet.waiting.len() > MOST_WAITING_TURNS
-            };
-            let outlet = delivered.wait_while(outlet, is_backed_up);
+            let outlet = delivered.wait_while(outlet, |outlet| outlet.is_backed_up());
             if outlet.unwrap_or_else(PoisonError::into_inner).result.is_err() {
                 return;
             }
@@ -69,7 +88,7 @@ pub fn batch<Job: Send, T: Send, Failure: Send>(
     };
     let _batch = limits.crew().batch();
     thread::scope(|scope| {
-        for _ in 1..limits.threads() {
+        for _ in 1..threads {
             // If the system refuses a thread, the others do its share.
             let _ = thread::Builder::new().spawn_scoped(scope, worker);
         }
@@ -78,26 +97,27 @@ pub fn batch<Job: Send, T: Send, Failure: Send>(
     outlet.into_inner().unwrap_or_else(PoisonError::into_inner).result
 }
 
-fn answer_all<Job, T>(
-    jobs: Vec<Job>,
-    limits: &Limits,
-    solitude: &RwLock<()>,
-    work: impl Fn(&Job) -> Answer<T>,
-) -> Vec<(Job, Answer<T>)> {
-    let _busy = limits.crew().work();
-    let answer = |job: Job| {
-        let company = solitude.read();
-        let mut answer = work(&job);
+/// Lets one job of a batch have all the memory. A batch on one thread needs no lock for that.
+pub(crate) struct Solitude(Option<RwLock<()>>);
+
+impl Solitude {
+    /// Makes an attempt beside the other jobs, and another alone if that ran out of memory.
+    pub(crate) fn retry_alone<T>(
+        &self,
+        attempt: impl Fn() -> T,
+        is_out_of_memory: impl Fn(&T) -> bool,
+    ) -> T {
+        let Some(room) = &self.0 else { return attempt() };
+        let company = room.read();
+        let result = attempt();
         drop(company);
-        if limits.threads() > 1
-            && matches!(&answer, Ok(Outcome::Stopped(stopped)) if stopped.reason() == Limit::Memory)
-        {
-            let _alone = solitude.write();
-            answer = work(&job);
+        if !is_out_of_memory(&result) {
+            return result;
         }
-        (job, answer)
-    };
-    jobs.into_iter().map(answer).collect()
+        drop(result);
+        let _alone = room.write();
+        attempt()
+    }
 }
 
 struct Intake<Blocks, Job> {
@@ -107,29 +127,30 @@ struct Intake<Blocks, Job> {
 }
 
 impl<Job, Blocks: Iterator<Item = Vec<Job>>> Intake<Blocks, Job> {
-    fn take(&mut self, wanted: usize) -> Option<(u64, Vec<Job>)> {
+    fn take(&mut self, wanted: usize, threads: usize) -> Option<(u64, Vec<Job>)> {
         while self.ready.is_empty() {
             self.ready = self.blocks.next()?.into();
         }
         self.turns += 1;
         // Leaving most of a short queue to others spreads its hard starts over the threads.
-        let jobs = wanted.min(self.ready.len().div_ceil(8));
+        let jobs = wanted.min(self.ready.len().div_ceil(4 * threads - 3));
         Some((self.turns - 1, self.ready.drain(..jobs).collect()))
     }
 }
 
-struct Outlet<Deliver, Answers, Failure> {
+struct Outlet<Deliver, T, Failure> {
     deliver: Deliver,
-    waiting: BTreeMap<u64, Answers>,
+    waiting: BTreeMap<u64, Vec<T>>,
     next: u64,
     result: Result<(), Failure>,
 }
 
-impl<Answers, Failure, Deliver> Outlet<Deliver, Answers, Failure>
-where
-    Deliver: FnMut(Answers) -> Result<(), Failure>,
-{
-    fn accept(&mut self, turn: u64, answers: Answers) {
+impl<T, Failure, Deliver: FnMut(Vec<T>) -> Result<(), Failure>> Outlet<Deliver, T, Failure> {
+    fn new(deliver: Deliver) -> Self {
+        Self { deliver, waiting: BTreeMap::new(), next: 0, result: Ok(()) }
+    }
+
+    fn accept(&mut self, turn: u64, answers: Vec<T>) {
         self.waiting.insert(turn, answers);
         while self.result.is_ok()
             && let Some(answers) = self.waiting.remove(&self.next)
@@ -137,5 +158,11 @@ where
             self.next += 1;
             self.result = (self.deliver)(answers);
         }
+    }
+
+    fn is_backed_up(&self) -> bool {
+        let answers: usize = self.waiting.values().map(Vec::len).sum();
+        let is_full = self.waiting.len() > MOST_WAITING_TURNS || answers > MOST_WAITING_ANSWERS;
+        is_full && self.result.is_ok()
     }
 }

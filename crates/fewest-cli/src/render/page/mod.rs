@@ -5,72 +5,77 @@
 use std::fs;
 use std::path::Path;
 
-use fewest::{Census, Notation, Outcome, Solution};
+use fewest::request::{Finding, Position, Report, Scene};
 use serde_json::{Value, json};
 
-use super::census::census_headline;
-use super::solution_text::headline;
-use super::{Present, Subject, Window};
+use super::census;
+use super::solution::Solved;
 use crate::exit::{Exit, Failure};
 
 const MOST_MOVES: u64 = 10_000;
 const MOST_LAYERS: usize = 10_000;
 const LARGEST_DATA: usize = 10_000_000;
 
-pub(crate) fn solution_page<P: Present, T>(
-    path: &Path,
-    subject: &Subject<'_, P>,
-    solution: &Solution<P::Move>,
-    outcome: &Outcome<T>,
-    window: Window<'_>,
-) -> Result<(), Failure> {
-    let (puzzle, skipped) = (subject.puzzle, window.skipped().min(solution.length().clone()));
-    let mut state = solution.state_after(puzzle, subject.start, &skipped)?;
-    let most = MOST_MOVES.min((LARGEST_DATA / puzzle.state_text(&state).len().max(1)) as u64);
-    let size = window.size(solution);
-    let Some(size) = size.to_u64().filter(|&size| size <= most) else {
+/// Writes nothing for a report with no solution.
+pub(crate) fn solution_page(path: &Path, report: &Report) -> Result<(), Failure> {
+    let Some(solved) = Solved::of(report) else { return Ok(()) };
+    let mut walk = solved.route.walk()?;
+    let mut states = vec![walk.state()];
+    let most = MOST_MOVES.min((LARGEST_DATA / states[0].len().max(1)) as u64);
+    let size = solved.route.size();
+    if size > most.into() {
         return Err(Failure::usage(format!(
             "{size} moves are too many for a page, which holds {most} of this puzzle; choose a part with --skip K and --take N"
         )));
-    };
-    let (mut moves, mut states) = (Vec::new(), vec![puzzle.state_text(&state)]);
-    for step in solution.moves_after(&skipped).take(size as usize) {
-        puzzle.play(&mut state, &step)?;
-        moves.push(puzzle.move_text(&step));
-        states.push(puzzle.state_text(&state));
+    }
+    let mut moves = Vec::new();
+    while let Some(step) = walk.advance()? {
+        moves.push(step);
+        states.push(walk.state());
     }
     let data = json!({
-        "headline": headline(subject, solution, outcome),
-        "stage": puzzle.stage(subject.start),
-        "skip": skipped.to_string(),
-        "length": solution.length().to_string(),
+        "headline": solved.headline(),
+        "stage": stage(solved.start),
+        "skip": solved.skipped().to_string(),
+        "length": solved.found.length.to_string(),
         "moves": moves,
         "states": states,
     });
-    write(
-        path,
-        include_str!("solution.html"),
-        &[include_str!("stages.js"), include_str!("player.js")],
-        &data,
-    )
+    let scripts = [include_str!("stages.js"), include_str!("player.js")];
+    write(path, include_str!("solution.html"), &scripts, &data)
 }
 
-pub(crate) fn census_page<P: Notation>(
-    path: &Path,
-    puzzle: &P,
-    root: Option<&P::State>,
-    census: &Census<P::State>,
-) -> Result<(), Failure> {
-    if census.layers().len() > MOST_LAYERS {
+/// What the page's script needs to draw states from their text.
+fn stage(start: &Position) -> Value {
+    match start.scene() {
+        Scene::Board(_) => json!({"kind": "tiles", "goal": start.goal()}),
+        Scene::Jugs { capacities, .. } => {
+            let capacities = Vec::from_iter(capacities.iter().map(u64::to_string));
+            json!({"kind": "jugs", "capacities": capacities})
+        }
+        Scene::Towers(_) => json!({"kind": "hanoi"}),
+        Scene::Variables(variables) => {
+            let names = Vec::from_iter(variables.into_iter().map(|(name, _)| name));
+            json!({"kind": "rules", "names": names})
+        }
+        _ => Value::Null,
+    }
+}
+
+pub(crate) fn census_page(path: &Path, report: &Report) -> Result<(), Failure> {
+    let Finding::Layers(census) = &report.finding else { return Ok(()) };
+    if census.layers.len() > MOST_LAYERS {
         return Err(Failure::usage(format!(
             "a chart holds at most {MOST_LAYERS} layers; use --max-moves or --json"
         )));
     }
+    let layers =
+        census.layers.iter().map(|layer| [layer.distance.to_string(), layer.states.to_string()]);
     let data = json!({
-        "headline": census_headline(puzzle, root, census),
-        "measure": if puzzle.has_costs() { "cost" } else { "distance" },
-        "layers": Vec::from_iter(census.layers().iter().map(|layer| [layer.distance, layer.states].map(|number| number.to_string()))),
-        "farthest": Vec::from_iter(census.farthest().iter().map(|state| puzzle.state_text(state))),
+        "headline": census::headline(report, census),
+        "measure": census::measure(census),
+        "layers": Vec::from_iter(layers),
+        "farthest": census.farthest,
     });
     write(path, include_str!("census.html"), &[include_str!("chart.js")], &data)
 }

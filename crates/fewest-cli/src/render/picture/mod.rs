@@ -1,14 +1,11 @@
 //! Pictures for the terminal. Marks are made of characters, so that colour only adds to them.
 
-mod puzzles;
+mod scenes;
 
-pub(crate) use puzzles::Draw;
+pub(super) use scenes::draw;
 
 use anstyle::{AnsiColor, Style};
-use fewest::{Layer, Solution};
-
-use super::{Output, Present, Subject, Window};
-use crate::exit::Failure;
+use fewest::Layer;
 
 const BAR_WIDTH: f64 = 50.0;
 
@@ -26,28 +23,6 @@ impl Ink {
     fn mark(self, text: &str) -> String {
         format!("{0}{text}{0:#}", self.0)
     }
-}
-
-/// Draws the position before the window, and after each of its moves.
-pub(super) fn steps<P: Present>(
-    subject: &Subject<'_, P>,
-    solution: &Solution<P::Move>,
-    window: Window<'_>,
-    output: &mut Output<'_>,
-) -> Result<(), Failure> {
-    let (puzzle, skipped, ink) =
-        (subject.puzzle, window.skipped().min(solution.length().clone()), Ink::for_stdout());
-    let (mut state, mut number) = (solution.state_after(puzzle, subject.start, &skipped)?, skipped);
-    output.line(if number == 0 { "\nstart".to_owned() } else { format!("\nafter move {number}") });
-    output.push(&puzzle.draw(&state, &state, ink));
-    window.each_move(solution, output, |step, output| {
-        let before = state.clone();
-        puzzle.play(&mut state, step)?;
-        number = number.plus(1);
-        output.line(format_args!("\nmove {number}: {}", puzzle.move_text(step)));
-        output.push(&puzzle.draw(&state, &before, ink));
-        output.spill()
-    })
 }
 
 /// A layer's bar in a histogram. No layer is too small to show.

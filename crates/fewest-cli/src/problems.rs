@@ -1,8 +1,8 @@
-//! The table of problems.
+//! The table of online judges' problems.
 
 /// What one case of the input is.
 #[derive(Clone, Copy)]
-pub(super) enum Case {
+pub(crate) enum Case {
     /// Two capacities and an amount, wanted in either jug or in the second.
     Jugs { in_second: bool },
     /// A square board with this side.
@@ -15,7 +15,7 @@ pub(super) enum Case {
 
 /// How a move is written.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Spelling {
+pub(crate) enum Spelling {
     /// As `fewest` writes it.
     Own,
     /// `L`
@@ -32,7 +32,7 @@ pub(super) enum Spelling {
 
 /// How an answer is arranged.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Form {
+pub(crate) enum Form {
     /// All moves in one word.
     Word,
     /// A line for each move.
@@ -45,21 +45,21 @@ pub(super) enum Form {
 
 /// Which legal solutions count as right.
 #[derive(Clone, Copy)]
-pub(super) enum Accepts {
+pub(crate) enum Accepts {
     Shortest,
     AtMost(u64),
     Any,
 }
 
-pub(super) struct Problem {
+pub(crate) struct Problem {
     names: &'static [&'static str],
     /// The input begins with the number of cases. Otherwise cases run to its end.
-    pub(super) is_counted: bool,
-    pub(super) case: Case,
-    pub(super) form: Form,
-    pub(super) spelling: Spelling,
-    pub(super) impossible: &'static str,
-    pub(super) accepts: Accepts,
+    pub(crate) is_counted: bool,
+    pub(crate) case: Case,
+    pub(crate) form: Form,
+    pub(crate) spelling: Spelling,
+    pub(crate) impossible: &'static str,
+    pub(crate) accepts: Accepts,
 }
 
 const USUAL: Problem = Problem {
@@ -127,7 +127,7 @@ pub(crate) fn names() -> Vec<&'static str> {
     PROBLEMS.iter().flat_map(|problem| problem.names).copied().collect()
 }
 
-pub(super) fn named(name: &str) -> Option<&'static Problem> {
+pub(crate) fn named(name: &str) -> Option<&'static Problem> {
     PROBLEMS
         .iter()
         .find(|problem| problem.names.iter().any(|known| known.eq_ignore_ascii_case(name)))

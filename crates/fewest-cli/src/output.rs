@@ -1,18 +1,19 @@
 //! Standard output, buffered so that even endless results take constant memory.
 
+use std::fmt::{Display, Write as _};
 use std::io::{self, IsTerminal, Write};
 
 use fewest::Cancel;
+use fewest::request::Sink;
 
-use crate::exit::{Exit, Failure};
 use crate::progress::Progress;
 
 const SPILL_BYTES: usize = 1 << 16;
 
 pub(crate) struct Output<'a> {
-    pub(crate) text: String,
-    pub(super) is_terminal: bool,
-    pub(super) progress: &'a Progress,
+    text: String,
+    is_terminal: bool,
+    progress: &'a Progress,
     cancel: &'a Cancel,
 }
 
@@ -25,33 +26,44 @@ impl<'a> Output<'a> {
         self.is_terminal
     }
 
-    #[inline]
     pub(crate) fn push(&mut self, text: &str) {
         self.text.push_str(text);
     }
 
-    pub(crate) fn line(&mut self, line: impl std::fmt::Display) {
-        use std::fmt::Write;
+    pub(crate) fn line(&mut self, line: impl Display) {
         let _ = writeln!(self.text, "{line}");
     }
 
-    /// Writes the buffer out if it is large. Call it between the parts of a long result.
-    #[inline]
-    pub(crate) fn spill(&mut self) -> Result<(), Failure> {
-        if self.text.len() < SPILL_BYTES {
-            return Ok(());
-        }
+    /// Gives a note, below all that was written so far.
+    pub(crate) fn note(&mut self, note: &str) -> io::Result<()> {
         self.flush()?;
-        if self.cancel.is_cancelled() { Err(Failure::Quiet(Exit::Interrupted)) } else { Ok(()) }
+        self.progress.note(note);
+        Ok(())
     }
 
-    pub(crate) fn flush(&mut self) -> Result<(), Failure> {
+    pub(crate) fn flush(&mut self) -> io::Result<()> {
         if self.is_terminal {
             self.progress.clear();
         }
         let mut stdout = io::stdout().lock();
         let written = stdout.write_all(self.text.as_bytes()).and_then(|()| stdout.flush());
         self.text.clear();
-        Ok(written?)
+        written
+    }
+}
+
+impl Sink for Output<'_> {
+    #[inline]
+    fn buffer(&mut self) -> &mut String {
+        &mut self.text
+    }
+
+    #[inline]
+    fn spill(&mut self) -> io::Result<()> {
+        if self.text.len() < SPILL_BYTES {
+            return Ok(());
+        }
+        self.flush()?;
+        if self.cancel.is_cancelled() { Err(io::ErrorKind::Interrupted.into()) } else { Ok(()) }
     }
 }

@@ -1,0 +1,131 @@
+//! What `solve` found, as text.
+
+use fewest::Count;
+use fewest::request::{Finding, Layout, Position, Report, Route, Shortest, Sink, Status, counted};
+
+use super::label;
+use super::picture::{Ink, draw};
+use crate::exit::Failure;
+use crate::output::Output;
+
+/// A solution with all that its text needs.
+pub(super) struct Solved<'a> {
+    report: &'a Report,
+    pub(super) start: &'a Position,
+    pub(super) found: &'a Shortest,
+    pub(super) route: &'a Route,
+}
+
+impl<'a> Solved<'a> {
+    pub(super) fn of(report: &'a Report) -> Option<Self> {
+        let Finding::Shortest(found) = &report.finding else { return None };
+        Some(Self { report, start: report.start.as_ref()?, found, route: found.moves.as_ref()? })
+    }
+
+    /// The first line of a solution. `check` reads past it, so it must know its form.
+    pub(super) fn headline(&self) -> String {
+        let mut size = counted(&self.found.length, "move");
+        if let Some(cost) = &self.found.cost {
+            size = format!("cost {cost} in {size}");
+        }
+        let standing = doubt(self.report).unwrap_or_else(|| "proved shortest".to_owned());
+        format!("{size}, {standing} ({})", self.start.caption())
+    }
+
+    /// The number of moves before those that are shown.
+    pub(super) fn skipped(&self) -> Count {
+        self.route.skip().cloned().unwrap_or_default().min(self.found.length.clone())
+    }
+}
+
+/// One bare line: the distance, and what else was asked for.
+pub(super) fn length(report: &Report, output: &mut Output<'_>) {
+    match (&report.finding, report.status) {
+        (Finding::Shortest(found), Status::Solved | Status::Unproved) => {
+            let parts = [found.distance().to_string()].into_iter().chain(doubt(report));
+            output.line(Vec::from_iter(parts.chain(extras(found))).join(", "));
+        }
+        _ => output.line(label::outcome(report)),
+    }
+}
+
+/// The headline, what else was asked for, and `body` if nothing was.
+pub(super) fn with_body(
+    report: &Report,
+    body: fn(&Solved<'_>, &mut Output<'_>) -> Result<(), Failure>,
+    output: &mut Output<'_>,
+) -> Result<(), Failure> {
+    output.push(&label::of(report));
+    let is_stopped = matches!(report.status, Status::Stopped(_));
+    let Some(solved) = Solved::of(report).filter(|_| !is_stopped) else {
+        output.line(label::outcome(report));
+        return Ok(());
+    };
+    output.line(solved.headline());
+    let found = solved.found;
+    extras(found).for_each(|extra| output.line(extra));
+    if let Some(all) = &found.solutions {
+        // Where a terminal is spared the whole of one solution, it is spared that of each.
+        let take = solved.route.skip().map(|_| solved.route.size());
+        let write = |route: Route| route.part(Count::default(), take.clone()).write_line(output);
+        Ok(all.iter().try_for_each(write)?)
+    } else if found.count.is_some() || found.first_moves.is_some() {
+        // A hint that went on to print the solution would be no hint.
+        Ok(())
+    } else {
+        body(&solved, output)
+    }
+}
+
+fn doubt(report: &Report) -> Option<String> {
+    let bound = report.lower_bound.as_ref().filter(|_| report.status == Status::Unproved)?;
+    Some(format!("not proved shortest; lower bound {bound}"))
+}
+
+fn extras(found: &Shortest) -> impl Iterator<Item = String> {
+    let count = found.count.as_ref().map(|count| counted(count, "shortest solution"));
+    let first_moves = found.first_moves.as_deref().map(|moves| match moves {
+        [] => "first moves: none".to_owned(),
+        _ => format!("first moves: {}", moves.join(" ")),
+    });
+    count.into_iter().chain(first_moves)
+}
+
+pub(super) fn moves(solved: &Solved<'_>, output: &mut Output<'_>) -> Result<(), Failure> {
+    match solved.start.layout() {
+        Layout::OneWord => solved.route.write_line(output)?,
+        Layout::MoveAndStatePerLine => {
+            let mut walk = solved.route.walk()?;
+            while let Some(step) = walk.advance()? {
+                output.line(format_args!("{step:<9} -> {}", walk.state()));
+                output.spill()?;
+            }
+        }
+        _ => solved.route.write_lines(output)?,
+    }
+    Ok(())
+}
+
+/// Draws the position before the first move that is shown, and after each.
+pub(super) fn pictures(solved: &Solved<'_>, output: &mut Output<'_>) -> Result<(), Failure> {
+    let ink = Ink::for_stdout();
+    let mut number = solved.skipped();
+    let mut walk = solved.route.walk()?;
+    let mut before = walk.scene();
+    output.line(if number == 0 { "\nstart".to_owned() } else { format!("\nafter move {number}") });
+    output.push(&draw(&before, &before, ink));
+    while let Some(step) = walk.advance()? {
+        let scene = walk.scene();
+        number = number.plus(1);
+        output.line(format_args!("\nmove {number}: {step}"));
+        output.push(&draw(&scene, &before, ink));
+        output.spill()?;
+        before = scene;
+    }
+    Ok(())
+}
+
+pub(super) fn outline(solved: &Solved<'_>, output: &mut Output<'_>) -> Result<(), Failure> {
+    solved.route.outline()?.into_iter().for_each(|line| output.line(line));
+    Ok(())
+}

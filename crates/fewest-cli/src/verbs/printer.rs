@@ -1,0 +1,98 @@
+//! Prints a verb's reports, and keeps the exit code that they add up to.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use fewest::request::{Report, Request, Session, Sink, Status};
+
+use crate::context::Context;
+use crate::exit::{Exit, Failure, tell};
+use crate::files;
+use crate::output::Output;
+use crate::render::{self, Form};
+
+pub(super) struct Printer<'a> {
+    context: &'a Context,
+    output: Output<'a>,
+    form: Form,
+    exit: Exit,
+}
+
+impl<'a> Printer<'a> {
+    pub(super) fn new(form: Form, context: &'a Context) -> Self {
+        Self { context, output: context.output(), form, exit: Exit::Success }
+    }
+
+    /// Prints the reports on one request.
+    pub(super) fn all(
+        mut self,
+        reports: impl IntoIterator<Item = Report>,
+    ) -> Result<Exit, Failure> {
+        let printed = self.print(reports);
+        self.exit.after(printed)
+    }
+
+    /// Answers and prints each record of a file.
+    pub(super) fn each(
+        mut self,
+        session: &Session,
+        request: &Request,
+        path: &Path,
+    ) -> Result<Exit, Failure> {
+        let (source, arrival) = files::open(path)?;
+        let context = self.context;
+        let mut printed = Ok(());
+        session.ask_each(source, arrival, request, &context.limits, |reports| {
+            printed = self.print(reports);
+            if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        if context.is_interrupted() {
+            self.exit = Exit::Interrupted;
+        }
+        self.exit.after(printed)
+    }
+
+    fn print(&mut self, reports: impl IntoIterator<Item = Report>) -> Result<(), Failure> {
+        for report in reports {
+            // After an interrupt, only the first start that it stopped has anything to tell.
+            if self.exit == Exit::Interrupted {
+                break;
+            }
+            self.exit = self.exit.max(Exit::of_status(report.status));
+            self.print_one(report)?;
+            self.output.spill()?;
+        }
+        Ok(self.output.flush()?)
+    }
+
+    fn print_one(&mut self, mut report: Report) -> Result<(), Failure> {
+        let is_preview = self.output.is_terminal()
+            && self.form.spares_terminal()
+            && render::cut_to_preview(&mut report);
+        if self.context.json {
+            report.write_json(&mut self.output)?;
+        } else if self.form.is_for_standard_error(&report) {
+            self.print_aside(&report)?;
+        } else {
+            render::text(&report, self.form, &mut self.output)?;
+        }
+        if is_preview {
+            self.output.note(&render::preview_note())?;
+        }
+        Ok(())
+    }
+
+    fn print_aside(&mut self, report: &Report) -> Result<(), Failure> {
+        if self.form == Form::Length {
+            self.output.line(report.status.name());
+        }
+        self.output.flush()?;
+        self.context.progress.clear();
+        // An error in reading a record has named its line already.
+        let line = report.line.filter(|_| report.start.is_some());
+        let place = line.map(|line| format!("line {line}: ")).unwrap_or_default();
+        let word = if matches!(report.status, Status::Error(_)) { "error" } else { "stopped" };
+        tell(format_args!("{word}: {place}{}", report.message.as_deref().unwrap_or_default()));
+        Ok(())
+    }
+}

@@ -1,0 +1,149 @@
+//! Writes reports as JSON lines. It is by hand because an easy start takes about a microsecond to
+//! solve, and so that a list of moves too long to hold can flow out in runs.
+
+use std::fmt::Write;
+use std::io;
+
+use super::Report;
+use super::route::Joint;
+use super::schema::{Field, Fields};
+use crate::count::LARGEST_JSON_NUMBER;
+
+/// A buffer that long results flow through, so that even an endless one takes constant memory.
+pub trait Sink {
+    /// Where to append.
+    fn buffer(&mut self) -> &mut String;
+
+    /// Called between the parts of a result: pass the buffer on if it is large. An error ends the
+    /// writing.
+    fn spill(&mut self) -> io::Result<()>;
+}
+
+impl Sink for String {
+    fn buffer(&mut self) -> &mut String {
+        self
+    }
+
+    fn spill(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Report {
+    /// Writes the report as one line of JSON, with the same fields as serde gives it.
+    pub fn write_json(&self, sink: &mut impl Sink) -> io::Result<()> {
+        let mut object = Object { sink, opening: "{\"" };
+        self.put_fields(&mut object)?;
+        sink.buffer().push_str("}\n");
+        Ok(())
+    }
+}
+
+struct Object<'a, S> {
+    sink: &'a mut S,
+    /// What comes before the next field's name.
+    opening: &'static str,
+}
+
+impl<S: Sink> Fields for Object<'_, S> {
+    type Error = io::Error;
+
+    // Inlined, each call keeps only its own arm, and copies a name of known length.
+    #[inline(always)]
+    fn put(&mut self, name: &'static str, field: Field<'_>) -> io::Result<()> {
+        let out = self.sink.buffer();
+        let before = out.len();
+        out.push_str(std::mem::replace(&mut self.opening, ",\""));
+        out.push_str(name);
+        out.push_str("\":");
+        match field {
+            Field::Text(text) => push_string(out, |out| out.push_str(text)),
+            Field::Number(number) => push_integer(out, number),
+            Field::Count(count) => match count.to_u64() {
+                Some(number) => push_integer(out, number),
+                None => push_string(out, |out| out.push_str(&count.to_string())),
+            },
+            Field::State(state) => push_string(out, |out| state.write(out)),
+            Field::GoalOf(start) => {
+                let mut has_goal = false;
+                push_string(out, |out| has_goal = start.write_goal(out));
+                if !has_goal {
+                    out.truncate(before);
+                }
+            }
+            Field::Moves(route) => write_moves(route, self.sink)?,
+            Field::Texts(texts) => write_list(texts, self.sink, |text, sink| {
+                push_string(sink.buffer(), |out| out.push_str(text));
+                Ok(())
+            })?,
+            Field::Solutions(routes) => {
+                write_list(routes.iter(), self.sink, |route, sink| write_moves(&route, sink))?;
+            }
+            Field::Layers(layers) => write_list(layers, self.sink, |layer, sink| {
+                sink.buffer().push_str(&serde_json::to_string(layer)?);
+                Ok(())
+            })?,
+        }
+        Ok(())
+    }
+}
+
+fn write_moves(route: &super::Route, sink: &mut impl Sink) -> io::Result<()> {
+    sink.buffer().push('[');
+    route.write_joined(Joint::Json, sink)?;
+    sink.buffer().push(']');
+    Ok(())
+}
+
+fn write_list<Item, S: Sink>(
+    items: impl IntoIterator<Item = Item>,
+    sink: &mut S,
+    mut write: impl FnMut(Item, &mut S) -> io::Result<()>,
+) -> io::Result<()> {
+    sink.buffer().push('[');
+    for (index, item) in items.into_iter().enumerate() {
+        if index > 0 {
+            sink.spill()?;
+            sink.buffer().push(',');
+        }
+        write(item, sink)?;
+    }
+    sink.buffer().push(']');
+    Ok(())
+}
+
+fn push_integer(out: &mut String, number: u64) {
+    let mut digits = itoa::Buffer::new();
+    if number > LARGEST_JSON_NUMBER {
+        push_string(out, |out| out.push_str(digits.format(number)));
+    } else {
+        out.push_str(digits.format(number));
+    }
+}
+
+/// Appends a JSON string of whatever `write` appends.
+#[inline]
+pub(super) fn push_string(out: &mut String, write: impl FnOnce(&mut String)) {
+    out.push('"');
+    let begin = out.len();
+    write(out);
+    // With no early exit, the compiler checks many bytes at once.
+    let is_special = |byte: u8| matches!(byte, ..b' ' | b'"' | b'\\' | 0x7f..);
+    if out.as_bytes()[begin..].iter().fold(false, |found, &byte| found | is_special(byte)) {
+        escape_from(out, begin);
+    }
+    out.push('"');
+}
+
+#[cold]
+fn escape_from(out: &mut String, begin: usize) {
+    let quoted = serde_json::Value::from(out.split_off(begin)).to_string();
+    for mark in quoted[1..quoted.len() - 1].chars() {
+        // JSON lets the control characters from U+007F on stand as they are, but terminals obey them.
+        if mark.is_control() {
+            let _ = write!(out, "\\u{:04x}", u32::from(mark));
+        } else {
+            out.push(mark);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Questions and answers as plain data, for front ends such as the command.
+//!
+//! A [`PuzzleSpec`] describes any of the built-in or loaded puzzles, and opens as a [`Session`]. A
+//! [`Request`] to it gives a [`Report`], which serialises to the JSON that the manual describes.
+//! Nothing here is generic over a puzzle, so a front end only converts arguments and shows reports.
+//!
+//! ```
+//! use fewest::Limits;
+//! use fewest::request::{PuzzleSpec, Request, Session, Setup};
+//!
+//! let spec: PuzzleSpec =
+//!     serde_json::from_str(r#"{"puzzle": "jugs", "capacities": [3, 5], "target": 2}"#)?;
+//! let request: Request = serde_json::from_str(r#"{"verb": "solve", "count": true}"#)?;
+//! let session = Session::open(spec, Setup::new())?;
+//! let report = session.ask(&request, &Limits::new())?.next().unwrap();
+//! assert_eq!(
+//!     serde_json::to_string(&report)?,
+//!     r#"{"status":"solved","start":"0,0","length":2,"count":1,"moves":["FILL(2)","POUR(2,1)"]}"#
+//! );
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod check;
+mod each;
+mod json;
+mod opened;
+mod position;
+mod present;
+mod puzzles;
+mod question;
+mod report;
+mod route;
+mod schema;
+mod session;
+mod solve;
+mod spec;
+mod survey;
+mod words;
+
+pub use json::Sink;
+pub use position::Position;
+pub use present::{Layout, Scene};
+pub use question::{CensusRequest, CheckRequest, GenerateRequest, Request, SolveRequest};
+pub use report::{Finding, Layers, Marks, Report, Reports, Shortest, Status};
+pub use route::{Route, Routes, Walk};
+pub use session::{Session, Setup};
+pub use spec::{HanoiSpec, JugSpec, PuzzleSpec, RuleSpec, TileSpec};
+pub use words::counted;

@@ -1,0 +1,99 @@
+//! A state of any puzzle.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::present::{Present, Served};
+use super::{Layout, Scene};
+use crate::{Notation, Puzzle, StateOf};
+
+/// A state together with its puzzle. Its text is made only when it is asked for.
+#[derive(Clone)]
+pub struct Position(Arc<dyn AnyState>);
+
+impl Position {
+    pub(super) fn new<S: Served>(solver: &Arc<S>, state: StateOf<S>) -> Self {
+        Self(Arc::new(OwnState { solver: Arc::clone(solver), state }))
+    }
+
+    /// The state, on one line.
+    pub fn text(&self) -> String {
+        let mut text = String::new();
+        self.write(&mut text);
+        text
+    }
+
+    /// The goal for this start, where that is a single state.
+    pub fn goal(&self) -> Option<String> {
+        let mut text = String::new();
+        self.write_goal(&mut text).then_some(text)
+    }
+
+    /// What a reader must know to follow moves from here, for a headline.
+    pub fn caption(&self) -> String {
+        self.0.caption()
+    }
+
+    /// What a picture of it shows.
+    pub fn scene(&self) -> Scene {
+        self.0.scene()
+    }
+
+    /// How its puzzle's solutions are laid out.
+    pub fn layout(&self) -> Layout {
+        self.0.layout()
+    }
+
+    pub(super) fn write(&self, out: &mut String) {
+        self.0.write(out);
+    }
+
+    /// Returns whether there was a goal to write.
+    pub(super) fn write_goal(&self, out: &mut String) -> bool {
+        self.0.write_goal(out)
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.text())
+    }
+}
+
+trait AnyState: Send + Sync {
+    fn write(&self, out: &mut String);
+    fn write_goal(&self, out: &mut String) -> bool;
+    fn caption(&self) -> String;
+    fn scene(&self) -> Scene;
+    fn layout(&self) -> Layout;
+}
+
+struct OwnState<S: Served> {
+    solver: Arc<S>,
+    state: StateOf<S>,
+}
+
+impl<S: Served> AnyState for OwnState<S> {
+    fn write(&self, out: &mut String) {
+        self.solver.puzzle().write_state(&self.state, out);
+    }
+
+    fn write_goal(&self, out: &mut String) -> bool {
+        let puzzle = self.solver.puzzle();
+        let Some(goal) = puzzle.goal(&self.state) else { return false };
+        puzzle.write_state(&goal, out);
+        true
+    }
+
+    fn caption(&self) -> String {
+        self.solver.puzzle().caption(&self.state)
+    }
+
+    fn scene(&self) -> Scene {
+        self.solver.puzzle().scene(&self.state)
+    }
+
+    fn layout(&self) -> Layout {
+        S::Puzzle::LAYOUT
+    }
+}

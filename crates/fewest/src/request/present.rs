@@ -1,0 +1,66 @@
+//! What differs between puzzles in how their results are shown.
+
+use crate::hanoi::Towers;
+use crate::tiles::Board;
+use crate::{Count, Error, Hint, Notation, Solver};
+
+/// How a puzzle's solutions are best laid out as text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Layout {
+    /// All moves in one word.
+    OneWord,
+    /// A line for each move.
+    MovePerLine,
+    /// A line for each move, with the state that it leads to.
+    MoveAndStatePerLine,
+}
+
+/// What a picture of a state shows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scene {
+    /// Sliding tiles.
+    Board(Board),
+    /// Water jugs.
+    #[non_exhaustive]
+    Jugs {
+        /// What each can hold.
+        capacities: Vec<u64>,
+        /// What each holds.
+        levels: Vec<u64>,
+    },
+    /// Discs on pegs.
+    Towers(Towers),
+    /// The name and the value of each variable.
+    Variables(Vec<(String, String)>),
+}
+
+/// What the request layer needs of a puzzle, beyond its rules and its notation.
+pub(super) trait Present: Notation {
+    const LAYOUT: Layout;
+    /// Whether a census measures from the goal, not from the start.
+    const COUNTS_FROM_GOAL: bool = false;
+
+    /// What a reader must know to follow the moves, for a headline.
+    fn caption(&self, start: &Self::State) -> String {
+        format!("start {}", self.state_text(start))
+    }
+
+    fn scene(&self, state: &Self::State) -> Scene;
+
+    /// The recursion behind a solution of this length, as lines.
+    fn explanation(&self, _start: &Self::State, _length: &Count) -> Result<Vec<String>, Error> {
+        Err(Error::input("only the Tower of Hanoi has a recursion to explain"))
+    }
+
+    /// A likely cause of moves that are no solution.
+    fn advice(&self, _start: &Self::State, _moves: &[Self::Move]) -> Option<Hint> {
+        None
+    }
+}
+
+/// A solver that reports can keep, to write their states and moves when they are shown.
+pub(super) trait Served: Solver<Puzzle: Present> + Send + 'static {}
+
+impl<S: Solver<Puzzle: Present> + Send + 'static> Served for S {}

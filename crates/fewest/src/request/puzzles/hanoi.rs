@@ -1,0 +1,82 @@
+//! The Tower of Hanoi in a request.
+
+use super::in_argument;
+use crate::hanoi::{Hanoi, HanoiSolver, Towers, Variant};
+use crate::request::opened::{Opened, Start};
+use crate::request::present::Present;
+use crate::request::{HanoiSpec, Layout, Scene, counted};
+use crate::{Argument, Count, Error, Hint, Puzzle};
+
+pub(super) fn open(spec: &HanoiSpec) -> Result<Opened<HanoiSolver>, Error> {
+    let read = |text: &Option<String>, argument| {
+        let towers = text.as_deref().map(|text| read_towers(text, spec));
+        towers.transpose().map_err(in_argument(argument))
+    };
+    let start = read(&spec.start, Argument::Start)?;
+    let goal = read(&spec.goal, Argument::Goal)?;
+    let puzzle = Hanoi::new(spec.variant);
+    let tower = match (start.as_ref().or(goal.as_ref()), spec.discs) {
+        (Some(towers), _) => Towers::full(towers.discs(), towers.pegs(), 0)?,
+        (None, Some(discs)) => Towers::full(discs, spec.pegs.unwrap_or(3), 0)?,
+        (None, None) => return Ok(Opened::new(HanoiSolver::new(puzzle), without_size(spec)?)),
+    };
+    let goal = match goal {
+        Some(goal) => goal,
+        None => Towers::full(tower.discs(), tower.pegs(), tower.pegs() - 1)?,
+    };
+    let puzzle = puzzle.with_goal(goal);
+    puzzle.goal_for(&tower)?;
+    Ok(Opened::new(HanoiSolver::new(puzzle), start.map_or(Start::Usual(tower), Start::Given)))
+}
+
+fn without_size(spec: &HanoiSpec) -> Result<Start<Towers>, Error> {
+    if spec.pegs.is_some() {
+        return Err(Error::usage(Hint::new("{} needs the number of discs", [Argument::Pegs])));
+    }
+    let hint = Hint::new(
+        "give the number of discs, or {} STATE, or {} FILE",
+        [Argument::Start, Argument::Input],
+    );
+    let no_size = Error::input("give the number of discs");
+    Ok(Start::Missing { no_start: Error::usage(hint), no_size })
+}
+
+fn read_towers(text: &str, spec: &HanoiSpec) -> Result<Towers, Error> {
+    let towers: Towers = text.parse()?;
+    let require = |asked: Option<usize>, found: usize, thing: &str| match asked {
+        Some(asked) if asked != found => {
+            let found = counted(found, thing);
+            Err(Error::input(format!("it has {found}, but the arguments ask for {asked}")))
+        }
+        _ => Ok(()),
+    };
+    require(spec.discs, towers.discs(), "disc")?;
+    require(spec.pegs, towers.pegs(), "peg")?;
+    Ok(towers)
+}
+
+impl Present for Hanoi {
+    const LAYOUT: Layout = Layout::MovePerLine;
+
+    fn caption(&self, start: &Towers) -> String {
+        format!("{} on {} pegs", counted(start.discs(), "disc"), start.pegs())
+    }
+
+    fn scene(&self, towers: &Towers) -> Scene {
+        Scene::Towers(towers.clone())
+    }
+
+    fn explanation(&self, start: &Towers, length: &Count) -> Result<Vec<String>, Error> {
+        let discs = start.discs();
+        let is_tower = |towers: &Towers| (0..3).any(|peg| towers.stack(peg).len() == discs);
+        let has_formula = start.pegs() == 3
+            && self.variant() == Variant::Classic
+            && *length != 0
+            && is_tower(start)
+            && self.goal(start).is_some_and(|goal| is_tower(&goal));
+        let formula = if has_formula { format!("2^{discs} - 1 = ") } else { String::new() };
+        let mut lines = self.outline(start)?;
+        lines.push(format!("total: {formula}{}", counted(length, "move")));
+        Ok(lines)
+    }
+}

@@ -1,0 +1,94 @@
+//! Sliding tiles in a request.
+
+use super::in_argument;
+use crate::input::{Arrival, read_starts};
+use crate::request::opened::{Opened, Start};
+use crate::request::present::Present;
+use crate::request::{Layout, Scene, Setup, TileSpec};
+use crate::tiles::{Board, Direction, Goal, Letters, Shape, TileSolver, Tiles};
+use crate::{Argument, Error, Hint, Notation, Puzzle, Verdict, check_legal};
+
+impl TileSpec {
+    /// The rules and the notation that these arguments describe.
+    pub fn puzzle(&self) -> Result<Tiles, Error> {
+        let size = self.size.as_deref().map(str::parse::<Shape>).transpose();
+        // A board in rows also tells the shape of a goal that is written flat.
+        let of_start = || Some(self.start.as_ref()?.parse::<Board>().ok()?.shape());
+        let shape = size.map_err(in_argument(Argument::Size))?.or_else(of_start);
+        let sized = |puzzle: Tiles| match shape {
+            Some(shape) => puzzle.with_shape(shape),
+            None => puzzle,
+        };
+        let goal = match &self.goal {
+            Some(text) => read_goal(text, &sized(Tiles::default()))?,
+            None => Goal::default(),
+        };
+        Ok(sized(Tiles::new(goal)).with_letters(self.letters))
+    }
+}
+
+fn read_goal(text: &str, reader: &Tiles) -> Result<Goal, Error> {
+    if let Some(goal) = Goal::named(text) {
+        return Ok(goal);
+    }
+    reader.read_state(text).map(Goal::Board).map_err(|mut error| {
+        if error.hint().is_none() {
+            error = error
+                .with_hint(Hint::new("a goal is blank-last, blank-first, snail or a board", []));
+        }
+        in_argument(Argument::Goal)(error)
+    })
+}
+
+pub(super) fn open(spec: &TileSpec, setup: &Setup) -> Result<Opened<TileSolver>, Error> {
+    let puzzle = spec.puzzle()?;
+    let no_start = || {
+        Error::usage(Hint::new(
+            "give a board, as in \"1 2 3/4 0 6/7 5 8\", or {} FILE",
+            [Argument::Input],
+        ))
+    };
+    let start = match (&spec.start, puzzle.shape()) {
+        (Some(text), _) => Start::Given(puzzle.read_state(text)?),
+        (None, Some(shape)) => {
+            Start::OnlyGoal { goal: puzzle.goal_board(shape)?, no_start: no_start() }
+        }
+        (None, None) => {
+            let no_size = Error::usage(Hint::new("give {} WxH", [Argument::Size]));
+            Start::Missing { no_start: no_start(), no_size }
+        }
+    };
+    let text = spec.start.as_deref().unwrap_or_default();
+    let entries = read_starts(&puzzle, text.as_bytes(), Arrival::Stored).flatten();
+    let notes = entries.filter_map(|entry| entry.note).collect();
+    let mut solver = TileSolver::new(puzzle);
+    if let Some(cache) = &setup.cache {
+        solver = solver.with_cache(cache.clone());
+    }
+    Ok(Opened { notes, ..Opened::new(solver, start) })
+}
+
+impl Present for Tiles {
+    const LAYOUT: Layout = Layout::OneWord;
+    const COUNTS_FROM_GOAL: bool = true;
+
+    fn caption(&self, start: &Board) -> String {
+        let mover = if self.letters() == Letters::Tile { "tile" } else { "blank" };
+        let goal = self.goal(start).map(|goal| format!("; goal {goal}")).unwrap_or_default();
+        format!("letters move the {mover}{goal}")
+    }
+
+    fn scene(&self, board: &Board) -> Scene {
+        Scene::Board(board.clone())
+    }
+
+    fn advice(&self, start: &Board, moves: &[Direction]) -> Option<Hint> {
+        let opposite: Vec<_> = moves.iter().map(|direction| direction.opposite()).collect();
+        let Ok(Verdict::Legal { .. }) = check_legal(self, start, &opposite) else { return None };
+        let other = if self.letters() == Letters::Tile { "blank" } else { "tile" };
+        let template = format!(
+            "these letters solve it if they name the {other}'s direction: use {{}} {other}"
+        );
+        Some(Hint::new(template, [Argument::Letters]))
+    }
+}

@@ -1,0 +1,195 @@
+//! What a request found.
+
+use super::words::stop_text;
+use super::{Position, Route, Routes};
+use crate::hint::with_hint;
+use crate::{Count, Error, ErrorKind, Layer, Limit, Naming, Obstacle, Outcome, Stopped};
+
+/// The reports on one request: one, or for `generate` one for each start and one for a stop.
+pub type Reports = Box<dyn Iterator<Item = Report> + Send>;
+
+/// The result for one start. It is one object of the JSON output.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// How the work ended.
+    pub status: Status,
+    /// No solution is shorter than this. It is there when the status is unproved or stopped.
+    pub lower_bound: Option<Count>,
+    /// The proof, the cause of a stop, the error, or the verdict, in words.
+    pub message: Option<String>,
+    /// The line of the input where its record begins.
+    pub line: Option<u64>,
+    /// The name that the input gave it.
+    pub id: Option<String>,
+    /// The start that it is about.
+    pub start: Option<Position>,
+    /// What the verb found. A stop keeps what was finished.
+    pub finding: Finding,
+}
+
+/// How the work on a start ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// The solution is proved shortest.
+    Solved,
+    /// The solution is legal, but not proved shortest.
+    Unproved,
+    /// It is proved that there is no solution.
+    Unsolvable(Obstacle),
+    /// A limit was reached first.
+    Stopped(Limit),
+    /// The question could not be asked.
+    Error(ErrorKind),
+    /// The answer is a shortest solution.
+    Shortest,
+    /// The answer is a solution, which was not compared with the shortest.
+    Legal,
+    /// The answer is a solution, but not a shortest one.
+    Longer,
+    /// The answer's moves are legal, but do not end at a goal.
+    Incomplete,
+    /// A move of the answer cannot be played.
+    Illegal,
+    /// The census has counted every state.
+    Complete,
+    /// The start was made by `generate`. JSON gives it no status.
+    Generated,
+}
+
+impl Status {
+    /// The name used in JSON, such as `solved`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Solved => "solved",
+            Self::Unproved => "unproved",
+            Self::Unsolvable(_) => "unsolvable",
+            Self::Stopped(_) => "stopped",
+            Self::Error(_) => "error",
+            Self::Shortest => "shortest",
+            Self::Legal => "legal",
+            Self::Longer => "longer",
+            Self::Incomplete => "incomplete",
+            Self::Illegal => "illegal",
+            Self::Complete => "complete",
+            Self::Generated => "generated",
+        }
+    }
+}
+
+/// The part of a report that differs between verbs.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Finding {
+    /// The work ended before it found anything.
+    Nothing,
+    /// From `solve`.
+    Shortest(Shortest),
+    /// From `check`.
+    Marks(Marks),
+    /// From `census`.
+    Layers(Layers),
+    /// From `generate`: the start's distance.
+    Distance(u64),
+}
+
+/// What `solve` found. Each optional part is there only if it was asked for.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Shortest {
+    /// The number of moves.
+    pub length: Count,
+    /// The total cost, where moves have costs.
+    pub cost: Option<Count>,
+    /// How many shortest solutions there are.
+    pub count: Option<Count>,
+    /// The moves that begin a shortest solution.
+    pub first_moves: Option<Vec<String>>,
+    /// The solution.
+    pub moves: Option<Route>,
+    /// Every shortest solution.
+    pub solutions: Option<Routes>,
+}
+
+impl Shortest {
+    /// The cost if there is one, or else the length.
+    pub fn distance(&self) -> &Count {
+        self.cost.as_ref().unwrap_or(&self.length)
+    }
+}
+
+/// What `check` found. Moves are counted from 1.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Marks {
+    /// The number of moves in the answer.
+    pub length: u64,
+    /// A solution's total cost, where moves have costs.
+    pub cost: Option<u64>,
+    /// The length or cost of a shortest solution.
+    pub shortest: Option<u64>,
+    /// The first move after which no shortest solution is possible.
+    pub first_waste: Option<u64>,
+    /// The move that cannot be played.
+    pub at: Option<u64>,
+}
+
+/// What `census` found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Layers {
+    /// The number of states in all layers.
+    pub states: u64,
+    /// The greatest distance, if the census is complete.
+    pub radius: Option<u64>,
+    /// Up to five states at that distance.
+    pub farthest: Vec<String>,
+    /// The layers that were finished, nearest first.
+    pub layers: Vec<Layer>,
+    /// Whether the distances are costs.
+    pub has_costs: bool,
+}
+
+impl Report {
+    /// The report of an error.
+    pub fn error(error: &Error, naming: Naming) -> Self {
+        Self { message: Some(error.text(naming)), ..Self::new(Status::Error(error.kind())) }
+    }
+
+    /// The report of a stop.
+    pub fn stopped(stopped: &Stopped, naming: Naming) -> Self {
+        Self {
+            lower_bound: Some(stopped.lower_bound().clone()),
+            message: Some(stop_text(stopped, naming)),
+            ..Self::new(Status::Stopped(stopped.reason()))
+        }
+    }
+
+    pub(super) fn new(status: Status) -> Self {
+        Self {
+            status,
+            lower_bound: None,
+            message: None,
+            line: None,
+            id: None,
+            start: None,
+            finding: Finding::Nothing,
+        }
+    }
+
+    /// All that an outcome says apart from its answer.
+    pub(super) fn of_outcome<T>(outcome: &Outcome<T>, naming: Naming) -> Self {
+        match outcome {
+            Outcome::Solved(_) => Self::new(Status::Solved),
+            Outcome::Unproved { lower_bound, .. } => {
+                Self { lower_bound: Some(lower_bound.clone()), ..Self::new(Status::Unproved) }
+            }
+            Outcome::Unsolvable(proof) => Self {
+                message: Some(with_hint(proof.message(), proof.hint(), naming)),
+                ..Self::new(Status::Unsolvable(proof.reason()))
+            },
+            Outcome::Stopped(stopped) => Self::stopped(stopped, naming),
+        }
+    }
+}

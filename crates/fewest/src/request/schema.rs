@@ -1,0 +1,149 @@
+//! The JSON schema: which fields a report has, and in which order. Serde and the streaming writer
+//! both follow it.
+
+use serde::ser::{SerializeMap, SerializeStruct};
+use serde::{Serialize, Serializer};
+
+use super::{Finding, Layers, Marks, Position, Report, Route, Routes, Shortest, Status};
+use crate::{Count, Layer};
+
+/// The value of one field.
+#[derive(Clone, Copy)]
+pub(super) enum Field<'a> {
+    Text(&'a str),
+    Texts(&'a [String]),
+    Number(u64),
+    Count(&'a Count),
+    State(&'a Position),
+    /// The goal for this start. The field is left out unless that is a single state.
+    GoalOf(&'a Position),
+    Moves(&'a Route),
+    Solutions(&'a Routes),
+    Layers(&'a [Layer]),
+}
+
+/// Takes the fields of one object.
+pub(super) trait Fields {
+    type Error;
+
+    fn put(&mut self, name: &'static str, field: Field<'_>) -> Result<(), Self::Error>;
+
+    #[inline]
+    fn put_any(&mut self, name: &'static str, field: Option<Field<'_>>) -> Result<(), Self::Error> {
+        field.map_or(Ok(()), |field| self.put(name, field))
+    }
+}
+
+impl Report {
+    pub(super) fn put_fields<F: Fields>(&self, fields: &mut F) -> Result<(), F::Error> {
+        let reason = match self.status {
+            Status::Unsolvable(obstacle) => Some(obstacle.name()),
+            Status::Stopped(limit) => Some(limit.name()),
+            _ => None,
+        };
+        let is_error = matches!(self.status, Status::Error(_));
+        let is_generated = self.status == Status::Generated;
+        // A verdict's message sums up its figures, so it follows them.
+        let message = self.message.as_deref().map(Field::Text);
+        let is_message_first = reason.is_some() || is_error;
+        fields.put_any("status", (!is_generated).then(|| Field::Text(self.status.name())))?;
+        fields.put_any("reason", reason.map(Field::Text))?;
+        fields.put_any("lower_bound", self.lower_bound.as_ref().map(Field::Count))?;
+        fields.put_any("message", message.filter(|_| is_message_first))?;
+        fields.put_any("line", self.line.map(Field::Number))?;
+        fields.put_any("id", self.id.as_deref().map(Field::Text))?;
+        if let Some(start) = &self.start {
+            fields.put("start", Field::State(start))?;
+            fields.put_any("goal", (!is_error && !is_generated).then_some(Field::GoalOf(start)))?;
+        }
+        match &self.finding {
+            Finding::Nothing => {}
+            Finding::Shortest(shortest) => put_shortest(shortest, fields)?,
+            Finding::Marks(marks) => put_marks(marks, fields)?,
+            Finding::Layers(layers) => put_layers(layers, fields)?,
+            Finding::Distance(distance) => fields.put("distance", Field::Number(*distance))?,
+        }
+        fields.put_any("message", message.filter(|_| !is_message_first))
+    }
+}
+
+fn put_shortest<F: Fields>(shortest: &Shortest, fields: &mut F) -> Result<(), F::Error> {
+    fields.put("length", Field::Count(&shortest.length))?;
+    fields.put_any("cost", shortest.cost.as_ref().map(Field::Count))?;
+    fields.put_any("count", shortest.count.as_ref().map(Field::Count))?;
+    fields.put_any("first_moves", shortest.first_moves.as_deref().map(Field::Texts))?;
+    if let Some(route) = &shortest.moves {
+        fields.put_any("skip", route.skip().map(Field::Count))?;
+        fields.put("moves", Field::Moves(route))?;
+    }
+    fields.put_any("solutions", shortest.solutions.as_ref().map(Field::Solutions))
+}
+
+fn put_marks<F: Fields>(marks: &Marks, fields: &mut F) -> Result<(), F::Error> {
+    fields.put("length", Field::Number(marks.length))?;
+    fields.put_any("cost", marks.cost.map(Field::Number))?;
+    fields.put_any("shortest", marks.shortest.map(Field::Number))?;
+    fields.put_any("first_waste", marks.first_waste.map(Field::Number))?;
+    fields.put_any("at", marks.at.map(Field::Number))
+}
+
+fn put_layers<F: Fields>(layers: &Layers, fields: &mut F) -> Result<(), F::Error> {
+    fields.put("states", Field::Number(layers.states))?;
+    if let Some(radius) = layers.radius {
+        fields.put("radius", Field::Number(radius))?;
+        fields.put("farthest", Field::Texts(&layers.farthest))?;
+    }
+    fields.put("layers", Field::Layers(&layers.layers))
+}
+
+struct Serialized<Map>(Map);
+
+impl<Map: SerializeMap> Fields for Serialized<Map> {
+    type Error = Map::Error;
+
+    fn put(&mut self, name: &'static str, field: Field<'_>) -> Result<(), Map::Error> {
+        let map = &mut self.0;
+        match field {
+            Field::Text(text) => map.serialize_entry(name, text),
+            Field::Texts(texts) => map.serialize_entry(name, texts),
+            Field::Number(number) => map.serialize_entry(name, &Count::from(number)),
+            Field::Count(count) => map.serialize_entry(name, count),
+            Field::State(state) => map.serialize_entry(name, &state.text()),
+            Field::GoalOf(start) => {
+                start.goal().map_or(Ok(()), |goal| map.serialize_entry(name, &goal))
+            }
+            Field::Moves(route) => map.serialize_entry(name, route),
+            Field::Solutions(routes) => map.serialize_entry(name, routes),
+            Field::Layers(layers) => map.serialize_entry(name, layers),
+        }
+    }
+}
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = Serialized(serializer.serialize_map(None)?);
+        self.put_fields(&mut fields)?;
+        fields.0.end()
+    }
+}
+
+impl Serialize for Route {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.moves())
+    }
+}
+
+impl Serialize for Routes {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}
+
+impl Serialize for Layer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut layer = serializer.serialize_struct("Layer", 2)?;
+        layer.serialize_field("distance", &Count::from(self.distance))?;
+        layer.serialize_field("states", &Count::from(self.states))?;
+        layer.end()
+    }
+}

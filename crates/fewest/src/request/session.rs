@@ -1,0 +1,92 @@
+//! An open puzzle, which keeps its tables from one request to the next.
+
+use std::io::Read;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::opened::{AnyPuzzle, Asking};
+use super::{PuzzleSpec, Report, Reports, Request, puzzles};
+use crate::input::Arrival;
+use crate::{Argument, Cache, Error, Limits, Naming};
+
+/// What a front end contributes to every request.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub(super) cache: Option<Cache>,
+    pub(super) naming: Naming,
+}
+
+impl Setup {
+    /// Tables live in memory only, and arguments go by their plain names.
+    pub fn new() -> Self {
+        Self { cache: None, naming: Argument::name }
+    }
+
+    /// Loads tables from `cache`, and saves new ones there.
+    pub fn with_cache(self, cache: Cache) -> Self {
+        Self { cache: Some(cache), ..self }
+    }
+
+    /// Names arguments this way in the messages of reports.
+    pub fn with_naming(self, naming: Naming) -> Self {
+        Self { naming, ..self }
+    }
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Answers requests about one puzzle. Many threads may use it at once.
+pub struct Session {
+    setup: Setup,
+    puzzle: Arc<dyn AnyPuzzle>,
+}
+
+impl Session {
+    /// Checks the puzzle's arguments, and loads its file if it has one.
+    pub fn open(spec: PuzzleSpec, setup: Setup) -> Result<Self, Error> {
+        Ok(Self { puzzle: puzzles::open(&spec, &setup)?, setup })
+    }
+
+    /// What the user should know about how the puzzle's arguments were read.
+    pub fn notes(&self) -> &[String] {
+        self.puzzle.notes()
+    }
+
+    /// Answers a request about the puzzle's own start.
+    pub fn ask(&self, request: &Request, limits: &Limits) -> Result<Reports, Error> {
+        self.puzzle.ask(None, self.asking(request, limits))
+    }
+
+    /// Answers a request about another start.
+    pub fn ask_from(
+        &self,
+        start: &str,
+        request: &Request,
+        limits: &Limits,
+    ) -> Result<Reports, Error> {
+        self.puzzle.ask(Some(start), self.asking(request, limits))
+    }
+
+    /// Solves or checks each record of `source`, on all threads and in flat memory. `deliver` gets
+    /// one report a record, in their order and a few at a time, and may break the batch off.
+    ///
+    /// A bad record is a report of an error, and the rest go on. Notes go to the observer of `limits`.
+    pub fn ask_each(
+        &self,
+        source: impl Read + Send,
+        arrival: Arrival,
+        request: &Request,
+        limits: &Limits,
+        mut deliver: impl FnMut(Vec<Report>) -> ControlFlow<()> + Send,
+    ) -> Result<(), Error> {
+        self.puzzle.ask_each(Box::new(source), arrival, self.asking(request, limits), &mut deliver)
+    }
+
+    fn asking<'a>(&self, request: &'a Request, limits: &'a Limits) -> Asking<'a> {
+        Asking { request, limits, naming: self.setup.naming }
+    }
+}

@@ -1,0 +1,91 @@
+//! Which puzzle a request is about.
+
+use serde::{Deserialize, Serialize};
+
+use crate::hanoi::Variant;
+use crate::tiles::Letters;
+
+/// A puzzle with its arguments. States are text, in any form that the puzzle reads.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "puzzle", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum PuzzleSpec {
+    /// Sliding tiles.
+    Tiles(TileSpec),
+    /// Water jugs.
+    Jugs(JugSpec),
+    /// The Tower of Hanoi.
+    Hanoi(HanoiSpec),
+    /// A puzzle from a file.
+    Rules(RuleSpec),
+}
+
+/// The arguments of sliding tiles.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct TileSpec {
+    /// The board.
+    pub start: Option<String>,
+    /// `WxH`, which a flat list needs unless it is square.
+    pub size: Option<String>,
+    /// `blank-last`, which is the default, `blank-first`, `snail`, or a board.
+    pub goal: Option<String>,
+    /// Whose direction a move's letter names.
+    pub letters: Letters,
+}
+
+/// The arguments of water jugs. To be solved, they need either a target or a goal.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct JugSpec {
+    /// What each jug holds.
+    pub capacities: Vec<u64>,
+    /// The amount to measure, by default in any one jug.
+    pub target: Option<u64>,
+    /// The jug that must hold the target, counted from 1.
+    pub in_jug: Option<usize>,
+    /// Whether the target is the total of all jugs.
+    pub total: bool,
+    /// An amount for each jug, where `?` is any amount.
+    pub goal: Option<String>,
+    /// By default all jugs are empty, or with no tap, the largest is full.
+    pub start: Option<String>,
+    /// Whether pouring is the only move.
+    pub no_tap: bool,
+}
+
+/// The arguments of the Tower of Hanoi. A start or a goal tells the discs and the pegs.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct HanoiSpec {
+    /// The number of discs.
+    pub discs: Option<usize>,
+    /// The number of pegs, by default 3.
+    pub pegs: Option<usize>,
+    /// By default all discs are on the first peg.
+    pub start: Option<String>,
+    /// By default all discs are on the last peg.
+    pub goal: Option<String>,
+    /// Between which pegs a disc may move.
+    pub variant: Variant,
+}
+
+/// The arguments of a puzzle from a file.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct RuleSpec {
+    /// The file's name, for messages. Its ending tells the format, which by default is `.rules`.
+    pub name: String,
+    /// What the file holds.
+    pub text: String,
+    /// Parameters to change, each with its value.
+    pub set: Vec<(String, String)>,
+    /// By default, the file's start.
+    pub start: Option<String>,
+    /// By default, the file's goal. A `?` is any value.
+    pub goal: Option<String>,
+}

@@ -1,0 +1,30 @@
+//! Phrases that several reports use.
+
+use std::fmt::Display;
+
+use crate::hint::with_hint;
+use crate::{Argument, Limit, Naming, Stopped};
+
+/// `1 move`, `2 moves`.
+pub fn counted(count: impl Display, thing: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {thing}{}", if count == "1" { "" } else { "s" })
+}
+
+/// Which limit was reached, and the argument that sets it.
+pub(super) fn stop_text(stopped: &Stopped, naming: Naming) -> String {
+    let reached = |limit: &str, argument| format!("reached the {limit} ({})", naming(argument));
+    let mut text = match stopped.reason() {
+        // Work that was never begun says so itself.
+        Limit::Time if stopped.detail().is_some() => "out of time".to_owned(),
+        Limit::Time => reached("time limit", Argument::TimeLimit),
+        Limit::Memory => reached("memory limit", Argument::MemoryLimit),
+        Limit::Moves => reached("limit on moves", Argument::MaxMoves),
+        Limit::Effort => "gave up".to_owned(),
+        Limit::Interrupt => "interrupted".to_owned(),
+    };
+    if let Some(detail) = stopped.detail() {
+        text = format!("{text}: {detail}");
+    }
+    with_hint(&text, stopped.hint(), naming)
+}
