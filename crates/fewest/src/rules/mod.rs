@@ -2,7 +2,7 @@
 //!
 //! Both compile to one form. [`Rules`] is that form with its notation, and [`RuleSolver`] solves it.
 
-mod compiled;
+mod model;
 mod language;
 mod notation;
 mod packed;

@@ -1,6 +1,6 @@
 //! States and moves of a loaded puzzle as text.
 
-use super::compiled::{Builder, Domain, MOST_WORDS};
+use super::model::{Builder, Domain, MOST_WORDS};
 use super::source::{Span, suggestion};
 use super::{RuleMove, Rules, Values};
 use crate::input::text::{
@@ -39,7 +39,7 @@ impl Rules {
                 items.len()
             )));
         }
-        let read = |(item, variable): (&str, &super::compiled::Variable)| match read_value(
+        let read = |(item, variable): (&str, &super::model::Variable)| match read_value(
             item,
             &variable.domain,
         ) {

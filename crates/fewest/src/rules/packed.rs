@@ -2,7 +2,7 @@
 //! found through their index.
 
 use super::Rules;
-use super::compiled::{Model, RuleSet};
+use super::model::{Model, RuleSet};
 use crate::{Error, Puzzle, Reversible};
 
 #[derive(Clone, Copy)]

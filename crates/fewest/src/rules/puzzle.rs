@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use smallvec::SmallVec;
 
-use super::compiled::{MOST_WORDS, Model};
+use super::model::{MOST_WORDS, Model};
 use super::source::Source;
 use super::{language, psvn};
 use crate::{Error, Puzzle};

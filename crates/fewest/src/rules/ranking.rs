@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::compiled::{Effect, Rule};
+use super::model::{Effect, Rule};
 use super::packed::Packed;
 use crate::cpu::set_bits;
 use crate::rank::{Arrangements, Field, MixedRadix};

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::compiled::RuleSet;
+use super::model::RuleSet;
 use super::packed::{Packed, TwoWay};
 use super::ranking::Ranking;
 use super::{RuleMove, Rules, Values, sampling};

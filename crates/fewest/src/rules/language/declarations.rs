@@ -9,7 +9,7 @@ use super::tree::{Array, Cells, Expression, File, Formula, Move, Type};
 use crate::Error;
 use crate::input::text::quoted;
 use crate::rank::MixedRadix;
-use crate::rules::compiled::{Domain, Variable, Variables};
+use crate::rules::model::{Domain, Variable, Variables};
 use crate::rules::source::suggestion;
 
 const DECLARATIONS: [&str; 7] = ["param", "values", "state", "let", "move", "always", "goal"];

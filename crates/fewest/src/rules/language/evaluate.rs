@@ -4,7 +4,7 @@
 //! silent, each check is joined to the *path*: the condition under which the text gets there.
 
 use super::tree::{Cells, Expression, Fold, Form, Place, Range, Relation};
-use crate::rules::compiled::{Builder, Operator, Term, Variables};
+use crate::rules::model::{Builder, Operator, Term, Variables};
 use crate::rules::source::{Fault, Span};
 
 /// Loading ends after this many steps in all, which take about a second.

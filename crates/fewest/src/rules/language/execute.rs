@@ -2,7 +2,7 @@
 
 use super::evaluate::{Candidates, Evaluated, Evaluator};
 use super::tree::{Cells, Expression, Fold, Form, Place, Statement};
-use crate::rules::compiled::Term;
+use crate::rules::model::Term;
 
 impl Evaluator<'_> {
     /// Makes the rule need `condition`. Each part of a conjunction is required before the next is

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::evaluate::{Evaluated, Evaluator};
 use super::tree::{Expression, File, Move, Range};
-use crate::rules::compiled::{
+use crate::rules::model::{
     Domain, LARGEST_TOTAL_SIZE, MOST_RULES, MOST_WORDS, Model, Rule, RuleSet, Variables,
 };
 use crate::rules::source::{Source, Span};

@@ -2,7 +2,7 @@
 
 use super::parser::{Parsed, Parser};
 use super::tree::{Expression, Fold, Form, Relation, Type};
-use crate::rules::compiled::Operator;
+use crate::rules::model::Operator;
 
 type Level<'a> = fn(&mut Parser<'a>) -> Parsed<Expression>;
 

@@ -1,7 +1,7 @@
 //! The `.rules` language.
 //!
 //! Names must be declared before use, so one pass parses, resolves and checks types. Expansion then
-//! runs each move, for each choice of its parameters, on a [`Builder`](super::compiled::Builder).
+//! runs each move, for each choice of its parameters, on a [`Builder`](super::model::Builder).
 
 mod declarations;
 mod evaluate;
@@ -14,7 +14,7 @@ mod parser;
 mod statements;
 mod tree;
 
-use super::compiled::Model;
+use super::model::Model;
 use super::source::Source;
 use crate::Error;
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::lexer::{Kind, Token};
 use super::parser::{Meaning, Parsed, Parser};
 use super::tree::{Array, Expression, Fold, Form, Formula, Place, Range, Type};
-use crate::rules::compiled::Operator;
+use crate::rules::model::Operator;
 
 impl<'a> Parser<'a> {
     pub(super) fn operand(&mut self) -> Parsed<Expression> {

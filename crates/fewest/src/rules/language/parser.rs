@@ -8,7 +8,7 @@ use super::lexer::{KEYWORDS, Kind, Token, tokens};
 use super::tree::{Array, Expression, File, Form, Formula, Inputs, STATE, Type};
 use crate::Error;
 use crate::input::text::quoted;
-use crate::rules::compiled::Domain;
+use crate::rules::model::Domain;
 use crate::rules::source::{Fault, Source, Span, suggestion};
 
 /// How deep expressions, blocks and formulas may nest. It keeps recursion off the end of the stack.

@@ -3,7 +3,7 @@
 use super::lexer::Kind;
 use super::parser::{Meaning, Parsed, Parser};
 use super::tree::{Cells, Place, Statement};
-use crate::rules::compiled::Operator;
+use crate::rules::model::Operator;
 
 impl Parser<'_> {
     pub(super) fn block(&mut self) -> Parsed<Vec<Statement>> {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::rules::compiled::{Domain, Operator, Variable};
+use crate::rules::model::{Domain, Operator, Variable};
 use crate::rules::source::Span;
 
 /// None for numbers, or else the names of a set's values. Truth values are the set {false, true}.

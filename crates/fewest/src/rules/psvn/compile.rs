@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::reader::{Claim, File, Item, Symbol, WrittenRule};
 use crate::rank::MixedRadix;
-use crate::rules::compiled::{Builder, MOST_RULES, Operator, Rule, Variables};
+use crate::rules::model::{Builder, MOST_RULES, Operator, Rule, Variables};
 use crate::rules::source::Fault;
 
 /// Bounds the time and the memory of loading.

@@ -3,7 +3,7 @@
 mod compile;
 mod reader;
 
-use super::compiled::{Model, RuleSet};
+use super::model::{Model, RuleSet};
 use super::source::{Fault, Source};
 
 /// The model and the warnings.

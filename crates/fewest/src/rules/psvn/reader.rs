@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::iter::Peekable;
 
 use crate::input::text::quoted;
-use crate::rules::compiled::{Domain, Variable, Variables};
+use crate::rules::model::{Domain, Variable, Variables};
 use crate::rules::source::{Fault, Span, suggestion};
 
 const KEYWORDS: [&str; 5] = ["=>", "goal", "label", "cost", "domain"];

@@ -1,6 +1,6 @@
 //! Finds solvable starts of a loaded puzzle.
 
-use super::compiled::{MOST_WORDS, RuleSet};
+use super::model::{MOST_WORDS, RuleSet};
 use super::packed::Packed;
 use super::{Rules, Values};
 use crate::outcome::Halt;
