@@ -5,6 +5,7 @@ mod combination;
 mod mixed_radix;
 mod multiset;
 mod packing;
+mod words;
 
 pub use cantor::{cantor_rank, cantor_unrank};
 
@@ -13,3 +14,4 @@ pub(crate) use combination::{Combinations, binomial};
 pub(crate) use mixed_radix::MixedRadix;
 pub(crate) use multiset::Arrangements;
 pub(crate) use packing::{Field, Packing, with_words};
+pub(crate) use words::{AnyWords, Words, copy_words, with_state_type};

@@ -1,14 +1,19 @@
 //! Puzzles written in a text file, in the `.rules` language or in PSVN.
 //!
-//! Both compile to one form. [`Rules`] is that form with its notation, and [`RuleSolver`] solves it.
+//! Each reader makes a model of the puzzle. [`Rules`] is that model with its notation, and [`RuleSolver`] solves it.
 
-mod model;
+mod cases;
+mod census;
 mod language;
+mod loaded;
+mod machine;
+mod model;
 mod notation;
-mod packed;
+mod objection;
 mod psvn;
 mod puzzle;
 mod ranking;
+mod running;
 mod sampling;
 mod solver;
 mod source;

@@ -1,6 +1,8 @@
 //! States and moves of a loaded puzzle as text.
 
-use super::model::{Builder, Domain, MOST_WORDS};
+use std::sync::Arc;
+
+use super::model::{Builder, Domain};
 use super::source::{Span, suggestion};
 use super::{RuleMove, Rules, Values};
 use crate::input::text::{
@@ -19,8 +21,8 @@ impl Rules {
                 builder.require_stored(variable, stored);
             }
         }
-        self.model.goals = vec![builder.finish_anyway(0, 0)];
-        self.goal_can_fail = false;
+        let goal = builder.finish_anyway(0, 0);
+        Arc::make_mut(&mut self.model).goals = vec![goal];
         Ok(self)
     }
 
@@ -63,7 +65,7 @@ impl Rules {
     fn read_move(&self, token: &str) -> Option<RuleMove> {
         let find = |label: &str| {
             self.labels
-                .get(&if self.is_psvn { label.to_lowercase() } else { label.to_owned() })
+                .get(&if self.ignores_case { label.to_lowercase() } else { label.to_owned() })
                 .copied()
         };
         let numbered = || {
@@ -107,7 +109,7 @@ fn move_tokens(line: &str) -> Vec<String> {
 impl Notation for Rules {
     fn read_state(&self, text: &str) -> Result<Values, Error> {
         let stored = self.read_values(text, false)?.into_iter().flatten();
-        let state = self.values(&self.model.variables.packing.pack::<MOST_WORDS>(stored));
+        let state = Values(self.model.variables.pack(stored));
         match self.model.broken_invariant(&state.0)? {
             Some(invariant) => Err(self.model.source.error(
                 Span { start: invariant.label, end: invariant.label }
@@ -118,7 +120,7 @@ impl Notation for Rules {
     }
 
     fn write_state(&self, state: &Values, out: &mut String) {
-        self.model.variables.write(&state.padded::<MOST_WORDS>(), out);
+        self.model.variables.write(&self.fitted(state), out);
     }
 
     fn read_moves(&self, text: &str) -> Result<Vec<RuleMove>, Error> {

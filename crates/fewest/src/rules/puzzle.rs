@@ -1,17 +1,18 @@
 //! A loaded puzzle, and its plain rules: every rule is tried in turn, with no index.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use smallvec::SmallVec;
-
-use super::model::{MOST_WORDS, Model};
+use super::loaded::Loaded;
+use super::model::{Model, Origin, Rule};
 use super::source::Source;
 use super::{language, psvn};
+use crate::rank::{AnyWords, Words};
 use crate::{Error, Puzzle};
 
 /// A value for each variable. It is written as the values in order of declaration.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Values(pub(super) SmallVec<[u64; 2]>);
+pub struct Values(pub(super) AnyWords);
 
 /// A move, such as `over(1,1)`. A PSVN label that has several successors is followed by `#k`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,20 +43,23 @@ pub struct RuleMove {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Rules {
-    pub(super) model: Model,
-    /// Each label's place, by its text. PSVN's are in lower case.
+    pub(super) model: Arc<Model>,
+    /// Each label's place, by its text, which is in lower case if case is ignored.
     pub(super) labels: HashMap<String, usize>,
-    pub(super) is_psvn: bool,
-    pub(super) goal_can_fail: bool,
+    pub(super) ignores_case: bool,
+    pub(super) declared_backward: Option<Arc<[Rule]>>,
+    pub(super) impossible: Vec<(usize, Origin)>,
+    /// For each label, the places of its rules.
+    pub(super) labelled: Vec<Vec<usize>>,
     has_costs: bool,
     warnings: Vec<String>,
 }
 
 /// A legal move, with the place of its rule and its result.
-pub(super) struct Successor {
-    pub(super) step: RuleMove,
+struct Successor {
+    step: RuleMove,
     rule: usize,
-    pub(super) state: Values,
+    state: Values,
 }
 
 impl Rules {
@@ -64,30 +68,32 @@ impl Rules {
 
     /// Loads a puzzle in the `.rules` language. Each setting is a parameter's name and its value.
     pub fn parse(text: &str, settings: &[(&str, &str)]) -> Result<Self, Error> {
-        Ok(Self::new(language::load(&Source::new(text)?, settings)?, false, Vec::new()))
+        language::load(&Source::new(text)?, settings).map(Self::new)
     }
 
     /// Loads a puzzle in PSVN.
     pub fn parse_psvn(text: &str) -> Result<Self, Error> {
         let source = Source::new(text)?;
-        let (model, warnings) = psvn::load(&source).map_err(|fault| source.error(fault))?;
-        Ok(Self::new(
-            model,
-            true,
-            warnings.into_iter().map(|warning| source.error(warning).to_string()).collect(),
-        ))
+        psvn::load(&source).map(Self::new).map_err(|fault| source.error(fault))
     }
 
-    fn new(model: Model, is_psvn: bool, warnings: Vec<String>) -> Self {
-        let key = |label: &String| if is_psvn { label.to_lowercase() } else { label.clone() };
-        let labels = model.labels.iter().map(key).zip(0..).collect();
+    pub(super) fn new(loaded: Loaded) -> Self {
+        let Loaded { model, warnings, impossible, ignores_case, declared_backward } = loaded;
+        let key = |label: &String| if ignores_case { label.to_lowercase() } else { label.clone() };
+        let mut labelled = vec![Vec::new(); model.labels.len()];
+        for (place, rule) in model.moves.iter().enumerate() {
+            labelled[rule.label].push(place);
+        }
+        let text = |warning| model.source.error(warning).to_string();
         Self {
-            labels,
-            is_psvn,
-            goal_can_fail: model.goals.iter().any(|goal| goal.can_fail()),
+            labels: model.labels.iter().map(key).zip(0..).collect(),
+            ignores_case,
+            declared_backward: declared_backward.map(Arc::from),
+            impossible,
+            labelled,
             has_costs: model.has_costs(),
-            warnings,
-            model,
+            warnings: warnings.into_iter().map(text).collect(),
+            model: Arc::new(model),
         }
     }
 
@@ -99,28 +105,26 @@ impl Rules {
     /// The start that the file gives. PSVN gives none.
     pub fn start(&self) -> Option<Values> {
         let start = self.model.start.as_ref()?;
-        Some(self.values(&self.model.variables.packing.pack::<MOST_WORDS>(start.iter().copied())))
+        Some(Values(self.model.variables.pack(start.iter().copied())))
     }
 
     /// One goal state, if the goal's constants are enough to find one. In PSVN they always are.
     pub fn some_goal(&self) -> Option<Values> {
-        let state = self.model.fill::<MOST_WORDS>(self.model.goals.first()?, std::iter::empty());
-        Some(self.values(&state)).filter(|state| self.is_goal(state))
+        self.model.likely_goal().map(Values).filter(|state| self.is_goal(state))
     }
 
     /// Each variable's name and its value in `state`, in order of declaration.
     pub fn describe(&self, state: &Values) -> Vec<(String, String)> {
         let variables = &self.model.variables;
-        variables
-            .list
-            .iter()
-            .map(|variable| variable.name.clone())
-            .zip(variables.texts(&state.padded::<MOST_WORDS>()))
-            .collect()
+        let names = variables.list.iter().map(|variable| variable.name.clone());
+        names.zip(variables.texts(&self.fitted(state))).collect()
     }
 
-    pub(super) fn values(&self, words: &[u64]) -> Values {
-        Values(words[..self.model.variables.packing.words].into())
+    /// The state's words, cut or padded to this puzzle's size, for methods that cannot fail.
+    pub(super) fn fitted(&self, state: &Values) -> AnyWords {
+        let mut words = state.0.clone();
+        words.resize(self.model.variables.packing.words, 0);
+        words
     }
 
     /// Fails for a state that another puzzle made.
@@ -140,51 +144,54 @@ impl Rules {
         }
     }
 
-    /// The legal moves, of one label or of all.
-    fn legal(&self, state: &Values, only: Option<usize>) -> Result<Vec<Successor>, Error> {
-        self.require_own(state)?;
-        let (mut found, mut counts) = (Vec::new(), HashMap::<usize, usize>::new());
-        for (place, rule) in self
-            .model
-            .moves
-            .rules
-            .iter()
-            .enumerate()
-            .filter(|(_, rule)| only.is_none_or(|label| label == rule.label))
-        {
+    /// The legal moves of one label.
+    fn legal(&self, state: &Values, label: usize) -> Result<Vec<Successor>, Error> {
+        let mut found = Vec::new();
+        for &rule in self.labelled.get(label).into_iter().flatten() {
             let mut next = state.clone();
-            if self.model.apply(rule, &state.0, &mut next.0)? {
-                let count = counts.entry(rule.label).or_default();
-                *count += 1;
-                found.push(Successor {
-                    step: RuleMove { label: rule.label, choice: *count },
-                    rule: place,
-                    state: next,
-                });
+            if self.model.apply(&self.model.moves[rule], &state.0, &mut next.0)? {
+                let step = RuleMove { label, choice: found.len() + 1 };
+                found.push(Successor { step, rule, state: next });
             }
         }
-        found
-            .iter_mut()
-            .filter(|successor| counts[&successor.step.label] == 1)
-            .for_each(|successor| successor.step.choice = 0);
+        if let [only] = &mut found[..] {
+            only.step.choice = 0;
+        }
         Ok(found)
     }
 
-    /// The move that the rule at `place` makes, which must apply.
-    pub(super) fn by_rule(&self, state: &Values, place: usize) -> Result<Successor, Error> {
-        let legal = self.legal(state, Some(self.model.moves.rules[place].label))?;
-        legal
-            .into_iter()
-            .find(|successor| successor.rule == place)
-            .ok_or_else(|| Error::internal("a rule does not apply"))
+    /// The name of the move that the rule at `place` makes in a state where it applies.
+    pub(super) fn name_move(&self, state: &[u64], place: usize) -> Result<RuleMove, Error> {
+        let label = self.model.moves[place].label;
+        if self.labelled[label].len() == 1 {
+            return Ok(RuleMove { label, choice: 0 });
+        }
+        let legal = self.legal(&Values::new(state), label)?;
+        let taken = legal.into_iter().find(|successor| successor.rule == place);
+        Ok(taken.ok_or_else(|| Error::internal("a rule does not apply"))?.step)
+    }
+
+    /// The names of the moves that the rules at `places` make, one after the other.
+    pub(super) fn name_moves(
+        &self,
+        start: &Values,
+        places: &[usize],
+    ) -> Result<Vec<RuleMove>, Error> {
+        let mut state = start.clone();
+        let mut moves = Vec::new();
+        for &place in places {
+            moves.push(self.name_move(&state.0, place)?);
+            let before = state.clone();
+            self.model.apply(&self.model.moves[place], &before.0, &mut state.0)?;
+        }
+        Ok(moves)
     }
 
     fn successor(&self, state: &Values, step: &RuleMove) -> Result<Successor, Error> {
-        let mut legal = self.legal(state, Some(step.label))?;
+        self.require_own(state)?;
+        let mut legal = self.legal(state, step.label)?;
         match (step.choice, legal.len()) {
-            (_, 0) => {
-                Err(Error::illegal_move("its conditions are not met, or its result is not allowed"))
-            }
+            (_, 0) => Err(Error::illegal_move(self.objection(&state.0, step.label))),
             (0, 1) => Ok(legal.swap_remove(0)),
             (choice, count) if (1..=count).contains(&choice) => Ok(legal.swap_remove(choice - 1)),
             (_, count) => Err(Error::illegal_move(format!(
@@ -195,8 +202,8 @@ impl Rules {
 }
 
 impl Values {
-    pub(super) fn padded<const WORDS: usize>(&self) -> [u64; WORDS] {
-        std::array::from_fn(|word| self.0.get(word).copied().unwrap_or(0))
+    pub(super) fn new(words: &[u64]) -> Self {
+        Self(words.into())
     }
 }
 
@@ -209,7 +216,12 @@ impl Puzzle for Rules {
         state: &Values,
         mut visit: impl FnMut(RuleMove, Values),
     ) -> Result<(), Error> {
-        let legal = self.legal(state, None)?;
+        self.require_own(state)?;
+        let mut legal = Vec::new();
+        for label in 0..self.labelled.len() {
+            legal.extend(self.legal(state, label)?);
+        }
+        legal.sort_by_key(|successor| successor.rule);
         // `is_goal` cannot report an error, so it is raised when the state is expanded.
         self.model.is_goal(&state.0)?;
         legal.into_iter().for_each(|successor| visit(successor.step, successor.state));
@@ -217,12 +229,11 @@ impl Puzzle for Rules {
     }
 
     fn is_goal(&self, state: &Values) -> bool {
-        self.model.is_goal(&state.padded::<MOST_WORDS>()) == Ok(true)
+        self.model.is_goal(&self.fitted(state)) == Ok(true)
     }
 
     fn goal(&self, _start: &Values) -> Option<Values> {
-        let mut goals = self.model.goal_states::<MOST_WORDS>(1)?;
-        goals.next().map(|goal| self.values(&goal))
+        self.model.goal_states(1)?.next().map(Values)
     }
 
     fn has_costs(&self) -> bool {
@@ -231,7 +242,7 @@ impl Puzzle for Rules {
 
     fn cost(&self, state: &Values, step: &RuleMove) -> u64 {
         let successor = self.has_costs.then(|| self.successor(state, step).ok()).flatten();
-        successor.map_or(1, |successor| self.model.moves.rules[successor.rule].cost)
+        successor.map_or(1, |successor| self.model.moves[successor.rule].cost)
     }
 
     fn play(&self, state: &mut Values, step: &RuleMove) -> Result<(), Error> {
@@ -240,6 +251,6 @@ impl Puzzle for Rules {
     }
 
     fn heap_bytes(&self, state: &Values) -> usize {
-        if state.0.spilled() { size_of_val(&state.0[..]) + 16 } else { 0 }
+        state.0.heap_bytes()
     }
 }

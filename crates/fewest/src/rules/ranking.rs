@@ -3,10 +3,10 @@
 
 use std::collections::HashSet;
 
-use super::model::{Effect, Rule};
-use super::packed::Packed;
+use super::model::{Effect, Model, Rule};
+use super::running::Running;
 use crate::cpu::set_bits;
-use crate::rank::{Arrangements, Field, MixedRadix};
+use crate::rank::{Arrangements, Field, MixedRadix, Words};
 use crate::search::census::{Marks, Space};
 use crate::{Error, Puzzle};
 
@@ -18,11 +18,11 @@ enum Numbering {
     Product(MixedRadix),
 }
 
-pub(super) struct Ranking<'a, const WORDS: usize> {
-    puzzle: Packed<'a, WORDS>,
+pub(super) struct Ranking<'a, State: Words> {
+    puzzle: Running<'a, State>,
     /// The fields that are numbered. The others stay as they are in `base`.
     fields: Vec<Field>,
-    base: [u64; WORDS],
+    base: State,
     numbering: Numbering,
     is_symmetric: bool,
 }
@@ -43,8 +43,8 @@ fn only_permutes(rule: &Rule) -> bool {
 }
 
 /// Whether every move is a fixed permutation that is always legal, and its inverse is a move too.
-fn is_symmetric<const WORDS: usize>(puzzle: &Packed<'_, WORDS>) -> bool {
-    let known: HashSet<_> = puzzle.moves.rules.iter().map(|rule| &rule.effects).collect();
+fn is_symmetric<State: Words>(puzzle: &Running<'_, State>) -> bool {
+    let known: HashSet<_> = puzzle.machine.model.moves.iter().map(|rule| &rule.effects).collect();
     let has_inverse = |rule: &Rule| {
         let reversed = |&(variable, effect)| {
             if let Effect::Copy(source) = effect {
@@ -60,24 +60,27 @@ fn is_symmetric<const WORDS: usize>(puzzle: &Packed<'_, WORDS>) -> bool {
         inverse.sort_unstable();
         known.contains(&inverse)
     };
-    puzzle.model.invariants.is_empty()
+    puzzle.machine.model.invariants.is_empty()
         && puzzle
+            .machine
+            .model
             .moves
-            .rules
             .iter()
             .all(|rule| rule.is_unconditional() && only_permutes(rule) && has_inverse(rule))
 }
 
-impl<'a, const WORDS: usize> Ranking<'a, WORDS> {
+impl<'a, State: Words> Ranking<'a, State> {
     /// A numbering of all that `roots` can reach, if there is a small one.
-    pub(super) fn new(puzzle: Packed<'a, WORDS>, roots: &[[u64; WORDS]]) -> Option<Self> {
-        let (variables, rules, base) =
-            (&puzzle.model.variables, &puzzle.moves.rules, *roots.first()?);
+    pub(super) fn new(puzzle: Running<'a, State>, roots: &[State]) -> Option<Self> {
+        let Model { variables, moves: rules, .. } = &*puzzle.machine.model;
+        let base = roots.first()?.clone();
         let mut varies: Vec<_> = variables
             .packing
             .fields
             .iter()
-            .map(|field| roots.iter().any(|root| field.get(root) != field.get(&base)))
+            .map(|field| {
+                roots.iter().any(|root| field.get(root.as_ref()) != field.get(base.as_ref()))
+            })
             .collect();
         rules.iter().flat_map(|rule| &rule.effects).for_each(|effect| varies[effect.0] = true);
         let varying: Vec<_> = (0..varies.len()).filter(|&variable| varies[variable]).collect();
@@ -86,8 +89,8 @@ impl<'a, const WORDS: usize> Ranking<'a, WORDS> {
             varying.iter().map(|&variable| variables.domain(variable).size()),
             MOST_STATES,
         );
-        let arrangements = |state: &[u64; WORDS]| {
-            Arrangements::new(fields.iter().map(|field| field.get(state)), MOST_STATES)
+        let arrangements = |state: &State| {
+            Arrangements::new(fields.iter().map(|field| field.get(state.as_ref())), MOST_STATES)
         };
         let is_closed = |all: &Arrangements| {
             rules.iter().all(only_permutes)
@@ -102,13 +105,17 @@ impl<'a, const WORDS: usize> Ranking<'a, WORDS> {
             .map(Box::new)
             .map(Numbering::Permutations)
             .or(product.map(Numbering::Product))?;
-        Some(Self { puzzle, fields, base, numbering, is_symmetric: is_symmetric(&puzzle) })
+        Some(Self { is_symmetric: is_symmetric(&puzzle), puzzle, fields, base, numbering })
     }
 
     #[inline(always)]
-    pub(super) fn rank(&self, state: &[u64; WORDS]) -> u64 {
-        let values =
-            self.fields.iter().map(|field| state[field.word % WORDS] >> field.shift & field.mask);
+    pub(super) fn rank(&self, state: &State) -> u64 {
+        let words = state.as_ref();
+        let values = self.fields.iter().map(|field| {
+            // With a state of one word, this spares the check of the index.
+            let word = if let [only] = words { *only } else { words[field.word] };
+            word >> field.shift & field.mask
+        });
         match &self.numbering {
             Numbering::Permutations(arrangements) => arrangements.rank(values),
             Numbering::Product(product) => product.rank(values),
@@ -116,11 +123,14 @@ impl<'a, const WORDS: usize> Ranking<'a, WORDS> {
     }
 
     #[inline(always)]
-    pub(super) fn state(&self, rank: u64) -> [u64; WORDS] {
-        let mut state = self.base;
+    pub(super) fn state(&self, rank: u64) -> State {
+        let mut state = self.base.clone();
         let mut fields = self.fields.iter();
-        let mut set =
-            |value| fields.next().into_iter().for_each(|field| field.set(&mut state, value));
+        let mut set = |value| {
+            if let Some(field) = fields.next() {
+                field.set(state.as_mut(), value);
+            }
+        };
         match &self.numbering {
             Numbering::Permutations(arrangements) => arrangements.unrank(rank, &mut set),
             Numbering::Product(product) => product.digits(rank).for_each(set),
@@ -138,7 +148,7 @@ impl Numbering {
     }
 }
 
-impl<const WORDS: usize> Space for Ranking<'_, WORDS> {
+impl<State: Words> Space for Ranking<'_, State> {
     fn words(&self) -> usize {
         self.numbering.size().div_ceil(64) as usize
     }
@@ -149,14 +159,17 @@ impl<const WORDS: usize> Space for Ranking<'_, WORDS> {
 
     #[inline(always)]
     fn gather(&self, word: usize, bits: u64, is_seen: impl Fn(u64) -> bool) -> u64 {
+        let machine = self.puzzle.machine;
         let mut found = 0;
         for rank in set_bits(bits)
             .map(|bit| 64 * word as u64 + bit as u64)
             .take_while(|&rank| rank < self.numbering.size())
         {
-            let (state, mut next) = (self.state(rank), [0; WORDS]);
-            for rule in &self.puzzle.moves.rules {
-                if matches!(rule.apply(&state, &mut next), Ok(true)) && is_seen(self.rank(&next)) {
+            let state = self.state(rank);
+            let mut next = state.clone();
+            for place in 0..machine.model.moves.len() {
+                if machine.apply(place, state.as_ref(), next.as_mut()) && is_seen(self.rank(&next))
+                {
                     found |= 1 << (rank % 64);
                     break;
                 }

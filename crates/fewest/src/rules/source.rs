@@ -42,6 +42,16 @@ impl Source {
         Ok(Self(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")))
     }
 
+    /// A part of the text on one line, cut short if it is long, with its line's number.
+    pub(super) fn cite(&self, span: Span) -> String {
+        let line = self.0[..span.start].matches('\n').count() + 1;
+        let code = self.0[span.start..span.end].lines().flat_map(|line| line.split('#').next());
+        let words = Vec::from_iter(code.flat_map(str::split_whitespace)).join(" ");
+        let shown: String = words.chars().take(2 * CONTEXT).collect();
+        let cut = if shown.len() < words.len() { "..." } else { "" };
+        format!("`{shown}{cut}` (line {line})")
+    }
+
     /// The fault with its line and column, and the line itself with a caret under the place.
     pub(super) fn error(&self, Fault { span, message }: Fault) -> Error {
         let (before, after) = self.0.split_at(span.start);

@@ -9,7 +9,7 @@ use super::tree::{Array, Cells, Expression, File, Formula, Move, Type};
 use crate::Error;
 use crate::input::text::quoted;
 use crate::rank::MixedRadix;
-use crate::rules::model::{Domain, Variable, Variables};
+use crate::rules::model::{ArrayShape, Domain, Variable, Variables};
 use crate::rules::source::suggestion;
 
 const DECLARATIONS: [&str; 7] = ["param", "values", "state", "let", "move", "always", "goal"];
@@ -178,6 +178,7 @@ impl<'a> Parser<'a> {
         let (indexes, of) = self.nested(|parser| parser.variables(name))?;
         Variables::new(self.file.variables.clone())
             .ok_or_else(|| name.span.fault(Variables::TOO_LARGE))?;
+        self.file.arrays.push(ArrayShape { first, indexes: indexes.clone() });
         self.declare(
             name,
             Meaning::Array(Rc::new(Array {

@@ -63,7 +63,7 @@ impl<'a> Evaluator<'a> {
 
     /// Whether no state gets to this point.
     pub(super) fn is_unreached(&self) -> bool {
-        self.builder.is_dead || self.builder.terms.as_constant(self.path) == Some(0)
+        self.builder.is_dead() || self.builder.terms.as_constant(self.path) == Some(0)
     }
 
     /// Runs `work` for the states that meet `condition`, unless there are none.

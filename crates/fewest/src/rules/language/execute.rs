@@ -2,7 +2,7 @@
 
 use super::evaluate::{Candidates, Evaluated, Evaluator};
 use super::tree::{Cells, Expression, Fold, Form, Place, Statement};
-use crate::rules::model::Term;
+use crate::rules::model::{Origin, Term};
 
 impl Evaluator<'_> {
     /// Makes the rule need `condition`. Each part of a conjunction is required before the next is
@@ -14,7 +14,9 @@ impl Evaluator<'_> {
             Form::Over(Fold::All, ranges, body) => {
                 self.each(ranges, &mut |evaluator| evaluator.require(body))
             }
-            _ => self.value(condition).map(|term| self.builder.require(term)),
+            _ => self.value(condition).map(|term| {
+                self.builder.require_because(term, Origin::Written(condition.span));
+            }),
         }
     }
 

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use super::evaluate::{Evaluated, Evaluator};
 use super::tree::{Expression, File, Move, Range};
-use crate::rules::model::{
-    Domain, LARGEST_TOTAL_SIZE, MOST_RULES, MOST_WORDS, Model, Rule, RuleSet, Variables,
-};
+use crate::rank::AnyWords;
+use crate::rules::loaded::Loaded;
+use crate::rules::model::{Domain, LARGEST_TOTAL_SIZE, MOST_RULES, Model, Origin, Rule, Variables};
 use crate::rules::source::{Source, Span};
 
 struct Expansion<'a> {
@@ -15,17 +15,20 @@ struct Expansion<'a> {
     size: usize,
     rules: Vec<Rule>,
     labels: Vec<String>,
+    impossible: Vec<(usize, Origin)>,
 }
 
-pub(super) fn model(file: File, source: &Source) -> Evaluated<Model> {
-    let variables = Variables::new(file.variables)
+pub(super) fn expand(file: File, source: &Source) -> Evaluated<Loaded> {
+    let mut variables = Variables::new(file.variables)
         .ok_or_else(|| Span::default().fault(Variables::TOO_LARGE))?;
+    variables.arrays = file.arrays;
     let mut expansion = Expansion {
         variables: &variables,
         steps: file.steps,
         size: 0,
         rules: Vec::new(),
         labels: Vec::new(),
+        impossible: Vec::new(),
     };
     let mut names = HashSet::new();
     for declared in &file.moves {
@@ -40,14 +43,14 @@ pub(super) fn model(file: File, source: &Source) -> Evaluated<Model> {
         .iter()
         .map(|invariant| expansion.condition(invariant))
         .collect::<Evaluated<Vec<_>>>()?;
-    let start = variables.packing.pack::<MOST_WORDS>(file.start.iter().copied());
+    let start: AnyWords = variables.pack(file.start.iter().copied());
     for (invariant, written) in invariants.iter().zip(&file.invariants) {
-        if !invariant.holds(&start).map_err(Clone::clone)? {
+        if invariant.unmet(&variables, &start).map_err(Clone::clone)?.is_some() {
             return Err(written.span.fault("the start does not meet this condition"));
         }
     }
-    let (moves, labels) = (RuleSet::new(expansion.rules), expansion.labels);
-    Ok(Model {
+    let Expansion { rules: moves, labels, impossible, .. } = expansion;
+    let model = Model {
         source: source.clone(),
         variables,
         moves,
@@ -55,8 +58,8 @@ pub(super) fn model(file: File, source: &Source) -> Evaluated<Model> {
         invariants,
         labels,
         start: Some(file.start),
-        declared_backward: None,
-    })
+    };
+    Ok(Loaded { impossible, ..Loaded::new(model) })
 }
 
 impl Expansion<'_> {
@@ -94,8 +97,10 @@ impl Expansion<'_> {
         declared.condition.iter().try_for_each(|condition| evaluator.require(condition))?;
         evaluator.run(&declared.body)?;
         // A move that its parameters rule out needs no sensible cost.
-        let (is_possible, builder) = (!evaluator.builder.is_dead, evaluator.builder);
-        let mut rule = builder.finish(self.labels.len() - 1, 1);
+        let is_possible = !evaluator.builder.is_dead();
+        let label = self.labels.len() - 1;
+        self.impossible.extend(evaluator.builder.impossible().map(|origin| (label, origin)));
+        let mut rule = evaluator.builder.finish(label, 1);
         if let (Some(rule), Some(cost), true) = (&mut rule, &declared.cost, is_possible) {
             let amount = Evaluator::constant(cost, chosen, &mut self.steps)?;
             rule.cost = amount.try_into().map_err(|_| {

@@ -14,12 +14,12 @@ mod parser;
 mod statements;
 mod tree;
 
-use super::model::Model;
+use super::loaded::Loaded;
 use super::source::Source;
 use crate::Error;
 
 /// `settings` replace the values of parameters.
-pub(super) fn load(source: &Source, settings: &[(&str, &str)]) -> Result<Model, Error> {
+pub(super) fn load(source: &Source, settings: &[(&str, &str)]) -> Result<Loaded, Error> {
     let file = parser::Parser::new(source, settings).and_then(parser::Parser::file)?;
-    expand::model(file, source).map_err(|fault| source.error(fault))
+    expand::expand(file, source).map_err(|fault| source.error(fault))
 }

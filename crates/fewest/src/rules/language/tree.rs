@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::rules::model::{Domain, Operator, Variable};
+use crate::rules::model::{ArrayShape, Domain, Operator, Variable};
 use crate::rules::source::Span;
 
 /// None for numbers, or else the names of a set's values. Truth values are the set {false, true}.
@@ -112,6 +112,7 @@ pub(super) struct Move {
 #[derive(Default)]
 pub(super) struct File {
     pub(super) variables: Vec<Variable>,
+    pub(super) arrays: Vec<ArrayShape>,
     /// The stored value of each variable at the start.
     pub(super) start: Vec<u64>,
     pub(super) moves: Vec<Move>,

@@ -2,46 +2,44 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::program::{Instruction, Operation, Operator};
-use super::rule::{Effect, Rule};
-use super::terms::{Term, Terms};
-use super::variable::Variables;
+use super::{
+    Check, Effect, Extraction, Operation, Operator, Origin, Rule, Term, Terms, Test, Variables,
+};
 use crate::rules::source::Fault;
-
-enum Check {
-    Require(Term),
-    FailIf(Term, Box<Fault>),
-}
 
 pub(in crate::rules) struct Builder<'a> {
     variables: &'a Variables,
     pub(in crate::rules) terms: Terms,
-    /// The stored values that variables must have before the move.
-    tests: BTreeMap<usize, u64>,
-    equalities: Vec<(usize, usize)>,
-    /// The other checks, in the order in which they must run.
+    tests: BTreeMap<usize, Test>,
     checks: Vec<Check>,
     written: BTreeMap<usize, Term>,
-    required: BTreeSet<u32>,
+    required: BTreeSet<Term>,
     can_fail: bool,
-    /// No state gets past the checks so far.
-    pub(in crate::rules) is_dead: bool,
+    /// Why no state gets past the checks so far, if none does.
+    impossible: Option<Origin>,
 }
 
 impl<'a> Builder<'a> {
     pub(in crate::rules) fn new(variables: &'a Variables) -> Self {
-        let (tests, written, required) = Default::default();
         Self {
             variables,
             terms: Terms::default(),
-            tests,
-            equalities: Vec::new(),
+            tests: BTreeMap::new(),
             checks: Vec::new(),
-            written,
-            required,
+            written: BTreeMap::new(),
+            required: BTreeSet::new(),
             can_fail: false,
-            is_dead: false,
+            impossible: None,
         }
+    }
+
+    /// The requirement that no state meets, if there is one.
+    pub(in crate::rules) fn impossible(&self) -> Option<Origin> {
+        self.impossible
+    }
+
+    pub(in crate::rules) fn is_dead(&self) -> bool {
+        self.impossible.is_some()
     }
 
     /// A variable's value at this point of the move.
@@ -53,7 +51,7 @@ impl<'a> Builder<'a> {
     pub(in crate::rules) fn before(&mut self, variable: usize) -> Term {
         let domain = self.variables.domain(variable);
         match self.tests.get(&variable) {
-            Some(&stored) => self.terms.constant(domain.value(stored)),
+            Some(test) => self.terms.constant(domain.value(test.stored)),
             None => self.terms.load(variable, domain),
         }
     }
@@ -62,31 +60,34 @@ impl<'a> Builder<'a> {
     pub(in crate::rules) fn write(&mut self, variable: usize, value: Term) {
         let is_outside = self.terms.is_outside(value, self.variables.domain(variable));
         let is_inside = self.terms.not(is_outside);
-        self.require(is_inside);
+        self.require_because(is_inside, Origin::Range(variable));
         self.written.insert(variable, value);
     }
 
     /// Makes the move illegal unless `condition` is true.
     pub(in crate::rules) fn require(&mut self, condition: Term) {
+        self.require_because(condition, Origin::Unwritten);
+    }
+
+    pub(in crate::rules) fn require_because(&mut self, condition: Term, origin: Origin) {
         let mut parts = vec![condition];
-        while let Some(part) = parts.pop().filter(|_| !self.is_dead) {
+        while let Some(part) = parts.pop().filter(|_| !self.is_dead()) {
             match (self.terms.operation(part), self.as_test(part)) {
-                (Operation::Constant(truth), _) => self.is_dead = truth == 0,
+                (Operation::Constant(truth), _) => self.impossible = (truth == 0).then_some(origin),
                 // Terms are shared, so splitting one twice could take exponential time.
-                _ if !self.required.insert(part.0) => {}
+                _ if !self.required.insert(part) => {}
                 (Operation::Apply(Operator::Least, left, right), _)
-                    if self.terms.is_truth(Term(left)) && self.terms.is_truth(Term(right)) =>
+                    if self.terms.is_truth(left) && self.terms.is_truth(right) =>
                 {
-                    parts.extend([Term(right), Term(left)]);
+                    parts.extend([right, left]);
                 }
                 // A test runs before all other checks, so it must not hide an earlier error.
                 (_, Some((variable, stored))) if !self.can_fail => {
-                    self.is_dead = *self.tests.entry(variable).or_insert(stored) != stored;
+                    let test =
+                        self.tests.entry(variable).or_insert(Test { variable, stored, origin });
+                    self.impossible = (test.stored != stored).then_some(origin);
                 }
-                _ => {
-                    self.equalities.extend(self.as_equality(part));
-                    self.checks.push(Check::Require(part));
-                }
+                _ => self.checks.push(Check::Require(part, origin)),
             }
         }
     }
@@ -100,7 +101,7 @@ impl<'a> Builder<'a> {
 
     /// Makes it an error to get here when `condition` is true.
     pub(in crate::rules) fn fail_if(&mut self, condition: Term, fault: impl FnOnce() -> Fault) {
-        if !self.is_dead && self.terms.as_constant(condition) != Some(0) {
+        if !self.is_dead() && self.terms.as_constant(condition) != Some(0) {
             self.checks.push(Check::FailIf(condition, Box::new(fault())));
             self.can_fail = true;
         }
@@ -113,8 +114,26 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn as_variable(&self, term: u32) -> Option<usize> {
-        if let Operation::Load(variable) = self.terms.operation(Term(term)) {
+    /// Each of a rule's terms, about the state at this point of the move.
+    pub(in crate::rules) fn adopt_terms(&mut self, rule: &Rule) -> Vec<Term> {
+        let mut adopted: Vec<Term> = Vec::with_capacity(rule.operations.len());
+        for operation in &rule.operations {
+            let term = match operation.with_operands(|operand| adopted[operand.place()]) {
+                Operation::Constant(value) => self.terms.constant(value),
+                Operation::Load(variable) => self.read(variable),
+                Operation::Apply(operator, left, right) => self.terms.apply(operator, left, right),
+                Operation::Overflows(operator, left, right) => {
+                    self.terms.overflows(operator, left, right)
+                }
+                Operation::Choose(condition, yes, no) => self.terms.choose(condition, yes, no),
+            };
+            adopted.push(term);
+        }
+        adopted
+    }
+
+    fn as_variable(&self, term: Term) -> Option<usize> {
+        if let Operation::Load(variable) = self.terms.operation(term) {
             Some(variable)
         } else {
             None
@@ -125,135 +144,53 @@ impl<'a> Builder<'a> {
     fn as_test(&self, condition: Term) -> Option<(usize, u64)> {
         let (variable, value) = match self.terms.operation(condition) {
             Operation::Apply(Operator::Equal, left, right) => {
-                (self.as_variable(left)?, self.terms.as_constant(Term(right))?)
+                (self.as_variable(left)?, self.terms.as_constant(right)?)
             }
             Operation::Load(variable) => (variable, 1),
             Operation::Apply(Operator::Subtract, left, right) => {
-                (self.as_variable(right)?, self.terms.as_constant(Term(left))?.checked_sub(1)?)
+                (self.as_variable(right)?, self.terms.as_constant(left)?.checked_sub(1)?)
             }
             _ => return None,
         };
         Some((variable, self.variables.domain(variable).stored(value)?))
     }
 
-    fn as_equality(&self, condition: Term) -> Option<(usize, usize)> {
-        let Operation::Apply(Operator::Equal, left, right) = self.terms.operation(condition) else {
-            return None;
-        };
-        let (left, right) = (self.as_variable(left)?, self.as_variable(right)?);
-        (self.variables.domain(left) == self.variables.domain(right))
-            .then_some((left.min(right), left.max(right)))
-    }
-
-    fn effect(&self, variable: usize, value: Term) -> Effect {
+    /// An effect that needs no term, if the value is that simple.
+    fn plain_effect(&self, variable: usize, value: Term) -> Option<Effect> {
         let domain = self.variables.domain(variable);
-        let is_own = |term| self.as_variable(term) == Some(variable);
-        let constant = |term| self.terms.as_constant(Term(term));
-        let effect = match self.terms.operation(value) {
+        match self.terms.operation(value) {
             Operation::Constant(value) => domain.stored(value).map(Effect::Set),
-            Operation::Load(from) => {
-                (self.variables.domain(from) == domain).then_some(Effect::Copy(from))
-            }
-            Operation::Apply(Operator::Add, left, right) if is_own(left) => {
-                constant(right).map(Effect::Add)
-            }
-            Operation::Apply(Operator::Subtract, left, right) if is_own(left) => {
-                constant(right).and_then(i64::checked_neg).map(Effect::Add)
-            }
-            Operation::Apply(Operator::Subtract, left, right) if is_own(right) => {
-                constant(left).map(Effect::SubtractFrom)
+            Operation::Load(from) if self.variables.domain(from) == domain => {
+                Some(Effect::Copy(from))
             }
             _ => None,
-        };
-        effect.unwrap_or(Effect::Computed)
+        }
     }
 
     /// The rule, or none if it can neither apply nor fail.
     pub(in crate::rules) fn finish(self, label: usize, cost: u64) -> Option<Rule> {
-        (!self.is_dead || self.can_fail).then(|| self.finish_anyway(label, cost))
+        (!self.is_dead() || self.can_fail).then(|| self.finish_anyway(label, cost))
     }
 
     pub(in crate::rules) fn finish_anyway(mut self, label: usize, cost: u64) -> Rule {
-        if self.is_dead {
+        if let Some(origin) = self.impossible {
             self.written.clear();
-            self.checks.push(Check::Require(self.terms.constant(0)));
+            self.checks.push(Check::Require(self.terms.constant(0), origin));
         }
-        let mut emitter = Emitter {
-            builder: &self,
-            registers: vec![None; self.terms.len()],
-            used: 0,
-            code: Vec::new(),
-        };
-        for check in &self.checks {
-            let instruction = match check {
-                Check::Require(term) => Instruction::Require(emitter.register(*term)),
-                Check::FailIf(term, fault) => {
-                    Instruction::FailIf(emitter.register(*term), fault.clone())
-                }
-            };
-            emitter.code.push(instruction);
+        let mut checks = std::mem::take(&mut self.checks);
+        let mut kept = Extraction::new(|term| self.terms.operation(term));
+        for Check::Require(term, _) | Check::FailIf(term, _) in &mut checks {
+            *term = kept.take(*term);
         }
         let mut effects = Vec::new();
         for (&variable, &value) in &self.written {
-            match self.effect(variable, value) {
-                Effect::Copy(from) if from == variable => {}
-                effect @ (Effect::Set(_) | Effect::Copy(_)) => effects.push((variable, effect)),
-                effect => {
-                    let store = Instruction::Store(
-                        emitter.register(value),
-                        self.variables.field(variable),
-                        self.variables.domain(variable).low,
-                    );
-                    emitter.code.push(store);
-                    effects.push((variable, effect));
-                }
+            match self.plain_effect(variable, value) {
+                Some(Effect::Copy(from)) if from == variable => {}
+                Some(effect) => effects.push((variable, effect)),
+                None => effects.push((variable, Effect::Compute(kept.take(value)))),
             }
         }
-        let (code, tests) = (emitter.code, self.tests.into_iter().collect());
-        Rule::new(label, cost, tests, self.equalities, effects, code, self.variables)
-    }
-}
-
-/// Writes the code for a term just before its first use, so that a failed check skips the rest.
-struct Emitter<'a> {
-    builder: &'a Builder<'a>,
-    registers: Vec<Option<u32>>,
-    used: u32,
-    code: Vec<Instruction>,
-}
-
-impl Emitter<'_> {
-    fn register(&mut self, wanted: Term) -> u32 {
-        // A long sum is a deep term, so this must not recurse.
-        let mut waiting = vec![wanted.0];
-        while let Some(&term) = waiting.last() {
-            let height = waiting.len();
-            if self.registers[term as usize].is_none() {
-                let operation = self.builder.terms.operation(Term(term)).with_operands(|operand| {
-                    self.registers[operand as usize].unwrap_or_else(|| {
-                        waiting.push(operand);
-                        0
-                    })
-                });
-                if waiting.len() > height {
-                    continue;
-                }
-                self.push(term, operation);
-            }
-            waiting.pop();
-        }
-        self.registers[wanted.0 as usize].unwrap_or_default()
-    }
-
-    fn push(&mut self, term: u32, operation: Operation) {
-        let variables = self.builder.variables;
-        self.code.push(match operation {
-            Operation::Load(variable) => {
-                Instruction::Load(variables.field(variable), variables.domain(variable).low)
-            }
-            _ => Instruction::Compute(operation),
-        });
-        self.registers[term as usize] = Some(self.used);
-        self.used += 1;
+        let tests = self.tests.values().copied().collect();
+        Rule { label, cost, tests, checks, effects, operations: kept.operations }
     }
 }

@@ -1,51 +1,83 @@
 //! Lists the goal states.
 
-use super::{Model, Rule};
-use crate::rank::MixedRadix;
+use super::{Check, Model, Operation, Operator, Rule};
+use crate::rank::{MixedRadix, Words};
 
 impl Model {
     /// Every goal state, perhaps more than once, unless more than `most` states must be tried.
-    pub(in crate::rules) fn goal_states<const WORDS: usize>(
+    pub(in crate::rules) fn goal_states<State: Words>(
         &self,
         mut most: u64,
-    ) -> Option<impl Iterator<Item = [u64; WORDS]>> {
-        let mut plans = Vec::new();
+    ) -> Option<impl Iterator<Item = State>> {
+        let mut families = Vec::new();
         for goal in &self.goals {
+            let equalities = self.equalities(goal);
             let is_free = |&variable: &usize| {
-                goal.tested(variable).is_none()
-                    && goal.equalities.iter().all(|pair| pair.1 != variable)
+                goal.tested(variable).is_none() && equalities.iter().all(|pair| pair.1 != variable)
             };
             let free: Vec<_> = (0..self.variables.list.len()).filter(is_free).collect();
-            let choices = MixedRadix::new(
-                free.iter().map(|&variable| self.variables.domain(variable).size()),
-                most,
-            )?;
+            let sizes = free.iter().map(|&variable| self.variables.domain(variable).size());
+            let choices = MixedRadix::new(sizes, most)?;
             most = most.checked_sub(choices.size())?;
-            plans.push((goal, free, choices));
+            families.push((goal, equalities, free, choices));
         }
-        let candidates = plans.into_iter().flat_map(move |(goal, free, choices)| {
-            (0..choices.size()).map(move |choice| {
-                self.fill(goal, free.iter().copied().zip(choices.digits(choice)))
+        Some(families.into_iter().flat_map(move |(goal, equalities, free, choices)| {
+            (0..choices.size()).filter_map(move |choice| {
+                let values = free.iter().copied().zip(choices.digits(choice));
+                let state: State = self.fill(goal, &equalities, values);
+                self.is_proper_goal(goal, state.as_ref()).then_some(state)
             })
-        });
-        Some(candidates.filter(|state: &[u64; WORDS]| {
-            self.is_goal(state) == Ok(true) && matches!(self.broken_invariant(state), Ok(None))
         }))
     }
 
-    /// The state with the goal's constants and equalities, these values, and the first value elsewhere.
-    pub(in crate::rules) fn fill<const WORDS: usize>(
+    /// The state with the first goal's constants and equalities, and the first value elsewhere.
+    pub(in crate::rules) fn likely_goal<State: Words>(&self) -> Option<State> {
+        let goal = self.goals.first()?;
+        Some(self.fill(goal, &self.equalities(goal), std::iter::empty()))
+    }
+
+    /// Whether a state that was made for `goal` is a goal and keeps the invariants. Its own goal is
+    /// asked first, because there may be very many.
+    fn is_proper_goal(&self, goal: &Rule, state: &[u64]) -> bool {
+        (self.holds(goal, state) == Ok(true) || self.is_goal(state) == Ok(true))
+            && matches!(self.broken_invariant(state), Ok(None))
+    }
+
+    /// The pairs of variables that a goal needs equal, in order, each with its earlier one first.
+    fn equalities(&self, goal: &Rule) -> Vec<(usize, usize)> {
+        let pair = |check: &Check| {
+            let Check::Require(term, _) = check else { return None };
+            let Operation::Apply(Operator::Equal, left, right) = goal.operation(*term) else {
+                return None;
+            };
+            match (goal.operation(left), goal.operation(right)) {
+                (Operation::Load(one), Operation::Load(other))
+                    if self.variables.domain(one) == self.variables.domain(other) =>
+                {
+                    Some((one.min(other), one.max(other)))
+                }
+                _ => None,
+            }
+        };
+        let mut pairs: Vec<_> = goal.checks.iter().filter_map(pair).collect();
+        pairs.sort_unstable();
+        pairs
+    }
+
+    fn fill<State: Words>(
         &self,
         goal: &Rule,
+        equalities: &[(usize, usize)],
         values: impl Iterator<Item = (usize, u64)>,
-    ) -> [u64; WORDS] {
-        let mut state = [0; WORDS];
-        for (variable, stored) in goal.tests.iter().copied().chain(values) {
-            self.variables.field(variable).set(&mut state, stored);
+    ) -> State {
+        let mut state = State::zeroed(self.variables.packing.words);
+        let constants = goal.tests.iter().map(|test| (test.variable, test.stored));
+        for (variable, stored) in constants.chain(values) {
+            self.variables.field(variable).set(state.as_mut(), stored);
         }
-        for &(earlier, later) in &goal.equalities {
-            let stored = self.variables.field(earlier).get(&state);
-            self.variables.field(later).set(&mut state, stored);
+        for &(earlier, later) in equalities {
+            let stored = self.variables.field(earlier).get(state.as_ref());
+            self.variables.field(later).set(state.as_mut(), stored);
         }
         state
     }

@@ -1,10 +1,9 @@
 //! One ground rule: a move with all its parameters fixed, a goal, or an invariant.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use super::program::{Instruction, run};
-use super::variable::Variables;
-use crate::rules::source::Fault;
+use super::{Operation, Term, Variables};
+use crate::rules::source::{Fault, Span};
 
 /// What a move makes of one variable. All reads see the state before the move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -13,138 +12,167 @@ pub(in crate::rules) enum Effect {
     Set(u64),
     /// The value of another variable with the same domain.
     Copy(usize),
-    Add(i64),
-    SubtractFrom(i64),
-    /// Anything else. Only the code knows.
-    Computed,
+    /// The value of a term, which the rule's checks keep within the domain.
+    Compute(Term),
 }
 
-/// The constants of a rule, for one word of the state.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct WordMasks {
-    pub(super) tested: u64,
-    pub(super) expected: u64,
-    kept: u64,
-    set: u64,
+#[derive(Clone, Debug)]
+pub(in crate::rules) enum Check {
+    /// The rule does not apply unless the term is true.
+    Require(Term, Origin),
+    /// The rules are broken if the term is true.
+    FailIf(Term, Box<Fault>),
 }
 
-/// All copies that go the same distance between the same words.
+/// Why a rule needs something, for telling a user whose move is illegal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(in crate::rules) enum Origin {
+    /// This part of the text says so.
+    Written(Span),
+    /// This variable must stay within its domain.
+    Range(usize),
+    #[default]
+    Unwritten,
+}
+
+/// A variable with the stored value that it must have.
 #[derive(Clone, Copy, Debug)]
-struct Copies {
-    from: u8,
-    to: u8,
-    rotation: u32,
-    mask: u64,
+pub(in crate::rules) struct Test {
+    pub(in crate::rules) variable: usize,
+    pub(in crate::rules) stored: u64,
+    pub(in crate::rules) origin: Origin,
+}
+
+/// The first requirement that a state does not meet.
+#[derive(Clone, Copy)]
+pub(in crate::rules) enum Unmet {
+    Test(Test),
+    Check(Origin),
 }
 
 #[derive(Clone, Debug)]
 pub(in crate::rules) struct Rule {
-    /// For a move, its place among the labels. For an inverse, the move that it undoes.
-    /// For an invariant, where it stands in the text.
+    /// For a move, its place among the labels. For an invariant, where it stands in the text.
     pub(in crate::rules) label: usize,
     pub(in crate::rules) cost: u64,
-    /// Variables with the stored values that they must have.
-    pub(in crate::rules) tests: Vec<(usize, u64)>,
-    /// Pairs that must be equal, in order, each with its earlier variable first. The code checks them.
-    pub(super) equalities: Vec<(usize, usize)>,
+    /// By variable. They come before all checks, and the terms take them for granted.
+    pub(in crate::rules) tests: Vec<Test>,
+    /// In the order in which they must run.
+    pub(in crate::rules) checks: Vec<Check>,
+    /// By variable.
     pub(in crate::rules) effects: Vec<(usize, Effect)>,
-    pub(super) masks: SmallVec<[WordMasks; 1]>,
-    copies: Vec<Copies>,
-    code: Vec<Instruction>,
+    /// The terms, in order of first use, so that a check that fails skips the rest.
+    pub(in crate::rules) operations: Vec<Operation>,
+}
+
+impl Check {
+    pub(in crate::rules) fn term(&self) -> Term {
+        match self {
+            Self::Require(term, _) | Self::FailIf(term, _) => *term,
+        }
+    }
 }
 
 impl Rule {
-    pub(super) fn new(
-        label: usize,
-        cost: u64,
-        tests: Vec<(usize, u64)>,
-        mut equalities: Vec<(usize, usize)>,
-        effects: Vec<(usize, Effect)>,
-        mut code: Vec<Instruction>,
-        variables: &Variables,
-    ) -> Self {
-        let mut masks: SmallVec<[_; 1]> = smallvec![WordMasks { tested: 0, expected: 0, kept: u64::MAX, set: 0 }; variables.packing.words];
-        let mut copies: Vec<Copies> = Vec::new();
-        for &(variable, stored) in &tests {
-            let field = variables.field(variable);
-            masks[field.word].tested |= field.mask << field.shift;
-            masks[field.word].expected |= stored << field.shift;
-        }
-        for &(variable, effect) in &effects {
-            let field = variables.field(variable);
-            masks[field.word].kept &= !(field.mask << field.shift);
-            match effect {
-                Effect::Set(stored) => masks[field.word].set |= stored << field.shift,
-                Effect::Copy(source) => {
-                    let source = variables.field(source);
-                    let rotation = field.shift.wrapping_sub(source.shift) % u64::BITS;
-                    let copy = Copies {
-                        from: source.word as u8,
-                        to: field.word as u8,
-                        rotation,
-                        mask: source.mask << source.shift,
-                    };
-                    match copies.iter_mut().find(|like| {
-                        (like.from, like.to, like.rotation) == (copy.from, copy.to, rotation)
-                    }) {
-                        Some(like) => like.mask |= copy.mask,
-                        None => copies.push(copy),
-                    }
-                }
-                _ => {}
-            }
-        }
-        equalities.sort_unstable();
-        code.shrink_to_fit();
-        Self { label, cost, tests, equalities, effects, masks, copies, code }
-    }
-
     /// A measure of the memory that the rule takes.
     pub(in crate::rules) fn size(&self) -> usize {
-        self.tests.len() + self.effects.len() + self.masks.len() + self.code.len()
+        1 + self.tests.len() + self.checks.len() + self.effects.len() + self.operations.len()
     }
 
     pub(in crate::rules) fn can_fail(&self) -> bool {
-        self.code.iter().any(|instruction| matches!(instruction, Instruction::FailIf(..)))
+        self.checks.iter().any(|check| matches!(check, Check::FailIf(..)))
     }
 
     pub(in crate::rules) fn is_unconditional(&self) -> bool {
-        self.tests.is_empty() && self.code.is_empty()
+        self.tests.is_empty() && self.checks.is_empty()
+    }
+
+    pub(in crate::rules) fn operation(&self, term: Term) -> Operation {
+        self.operations[term.place()]
     }
 
     /// The stored value that a variable must have, if there is one.
     pub(in crate::rules) fn tested(&self, variable: usize) -> Option<u64> {
-        let place = self.tests.binary_search_by_key(&variable, |test| test.0).ok()?;
-        Some(self.tests[place].1)
+        let place = self.tests.binary_search_by_key(&variable, |test| test.variable).ok()?;
+        Some(self.tests[place].stored)
     }
 
-    /// Whether a rule without effects is met.
-    #[inline(always)]
-    pub(in crate::rules) fn holds(&self, state: &[u64]) -> Result<bool, &Fault> {
-        self.apply(state, &mut [])
+    pub(in crate::rules) fn effect(&self, variable: usize) -> Option<Effect> {
+        let place = self.effects.binary_search_by_key(&variable, |effect| effect.0).ok()?;
+        Some(self.effects[place].1)
+    }
+
+    /// The first requirement that the state does not meet, if there is one.
+    pub(in crate::rules) fn unmet(
+        &self,
+        variables: &Variables,
+        state: &[u64],
+    ) -> Result<Option<Unmet>, &Fault> {
+        Evaluation::new(self, variables, state).unmet()
     }
 
     /// Makes `next` the result, and returns whether the rule's own conditions are met.
-    #[inline(always)]
-    pub(in crate::rules) fn apply(&self, state: &[u64], next: &mut [u64]) -> Result<bool, &Fault> {
-        if state.iter().zip(&self.masks).any(|(word, masks)| word & masks.tested != masks.expected)
-        {
+    pub(in crate::rules) fn apply(
+        &self,
+        variables: &Variables,
+        state: &[u64],
+        next: &mut [u64],
+    ) -> Result<bool, &Fault> {
+        let mut evaluation = Evaluation::new(self, variables, state);
+        if evaluation.unmet()?.is_some() {
             return Ok(false);
         }
-        for ((next, word), masks) in next.iter_mut().zip(state).zip(&self.masks) {
-            *next = word & masks.kept | masks.set;
+        next.copy_from_slice(state);
+        for &(variable, effect) in &self.effects {
+            let stored = match effect {
+                Effect::Set(stored) => stored,
+                Effect::Copy(source) => variables.field(source).get(state),
+                Effect::Compute(term) => {
+                    evaluation.value(term).abs_diff(variables.domain(variable).low)
+                }
+            };
+            variables.field(variable).set(next, stored);
         }
-        if let ([word], [next]) = (state, &mut *next) {
-            *next = self
-                .copies
-                .iter()
-                .fold(*next, |next, copy| next | (word & copy.mask).rotate_left(copy.rotation));
-        } else {
-            for copy in &self.copies {
-                next[usize::from(copy.to)] |=
-                    (state[usize::from(copy.from)] & copy.mask).rotate_left(copy.rotation);
+        Ok(true)
+    }
+}
+
+/// The values of a rule's terms in one state, worked out as far as they are needed.
+struct Evaluation<'r, 'a> {
+    rule: &'r Rule,
+    variables: &'a Variables,
+    state: &'a [u64],
+    values: SmallVec<[i64; 64]>,
+}
+
+impl<'r, 'a> Evaluation<'r, 'a> {
+    fn new(rule: &'r Rule, variables: &'a Variables, state: &'a [u64]) -> Self {
+        Self { rule, variables, state, values: SmallVec::new() }
+    }
+
+    fn value(&mut self, term: Term) -> i64 {
+        while self.values.len() <= term.place() {
+            let load = |variable| self.variables.value(variable, self.state);
+            let operation = self.rule.operations[self.values.len()];
+            let value = operation.value(load, |earlier| self.values[earlier.place()]);
+            self.values.push(value);
+        }
+        self.values[term.place()]
+    }
+
+    fn unmet(&mut self) -> Result<Option<Unmet>, &'r Fault> {
+        let fails =
+            |test: &&Test| self.variables.field(test.variable).get(self.state) != test.stored;
+        if let Some(test) = self.rule.tests.iter().find(fails) {
+            return Ok(Some(Unmet::Test(*test)));
+        }
+        for check in &self.rule.checks {
+            match (check, self.value(check.term()) != 0) {
+                (Check::Require(_, origin), false) => return Ok(Some(Unmet::Check(*origin))),
+                (Check::FailIf(_, fault), true) => return Err(fault),
+                _ => {}
             }
         }
-        if self.code.is_empty() { Ok(true) } else { run(&self.code, state, next) }
+        Ok(None)
     }
 }

@@ -4,11 +4,7 @@
 use foldhash::fast::FixedState;
 use hashbrown::HashMap;
 
-use super::program::{Operation, Operator, compute};
-use super::variable::Domain;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::rules) struct Term(pub(super) u32);
+use super::{Domain, Operation, Operator, Term};
 
 /// The least and the greatest possible value.
 type Bounds = (i128, i128);
@@ -25,15 +21,15 @@ impl Terms {
         self.list.len()
     }
 
-    pub(super) fn operation(&self, term: Term) -> Operation {
-        self.list[term.0 as usize].0
+    pub(in crate::rules) fn operation(&self, term: Term) -> Operation {
+        self.list[term.place()].0
     }
 
-    fn bounds(&self, term: Term) -> Bounds {
-        self.list[term.0 as usize].1
+    pub(in crate::rules) fn bounds(&self, term: Term) -> Bounds {
+        self.list[term.place()].1
     }
 
-    pub(super) fn is_truth(&self, term: Term) -> bool {
+    pub(in crate::rules) fn is_truth(&self, term: Term) -> bool {
         matches!(self.bounds(term), (0..=1, 0..=1))
     }
 
@@ -45,7 +41,7 @@ impl Terms {
         self.intern(Operation::Constant(value), (value.into(), value.into()))
     }
 
-    pub(super) fn load(&mut self, variable: usize, domain: &Domain) -> Term {
+    pub(in crate::rules) fn load(&mut self, variable: usize, domain: &Domain) -> Term {
         self.add(Operation::Load(variable), (domain.low.into(), domain.high.into()))
     }
 
@@ -53,10 +49,9 @@ impl Terms {
     pub(in crate::rules) fn apply(&mut self, operator: Operator, left: Term, right: Term) -> Term {
         let (one, other) = (self.bounds(left), self.bounds(right));
         match (operator, self.as_constant(left), self.as_constant(right)) {
-            (_, Some(first), Some(second)) => self
-                .constant(compute(Operation::Apply(operator, 0, 1), |place| {
-                    [first, second][place as usize]
-                })),
+            (_, Some(first), Some(second)) => {
+                self.constant(operator.exact(first.into(), second.into()) as i64)
+            }
             (Operator::Add | Operator::Subtract, _, Some(0))
             | (Operator::Multiply | Operator::Divide, _, Some(1)) => left,
             (Operator::Add | Operator::Multiply | Operator::Equal, Some(_), None) => {
@@ -70,7 +65,7 @@ impl Terms {
                 self.constant((operator == Operator::Equal).into())
             }
             _ => self.add(
-                Operation::Apply(operator, left.0, right.0),
+                Operation::Apply(operator, left, right),
                 Some(bounds(operator, one, other)).filter(fits).unwrap_or(ANY),
             ),
         }
@@ -86,7 +81,7 @@ impl Terms {
         let result = bounds(operator, self.bounds(left), self.bounds(right));
         let always = result.0 > ANY.1 || result.1 < ANY.0;
         self.add(
-            Operation::Overflows(operator, left.0, right.0),
+            Operation::Overflows(operator, left, right),
             (always.into(), (!fits(&result)).into()),
         )
     }
@@ -98,7 +93,7 @@ impl Terms {
             Some(_) => yes,
             None if yes == no => yes,
             None => self.add(
-                Operation::Choose(condition.0, yes.0, no.0),
+                Operation::Choose(condition, yes, no),
                 (one.0.min(other.0), one.1.max(other.1)),
             ),
         }
@@ -107,7 +102,7 @@ impl Terms {
     pub(in crate::rules) fn not(&mut self, term: Term) -> Term {
         let one = self.constant(1);
         match self.operation(term) {
-            Operation::Apply(Operator::Subtract, left, inner) if left == one.0 => Term(inner),
+            Operation::Apply(Operator::Subtract, left, inner) if left == one => inner,
             _ => self.apply(Operator::Subtract, one, term),
         }
     }

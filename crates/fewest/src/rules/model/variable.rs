@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use super::MOST_WORDS;
-use crate::rank::{Field, Packing};
+use crate::rank::{Field, Packing, Words};
+
+/// The most words in a state.
+const MOST_WORDS: usize = 128;
 
 /// The values from `low` to `high`. A state stores a value less `low`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,32 +58,67 @@ pub(in crate::rules) struct Variable {
 pub(in crate::rules) struct Variables {
     pub(in crate::rules) list: Vec<Variable>,
     pub(in crate::rules) packing: Packing,
+    /// How the file groups them. It means nothing, and serves only to guess at symmetries.
+    pub(in crate::rules) arrays: Vec<ArrayShape>,
+}
+
+/// Consecutive variables that were declared together. The last index runs fastest.
+#[derive(Clone, Debug)]
+pub(in crate::rules) struct ArrayShape {
+    pub(in crate::rules) first: usize,
+    pub(in crate::rules) indexes: Vec<Domain>,
 }
 
 impl Variables {
     /// Each variable takes at least one bit.
     pub(in crate::rules) const MOST: usize = 64 * MOST_WORDS;
     pub(in crate::rules) const TOO_LARGE: &str =
-        "a state may take at most 1,024 bits; use fewer variables or smaller ranges";
+        "a state may take at most 8,192 bits; use fewer variables or smaller ranges";
 
     /// None if a state would be too large.
     pub(in crate::rules) fn new(list: Vec<Variable>) -> Option<Self> {
         let packing = Packing::new(
             list.iter().map(|variable| variable.domain.high.abs_diff(variable.domain.low)),
         );
-        (packing.words <= MOST_WORDS).then_some(Self { list, packing })
+        (packing.words <= MOST_WORDS).then_some(Self { list, packing, arrays: Vec::new() })
     }
 
     pub(in crate::rules) fn none() -> Self {
-        Self { list: Vec::new(), packing: Packing::new([]) }
+        Self { list: Vec::new(), packing: Packing::new([]), arrays: Vec::new() }
     }
 
     pub(in crate::rules) fn domain(&self, variable: usize) -> &Domain {
         &self.list[variable].domain
     }
 
+    /// How many values a variable has.
+    pub(in crate::rules) fn size(&self, variable: usize) -> u64 {
+        self.domain(variable).size()
+    }
+
+    /// Whether a variable's values are few enough to be tried one by one.
+    pub(in crate::rules) fn is_small(&self, variable: usize) -> bool {
+        self.size(variable) <= 1024
+    }
+
     pub(in crate::rules) fn field(&self, variable: usize) -> Field {
         self.packing.fields[variable]
+    }
+
+    pub(in crate::rules) fn value(&self, variable: usize, state: &[u64]) -> i64 {
+        self.domain(variable).value(self.field(variable).get(state))
+    }
+
+    /// The state with these stored values.
+    pub(in crate::rules) fn pack<State: Words>(
+        &self,
+        stored: impl IntoIterator<Item = u64>,
+    ) -> State {
+        let mut state = State::zeroed(self.packing.words);
+        for (field, stored) in self.packing.fields.iter().zip(stored) {
+            field.set(state.as_mut(), stored);
+        }
+        state
     }
 
     pub(in crate::rules) fn texts(&self, state: &[u64]) -> impl Iterator<Item = String> {

@@ -3,24 +3,28 @@
 mod compile;
 mod reader;
 
-use super::model::{Model, RuleSet};
+use super::loaded::Loaded;
+use super::model::Model;
 use super::source::{Fault, Source};
 
-/// The model and the warnings.
-pub(super) fn load(source: &Source) -> Result<(Model, Vec<Fault>), Fault> {
+pub(super) fn load(source: &Source) -> Result<Loaded, Fault> {
     let file = reader::read(&source.0)?;
     let moves = compile::expand_all(&file, |rule| (rule.left.clone(), rule.right.clone()))?;
     // A file whose backward rules are too many can still be searched forwards.
-    let backward = compile::expand_all(&file, compile::swapped).ok();
+    let declared_backward = compile::expand_all(&file, compile::swapped).ok();
     let model = Model {
         source: source.clone(),
-        moves: RuleSet::new(moves),
+        moves,
         goals: file.goals.iter().map(|goal| compile::goal(goal, &file.variables)).collect(),
         invariants: Vec::new(),
         labels: file.labels,
         start: None,
-        declared_backward: backward.map(RuleSet::new),
         variables: file.variables,
     };
-    Ok((model, file.warnings))
+    Ok(Loaded {
+        warnings: file.warnings,
+        ignores_case: true,
+        declared_backward,
+        ..Loaded::new(model)
+    })
 }

@@ -1,0 +1,177 @@
+//! Rules taken apart into cases: each a few allowed values for some variables, and plain changes.
+//!
+//! A rule with formulas is split on the few variables that its indexes read and on the conditions of
+//! its branches, until what is left folds to constants, copies and small lookup tables. The machine
+//! runs the resulting decisions, and every derivation reads the cases.
+//!
+//! Each legal move that raises no error belongs to exactly one case, whose guards it meets and whose
+//! changes it makes. A case that is not exact may have further conditions.
+
+mod condition;
+mod goals;
+mod invariants;
+mod residual;
+mod split;
+mod value_set;
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+pub(super) use condition::{Condition, Formula};
+#[allow(unused_imports)]
+pub(super) use goals::{Alternative, goal_alternatives};
+pub(super) use value_set::ValueSet;
+
+use super::model::{Rule, Variables};
+
+/// The values that some variables must have, by variable.
+pub(super) type Guards = Vec<(usize, ValueSet)>;
+
+#[derive(Clone, Debug)]
+pub(super) struct Case {
+    /// The place of the rule that it belongs to.
+    pub(super) rule: usize,
+    pub(super) cost: u64,
+    pub(super) guards: Guards,
+    /// Whether the move is legal wherever the guards are met.
+    pub(super) is_exact: bool,
+    /// By variable.
+    pub(super) changes: Vec<(usize, Change)>,
+}
+
+/// What a case makes of one variable, in stored values. All reads see the state before the move.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Change {
+    Set(u64),
+    Copy(usize),
+    /// A table over some small variables, of which the first runs fastest.
+    Lookup(SmallVec<[usize; 2]>, Arc<[u16]>),
+    /// Only the rule's own terms know.
+    Unknown,
+}
+
+/// How to find the case that a state belongs to.
+#[derive(Clone, Debug)]
+pub(super) struct Decision {
+    /// The move is illegal unless all these hold.
+    pub(super) requires: Vec<Condition>,
+    pub(super) then: Branch,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Branch {
+    Illegal,
+    /// The rules raise an error here.
+    Fails,
+    Case(usize),
+    /// A case whose rule must be run as it is written.
+    Unsplit(usize),
+    /// A decision for each stored value.
+    Switch(usize, Vec<Decision>),
+    Fork(Condition, Box<[Decision; 2]>),
+}
+
+/// How much work may go into splitting, in terms visited.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Effort {
+    /// About as much as loading the file took.
+    Light,
+    /// Up to a second or two.
+    Full,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Cases {
+    /// In the order of their rules.
+    pub(super) list: Vec<Case>,
+    /// For each rule.
+    pub(super) decisions: Vec<Decision>,
+    /// The operations of the rules that more effort might have split.
+    pub(super) unsplit_size: usize,
+}
+
+impl Effort {
+    fn work_for(self, rule: &Rule, rules: usize) -> u64 {
+        let shared = match self {
+            Self::Light => 100_000,
+            Self::Full => 200_000_000,
+        };
+        32 * rule.size() as u64 + shared / rules as u64
+    }
+}
+
+impl Cases {
+    /// The cases of `rules`, whose results must meet `invariants`, as their starts do.
+    pub(super) fn new(
+        variables: &Variables,
+        rules: &[Rule],
+        invariants: &[Rule],
+        effort: Effort,
+    ) -> Self {
+        const MOST_CASES: usize = 150_000;
+        let mut cases = Self { list: Vec::new(), decisions: Vec::new(), unsplit_size: 0 };
+        let invariants_size: usize = invariants.iter().map(Rule::size).sum();
+        for (place, rule) in rules.iter().enumerate() {
+            let work = effort.work_for(rule, rules.len());
+            let whole = (invariants_size as u64 <= work)
+                .then(|| invariants::with_invariants(variables, rule, invariants));
+            let allowance = split::Allowance { work, cases: 1 + MOST_CASES / rules.len() };
+            let decision = match &whole {
+                Some(whole) => split::split(variables, whole, place, allowance, &mut cases.list),
+                None => split::give_up(variables, rule, place, &mut cases.list),
+            };
+            if decision.is_unfinished {
+                cases.unsplit_size += rule.size() + invariants_size;
+            }
+            cases.decisions.push(decision.decision);
+        }
+        cases
+    }
+}
+
+impl Case {
+    /// The values that a variable may have before the move, if it may not have all.
+    pub(super) fn guard(&self, variable: usize) -> Option<&ValueSet> {
+        guard_on(&self.guards, variable)
+    }
+
+    /// The one value that a variable must have before the move.
+    pub(super) fn tested(&self, variable: usize) -> Option<u64> {
+        self.guard(variable)?.only()
+    }
+
+    pub(super) fn change(&self, variable: usize) -> Option<&Change> {
+        let place = self.changes.binary_search_by_key(&variable, |change| change.0).ok()?;
+        Some(&self.changes[place].1)
+    }
+}
+
+impl Change {
+    /// The variables that it reads.
+    pub(super) fn sources(&self) -> &[usize] {
+        match self {
+            Self::Set(_) | Self::Unknown => &[],
+            Self::Copy(source) => std::slice::from_ref(source),
+            Self::Lookup(sources, _) => sources,
+        }
+    }
+
+    /// The new stored value, given the old ones.
+    pub(super) fn result(&self, variables: &Variables, old: impl Fn(usize) -> u64) -> Option<u64> {
+        match self {
+            Self::Set(stored) => Some(*stored),
+            Self::Copy(source) => Some(old(*source)),
+            Self::Lookup(sources, table) => {
+                let digit = |index, &source| index * variables.size(source) + old(source);
+                Some(table[sources.iter().rev().fold(0, digit) as usize].into())
+            }
+            Self::Unknown => None,
+        }
+    }
+}
+
+pub(super) fn guard_on(guards: &Guards, variable: usize) -> Option<&ValueSet> {
+    let place = guards.binary_search_by_key(&variable, |guard| guard.0).ok()?;
+    Some(&guards[place].1)
+}

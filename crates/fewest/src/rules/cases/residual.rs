@@ -1,0 +1,353 @@
+//! What is left of a rule's terms once something is known about the state.
+
+use foldhash::fast::FixedState;
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+
+use super::condition::chain;
+use super::{Condition, Formula, Guards, ValueSet};
+use crate::rules::model::{Builder, Operation, Operator, Rule, Term, Terms, Variables};
+
+/// A term over this few variables, with this few combinations of values, becomes a lookup table.
+const MOST_LOOKUP_INPUTS: usize = 3;
+pub(super) const LARGEST_LOOKUP: u64 = 4096;
+/// Keeps recursion off the end of the stack.
+const DEEPEST: u32 = 1000;
+
+/// Why a term was not worked out.
+pub(super) enum Stuck {
+    /// It depends on a branch with this condition, which should be decided first.
+    Undecided(Term),
+    /// The allowance of work is used up.
+    Spent,
+}
+
+/// The variables that a term reads, unless they are too many or too large for a lookup table.
+type Inputs = Option<SmallVec<[usize; MOST_LOOKUP_INPUTS]>>;
+
+#[derive(Clone, Default)]
+pub(super) struct Knowledge {
+    pub(super) guards: Guards,
+    /// Residual terms that are known to be true or false.
+    truths: HashMap<Term, bool, FixedState>,
+    /// Whether the guards say all that is known.
+    pub(super) is_inexact: bool,
+}
+
+pub(super) struct Residuals<'a> {
+    pub(super) variables: &'a Variables,
+    rule: &'a Rule,
+    /// For each of the rule's terms, whether it is simple enough to leave its branches undecided.
+    is_narrow: Vec<bool>,
+    /// For each of the rule's terms, whether it is always 0 or 1.
+    is_truth: Vec<bool>,
+    pub(super) terms: Terms,
+    /// For each residual term.
+    inputs: Vec<Inputs>,
+    pub(super) knowledge: Knowledge,
+    /// For each of the rule's terms, its residual, and the round of knowledge that it is for.
+    known: Vec<(u32, Term)>,
+    round: u32,
+    work_left: u64,
+}
+
+fn inputs_of(variables: &Variables, operation: Operation, earlier: &[Inputs]) -> Inputs {
+    let mut inputs = SmallVec::new();
+    if let Operation::Load(variable) = operation {
+        inputs.push(variable);
+    }
+    for operand in operation.operands() {
+        for input in earlier[operand.place()].as_ref()? {
+            if let Err(place) = inputs.binary_search(input) {
+                inputs.insert(place, *input);
+            }
+        }
+    }
+    let is_small = inputs.len() <= MOST_LOOKUP_INPUTS
+        && inputs.iter().all(|&input| variables.is_small(input))
+        && inputs.iter().map(|&input| variables.size(input)).product::<u64>() <= LARGEST_LOOKUP;
+    is_small.then_some(inputs)
+}
+
+impl<'a> Residuals<'a> {
+    pub(super) fn new(variables: &'a Variables, rule: &'a Rule, work: u64) -> Self {
+        let mut inputs = Vec::with_capacity(rule.operations.len());
+        for &operation in &rule.operations {
+            inputs.push(inputs_of(variables, operation, &inputs));
+        }
+        let mut whole = Builder::new(variables);
+        let adopted = whole.adopt_terms(rule);
+        Self {
+            variables,
+            rule,
+            is_truth: adopted.into_iter().map(|term| whole.terms.is_truth(term)).collect(),
+            is_narrow: inputs.iter().map(Option::is_some).collect(),
+            terms: Terms::default(),
+            inputs: Vec::new(),
+            knowledge: Knowledge::default(),
+            known: vec![(0, Term(0)); rule.operations.len()],
+            round: 1,
+            work_left: work,
+        }
+    }
+
+    /// Leaves every branch undecided, so that no term gets stuck on one.
+    pub(super) fn without_branching(mut self) -> Self {
+        self.is_narrow.fill(true);
+        self
+    }
+
+    pub(super) fn spend(&mut self, work: u64) -> Result<(), Stuck> {
+        self.work_left = self.work_left.checked_sub(work).ok_or(Stuck::Spent)?;
+        Ok(())
+    }
+
+    /// Makes later terms use what has been learned, or forgotten, since the last call.
+    pub(super) fn refresh(&mut self) {
+        self.round += 1;
+    }
+
+    /// The values that a small variable may have.
+    pub(super) fn allowed(&self, variable: usize) -> ValueSet {
+        let guard = super::guard_on(&self.knowledge.guards, variable);
+        guard.cloned().unwrap_or_else(|| ValueSet::below(self.variables.size(variable)))
+    }
+
+    /// Takes a condition for true. Returns false if it contradicts what is known.
+    pub(super) fn assume(&mut self, condition: &Condition) -> bool {
+        match condition {
+            Condition::Within(variable, set) => {
+                let narrowed = self.allowed(*variable).intersection(set);
+                let (is_possible, guards) = (!narrowed.is_empty(), &mut self.knowledge.guards);
+                match guards.binary_search_by_key(variable, |guard| guard.0) {
+                    Ok(place) => guards[place].1 = narrowed,
+                    Err(place) => guards.insert(place, (*variable, narrowed)),
+                }
+                is_possible
+            }
+            Condition::All(parts) => parts.iter().all(|part| self.assume(part)),
+            _ => {
+                self.knowledge.is_inexact = true;
+                !condition.is_false()
+            }
+        }
+    }
+
+    /// Notes the value of a residual truth term, and of the parts that it settles.
+    pub(super) fn settle(&mut self, term: Term, truth: bool) {
+        if self.knowledge.truths.insert(term, truth).is_some() {
+            return;
+        }
+        match self.terms.operation(term) {
+            Operation::Apply(operator, left, right) if self.is_junction(term) => {
+                if truth == (operator == Operator::Least) {
+                    self.settle(left, truth);
+                    self.settle(right, truth);
+                }
+            }
+            _ if let Some(inner) = self.negation_of(term) => self.settle(inner, !truth),
+            _ => {}
+        }
+    }
+
+    /// Whether a residual term is an `and` or an `or`.
+    pub(super) fn is_junction(&self, term: Term) -> bool {
+        matches!(
+            self.terms.operation(term),
+            Operation::Apply(Operator::Least | Operator::Greatest, left, right)
+                if self.terms.is_truth(left) && self.terms.is_truth(right)
+        )
+    }
+
+    pub(super) fn negation_of(&self, term: Term) -> Option<Term> {
+        match self.terms.operation(term) {
+            Operation::Apply(Operator::Subtract, one, inner)
+                if self.terms.as_constant(one) == Some(1) && self.terms.is_truth(inner) =>
+            {
+                Some(inner)
+            }
+            _ => None,
+        }
+    }
+
+    /// The variables that a residual term reads, if a lookup table can stand for it.
+    pub(super) fn inputs(&mut self, term: Term) -> Inputs {
+        while self.inputs.len() <= term.place() {
+            let operation = self.terms.operation(Term(self.inputs.len() as u32));
+            self.inputs.push(inputs_of(self.variables, operation, &self.inputs));
+        }
+        self.inputs[term.place()].clone()
+    }
+
+    /// A residual term's value for each combination of its inputs.
+    pub(super) fn tabulate(&mut self, term: Term, inputs: &[usize]) -> Result<Vec<i64>, Stuck> {
+        let formula = Formula::new(&self.terms, term);
+        let combinations: u64 = inputs.iter().map(|&input| self.variables.size(input)).product();
+        // Running an operation is several times cheaper than rewriting one.
+        self.spend(formula.0.len() as u64 * (1 + combinations / 8))?;
+        Ok(formula.tabulate(self.variables, inputs))
+    }
+
+    /// The residual of one of the rule's terms.
+    pub(super) fn residual(&mut self, term: Term) -> Result<Term, Stuck> {
+        self.rewrite(term, 0)
+    }
+
+    fn rewrite(&mut self, term: Term, depth: u32) -> Result<Term, Stuck> {
+        let (round, known) = self.known[term.place()];
+        if round == self.round {
+            return Ok(known);
+        }
+        self.spend(if depth < DEEPEST { 1 } else { u64::MAX })?;
+        let residual = match self.rule.operation(term) {
+            Operation::Constant(value) => self.terms.constant(value),
+            Operation::Load(variable) => self.load(variable),
+            Operation::Apply(operator, left, right) => {
+                let left = self.rewrite(left, depth + 1)?;
+                // A false left side of `and`, or a true one of `or`, makes the right side needless.
+                match (operator, self.terms.as_constant(left)) {
+                    (Operator::Least, Some(0)) if self.is_truth[right.place()] => left,
+                    (Operator::Greatest, Some(1)) if self.is_truth[right.place()] => left,
+                    _ => {
+                        let right = self.rewrite(right, depth + 1)?;
+                        self.terms.apply(operator, left, right)
+                    }
+                }
+            }
+            Operation::Overflows(operator, left, right) => {
+                let left = self.rewrite(left, depth + 1)?;
+                let right = self.rewrite(right, depth + 1)?;
+                self.terms.overflows(operator, left, right)
+            }
+            Operation::Choose(condition, yes, no) => {
+                let condition = self.rewrite(condition, depth + 1)?;
+                match self.terms.as_constant(condition) {
+                    Some(truth) => self.rewrite(if truth != 0 { yes } else { no }, depth + 1)?,
+                    None if self.is_narrow[term.place()] => {
+                        let yes = self.rewrite(yes, depth + 1)?;
+                        let no = self.rewrite(no, depth + 1)?;
+                        self.terms.choose(condition, yes, no)
+                    }
+                    None => return Err(Stuck::Undecided(condition)),
+                }
+            }
+        };
+        let residual = self.decided(residual);
+        self.known[term.place()] = (self.round, residual);
+        Ok(residual)
+    }
+
+    fn load(&mut self, variable: usize) -> Term {
+        let domain = self.variables.domain(variable);
+        match super::guard_on(&self.knowledge.guards, variable).and_then(ValueSet::only) {
+            Some(stored) => self.terms.constant(domain.value(stored)),
+            None => self.terms.load(variable, domain),
+        }
+    }
+
+    /// A constant in place of a residual term whose truth is known.
+    fn decided(&mut self, term: Term) -> Term {
+        if self.terms.as_constant(term).is_some() {
+            return term;
+        }
+        let is_excluded = || {
+            let Operation::Apply(Operator::Equal, left, right) = self.terms.operation(term) else {
+                return None;
+            };
+            let Operation::Load(variable) = self.terms.operation(left) else { return None };
+            let stored = self.variables.domain(variable).stored(self.terms.as_constant(right)?)?;
+            (!super::guard_on(&self.knowledge.guards, variable)?.contains(stored)).then_some(false)
+        };
+        match self.knowledge.truths.get(&term).copied().or_else(is_excluded) {
+            Some(truth) => self.terms.constant(truth.into()),
+            None => term,
+        }
+    }
+
+    /// A residual truth term as a condition, less what is already known.
+    pub(super) fn condition(&mut self, term: Term) -> Result<Condition, Stuck> {
+        self.spend(1)?;
+        if let Some(truth) = self.terms.as_constant(term) {
+            return Ok(if truth != 0 { Condition::TRUE } else { Condition::FALSE });
+        }
+        if let Some(&[variable]) = self.inputs(term).as_deref() {
+            return self.membership(term, variable);
+        }
+        if let Some(inner) = self.negation_of(term) {
+            return Ok(self.condition(inner)?.negated(self.variables));
+        }
+        match self.terms.operation(term) {
+            Operation::Apply(operator, ..) if self.is_junction(term) => {
+                let parts = chain(&self.terms, operator, term);
+                if parts.iter().all(|&part| self.terms.is_truth(part)) {
+                    let parts = self.conditions(parts)?;
+                    let join =
+                        if operator == Operator::Least { Condition::all } else { Condition::any };
+                    return Ok(join(parts));
+                }
+            }
+            Operation::Apply(operator, left, right) => {
+                if let Some(condition) = self.comparison(operator, left, right)? {
+                    return Ok(condition);
+                }
+            }
+            _ => {}
+        }
+        let formula = Formula::new(&self.terms, term);
+        self.spend(formula.0.len() as u64)?;
+        Ok(Condition::Formula(formula))
+    }
+
+    fn conditions(&mut self, terms: Vec<Term>) -> Result<Vec<Condition>, Stuck> {
+        terms.into_iter().map(|term| self.condition(term)).collect()
+    }
+
+    fn membership(&mut self, term: Term, variable: usize) -> Result<Condition, Stuck> {
+        let (table, allowed) = (self.tabulate(term, &[variable])?, self.allowed(variable));
+        let set: ValueSet = allowed.iter().filter(|&stored| table[stored as usize] != 0).collect();
+        Ok(match set {
+            _ if set.is_empty() => Condition::FALSE,
+            _ if set == allowed => Condition::TRUE,
+            _ => Condition::Within(variable, set),
+        })
+    }
+
+    /// The comparisons that have a quicker form than a formula.
+    fn comparison(
+        &mut self,
+        operator: Operator,
+        left: Term,
+        right: Term,
+    ) -> Result<Option<Condition>, Stuck> {
+        let variables = self.variables;
+        Ok(match (operator, self.terms.operation(left), self.terms.operation(right)) {
+            (Operator::Equal, Operation::Load(one), Operation::Load(other))
+                if variables.domain(one) == variables.domain(other) =>
+            {
+                Some(Condition::Same(one, other))
+            }
+            (Operator::Equal, Operation::Load(variable), Operation::Constant(value)) => {
+                let stored = variables.domain(variable).stored(value);
+                stored.map(|stored| Condition::equals(variables, variable, stored))
+            }
+            (Operator::Equal, _, Operation::Constant(least)) => {
+                self.any_counted(left, least)?.map(|any| any.negated(variables))
+            }
+            (Operator::Less, Operation::Constant(least), _) => self.any_counted(right, least)?,
+            _ => None,
+        })
+    }
+
+    /// That a count is above `least`, if that is the least it can be: then any one part is true.
+    fn any_counted(&mut self, count: Term, least: i64) -> Result<Option<Condition>, Stuck> {
+        let mut parts = chain(&self.terms, Operator::Add, count);
+        let constants = parts.iter().filter_map(|&part| self.terms.as_constant(part));
+        let floor: i128 = constants.map(i128::from).sum();
+        let is_sum = parts.len() > 1;
+        parts.retain(|&part| self.terms.as_constant(part).is_none());
+        if is_sum && floor == least.into() && parts.iter().all(|&part| self.terms.is_truth(part)) {
+            return Ok(Some(Condition::any(self.conditions(parts)?)));
+        }
+        Ok(None)
+    }
+}

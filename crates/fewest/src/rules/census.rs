@@ -1,0 +1,63 @@
+//! The census of a loaded puzzle: two bits a state where they can be numbered, and else hashed.
+
+use super::Values;
+use super::machine::Machine;
+use super::model::Model;
+use super::ranking::Ranking;
+use super::running::Running;
+use crate::rank::{Words, with_state_type};
+use crate::runtime::Watch;
+use crate::search::census::{Space, dense_census, dense_fits, hashed_census};
+use crate::{Census, Error, Hint, Limit, Puzzle};
+
+/// The most candidate goal states that a backward census lists.
+const MOST_GOALS: u64 = 4_000_000;
+
+pub(super) fn census_from(
+    machine: &Machine,
+    start: &Values,
+    watch: &Watch<'_>,
+) -> Result<Census<Values>, Error> {
+    with_state_type!(machine.words(), State => count(machine, vec![State::from_words(&start.0)], watch))
+}
+
+/// The census from the goals of `model`, by the moves of `backward`.
+pub(super) fn census_from_goals(
+    model: &Model,
+    backward: &Machine,
+    watch: &Watch<'_>,
+) -> Result<Census<Values>, Error> {
+    with_state_type!(backward.words(), State => count_from_goals::<State>(model, backward, watch))
+}
+
+fn count_from_goals<State: Words>(
+    model: &Model,
+    backward: &Machine,
+    watch: &Watch<'_>,
+) -> Result<Census<Values>, Error> {
+    // Each is held as a root, with its hash, and in the table.
+    let most = MOST_GOALS.min(watch.memory_left() / (8 * 8 * backward.words() as u64));
+    let Some(goals) = model.goal_states::<State>(most) else {
+        let detail = format!("the goal lines match more than {most} states");
+        let stopped = watch.stopped(Limit::Memory).because(detail);
+        return Ok(Census::refused(stopped.with_hint(Hint::give_start())));
+    };
+    count(backward, goals.collect(), watch)
+}
+
+fn count<State: Words>(
+    machine: &Machine,
+    roots: Vec<State>,
+    watch: &Watch<'_>,
+) -> Result<Census<Values>, Error> {
+    let puzzle = || Running::<State>::for_census(machine);
+    let ranking = if puzzle().has_costs() { None } else { Ranking::new(puzzle(), &roots) };
+    let census = match ranking.filter(|ranking| dense_fits(ranking.words() as f64, watch).is_ok()) {
+        Some(ranking) => {
+            let ranks = Vec::from_iter(roots.iter().map(|root| ranking.rank(root)));
+            dense_census(&ranking, &ranks, watch)?.map(|rank| ranking.state(rank))
+        }
+        None => hashed_census(&puzzle(), roots, watch)?,
+    };
+    Ok(census.map(|state| Values::new(state.as_ref())))
+}
