@@ -94,7 +94,8 @@ impl Cache {
     }
 
     fn is_being_built(&self, name: &str) -> bool {
-        let lock = File::open(self.path(name, LOCK));
+        // On NFS, an exclusive lock needs a file that is open for writing.
+        let lock = File::options().read(true).write(true).open(self.path(name, LOCK));
         lock.is_ok_and(|lock| matches!(lock.try_lock(), Err(TryLockError::WouldBlock)))
     }
 

@@ -1,8 +1,9 @@
 //! Gets a table: from its file if that is sound, and otherwise by building and saving it.
 
 use std::fs::{self, File, TryLockError};
+use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
-use std::{io, thread};
+use std::{io, process, thread};
 
 use super::cache::{Cache, LOCK, PARTIAL, TABLE};
 use super::file::{self, FileFault};
@@ -26,7 +27,7 @@ pub(crate) fn obtain(
         let need = format!("a table needs about {:.1} s", recipe.build_seconds);
         return Err(watch.stopped(Limit::Time).because(need));
     }
-    let lock = cache.map(|cache| wait_for_lock(recipe, cache, watch));
+    let lock = cache.map(|cache| wait_for_lock(recipe, cache, File::try_lock, watch));
     // Whoever held the lock has probably built the table.
     if let Some(table) = load(recipe, cache, false, watch)? {
         return Ok(table);
@@ -34,7 +35,7 @@ pub(crate) fn obtain(
     let table = build()?;
     tell_ready("built", recipe, &table, watch);
     if let Some((cache, lock)) = cache.zip(lock) {
-        match lock.and_then(|_held| save(recipe, cache, &table, watch)) {
+        match lock.and_then(|held| save(recipe, cache, &table, held.is_some(), watch)) {
             Err(FileFault::Stopped(stopped)) => return Err(stopped),
             Err(FileFault::System(error)) => watch.tell(Event::Note(&format!(
                 "cannot save tables in {} ({error}); working in memory",
@@ -82,15 +83,22 @@ fn tell_ready(how: &str, recipe: &Recipe, table: &[u8], watch: &Watch<'_>) {
 
 /// Takes the table's lock. The system releases it if its holder dies. A holder that is merely
 /// stuck is given up on while there is still time to build the table here.
-fn wait_for_lock(recipe: &Recipe, cache: &Cache, watch: &Watch<'_>) -> Result<File, FileFault> {
+///
+/// Gives none on a file system that has no locks. They only spare a second build.
+fn wait_for_lock(
+    recipe: &Recipe,
+    cache: &Cache,
+    try_lock: impl Fn(&File) -> Result<(), TryLockError>,
+    watch: &Watch<'_>,
+) -> Result<Option<File>, FileFault> {
     fs::create_dir_all(cache.folder())?;
     let path = cache.path(&recipe.name(), LOCK);
     let lock = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
     let give_up = Instant::now() + Duration::from_secs_f64(2.0 + 4.0 * recipe.build_seconds);
     loop {
-        match lock.try_lock() {
-            Ok(()) => return Ok(lock),
-            Err(TryLockError::Error(error)) => return Err(error.into()),
+        match try_lock(&lock) {
+            Ok(()) => return Ok(Some(lock)),
+            Err(TryLockError::Error(_)) => return Ok(None),
             Err(TryLockError::WouldBlock) => watch.poll()?,
         }
         if Instant::now() > give_up || !watch.has_time_for(recipe.build_seconds + 0.01) {
@@ -101,12 +109,57 @@ fn wait_for_lock(recipe: &Recipe, cache: &Cache, watch: &Watch<'_>) -> Result<Fi
 }
 
 /// Writes under another name first, so that a table's name never stands for half a file.
-fn save(recipe: &Recipe, cache: &Cache, table: &[u8], watch: &Watch<'_>) -> Result<(), FileFault> {
-    let partial = cache.path(&recipe.name(), PARTIAL);
+fn save(
+    recipe: &Recipe,
+    cache: &Cache,
+    table: &[u8],
+    is_locked: bool,
+    watch: &Watch<'_>,
+) -> Result<(), FileFault> {
+    let mut name = recipe.name();
+    if !is_locked {
+        // Others may be writing the same table, on other machines too.
+        name += &format!(".{:x}", RandomState::new().hash_one(process::id()));
+    }
+    let partial = cache.path(&name, PARTIAL);
     let saved = file::write(&partial, &recipe.name(), recipe.kind, table, watch)
         .and_then(|()| Ok(fs::rename(&partial, cache.path(&recipe.name(), TABLE))?));
     if saved.is_err() {
         let _ = fs::remove_file(&partial);
     }
     saved
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Limits;
+
+    #[test]
+    fn a_file_system_without_locks_still_gets_whole_tables() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache::new(folder.path());
+        let identity = "rules-unlocked".to_owned();
+        let recipe =
+            Recipe { kind: Kind::Derived, identity, bytes: 0, build_bytes: 0, build_seconds: 0.0 };
+        let limits = Limits::new();
+        let watch = Watch::start(&limits);
+        let unsupported = |_: &File| Err(TryLockError::Error(io::ErrorKind::Unsupported.into()));
+        let table = vec![7; 100_000];
+        thread::scope(|scope| {
+            for _ in 0..4 {
+                scope.spawn(|| {
+                    assert!(matches!(
+                        wait_for_lock(&recipe, &cache, unsupported, &watch),
+                        Ok(None)
+                    ));
+                    assert!(save(&recipe, &cache, &table, false, &watch).is_ok());
+                });
+            }
+        });
+        assert_eq!(
+            obtain(&recipe, Some(&cache), &watch, || panic!("not stored")).unwrap()[..],
+            table
+        );
+    }
 }
