@@ -49,9 +49,9 @@ pub use outcome::{
 };
 pub use puzzle::{Puzzle, Ranked, Reversible};
 pub use random::Random;
-pub use runtime::{Cancel, Event, Limits};
+pub use runtime::{Booking, Cancel, Event, Limits, Watch};
 pub use search::starts::Listing;
-pub use solver::{MoveOf, Search, Solver, StateOf};
+pub use solver::{BothEnds, MoveOf, Search, Solver, StateOf};
 pub use store::{Cache, Condition, TableFile};
 pub use verbs::batch::batch;
 pub use verbs::check::{Verdict, check, check_legal};

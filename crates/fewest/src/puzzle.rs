@@ -61,14 +61,16 @@ pub trait Puzzle: Sync {
         false
     }
 
-    /// What a legal move costs in `state`. It must be 1 unless [`has_costs`](Self::has_costs).
+    /// What a legal move costs in `state`. Unless the puzzle [`has_costs`](Self::has_costs), anything
+    /// but 1 is an error.
     fn cost(&self, _state: &Self::State, _step: &Self::Move) -> u64 {
         1
     }
 
     /// A lower bound on the distance to a goal, which lets a search skip states.
     ///
-    /// A value above the true distance makes longer solutions pass for shortest.
+    /// A value above the true distance is an error where a search meets it along its answer.
+    /// Elsewhere it cannot be seen, and may make a longer solution pass for shortest.
     fn estimate(&self, _state: &Self::State) -> u64 {
         0
     }
@@ -89,6 +91,17 @@ pub trait Puzzle: Sync {
     fn heap_bytes(&self, _state: &Self::State) -> usize {
         0
     }
+}
+
+/// Passes on the cost of a legal move, unless the puzzle has denied having such costs.
+#[inline]
+pub(crate) fn declared_cost(puzzle: &impl Puzzle, cost: u64) -> Result<u64, Error> {
+    if puzzle.has_costs() || cost == 1 { Ok(cost) } else { Err(undeclared_cost(cost)) }
+}
+
+#[cold]
+fn undeclared_cost(cost: u64) -> Error {
+    Error::internal(&format!("a move costs {cost}, but the puzzle's `has_costs` is false"))
 }
 
 /// A puzzle that can also be searched backwards from its goals.

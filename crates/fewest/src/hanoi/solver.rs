@@ -68,7 +68,7 @@ impl HanoiSolver {
                 limits,
             )?;
             watch.prove(bound)?;
-            return Ok(Outcome::bounded(solution, bound));
+            return Ok(watch.conclude(solution)?);
         }
         let moves = match task.packed() {
             Some((mut packed, start)) => climb(&mut packed, start, f64::MAX, u64::MAX, &watch)?

@@ -23,7 +23,27 @@ pub struct Layer {
     pub states: u64,
 }
 
+impl Layer {
+    /// This many states at this distance.
+    pub fn new(distance: u64, states: u64) -> Self {
+        Self { distance, states }
+    }
+}
+
 impl<State> Census<State> {
+    /// For a [`Solver`](crate::Solver) that has counted every state. Layers come nearest first, and
+    /// empty ones are dropped. Of the states at the greatest distance, five are kept.
+    pub fn complete(mut layers: Vec<Layer>, mut farthest: Vec<State>) -> Self {
+        layers.retain(|layer| layer.states > 0);
+        farthest.truncate(FEW);
+        Self { layers, farthest, stopped: None }
+    }
+
+    /// For a [`Solver`](crate::Solver) that was stopped after finishing these layers.
+    pub fn partial(layers: Vec<Layer>, stopped: Stopped) -> Self {
+        Self { stopped: Some(stopped), ..Self::complete(layers, Vec::new()) }
+    }
+
     /// The layers that were finished, nearest first. None is empty.
     pub fn layers(&self) -> &[Layer] {
         &self.layers
@@ -41,7 +61,7 @@ impl<State> Census<State> {
 
     /// Up to five states at the greatest distance, if the census is complete.
     pub fn farthest(&self) -> &[State] {
-        if self.stopped.is_none() { &self.farthest } else { &[] }
+        &self.farthest
     }
 
     /// The limit that ended the census early. Its lower bound is one on the radius.
@@ -49,12 +69,8 @@ impl<State> Census<State> {
         self.stopped.as_ref()
     }
 
-    pub(crate) fn of(layers: Vec<Layer>, farthest: Vec<State>, stopped: Option<Stopped>) -> Self {
-        Self { layers, farthest, stopped }
-    }
-
     pub(crate) fn refused(stopped: Stopped) -> Self {
-        Self { layers: Vec::new(), farthest: Vec::new(), stopped: Some(stopped) }
+        Self::partial(Vec::new(), stopped)
     }
 
     pub(crate) fn into_layers(self) -> Vec<Layer> {

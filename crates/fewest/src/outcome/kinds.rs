@@ -26,6 +26,12 @@ pub enum Outcome<T> {
 }
 
 impl<T> Outcome<T> {
+    /// A legal answer that is not proved shortest. For a solution,
+    /// [`Watch::conclude`](crate::Watch::conclude) also checks it against the bound and the limits.
+    pub fn unproved(best: T, lower_bound: impl Into<Count>) -> Self {
+        Self::Unproved { best, lower_bound: lower_bound.into() }
+    }
+
     /// The answer, if it is proved.
     pub fn solved(self) -> Option<T> {
         match self {
@@ -76,7 +82,8 @@ pub struct Unsolvable {
 }
 
 impl Unsolvable {
-    pub(crate) fn new(obstacle: Obstacle, message: impl Into<String>) -> Self {
+    /// For a [`Solver`](crate::Solver) that has proved it. The message gives the proof in a sentence.
+    pub fn new(obstacle: Obstacle, message: impl Into<String>) -> Self {
         Self { obstacle, message: message.into(), hint: None }
     }
 
@@ -146,7 +153,9 @@ pub struct Stopped {
 }
 
 impl Stopped {
-    pub(crate) fn new(limit: Limit, lower_bound: impl Into<Count>) -> Self {
+    /// For a [`Solver`](crate::Solver) that has reached `limit`, and proved that no solution is
+    /// shorter than `lower_bound`. A [`Watch`](crate::Watch) makes these by itself.
+    pub fn new(limit: Limit, lower_bound: impl Into<Count>) -> Self {
         Self { limit, lower_bound: lower_bound.into(), detail: None, hint: None }
     }
 
@@ -154,7 +163,8 @@ impl Stopped {
         Self { hint: Some(Box::new(hint)), ..self }
     }
 
-    pub(crate) fn because(self, detail: impl Into<String>) -> Self {
+    /// The same stop, with a [detail](Self::detail).
+    pub fn because(self, detail: impl Into<String>) -> Self {
         Self { detail: Some(detail.into()), ..self }
     }
 

@@ -13,4 +13,4 @@ pub use solutions::Solutions;
 pub(crate) use census::FEW;
 pub(crate) use kinds::{Halt, settle};
 pub(crate) use solution::{MoveSource, MoveStream};
-pub(crate) use solutions::Graph;
+pub(crate) use solutions::Routes;

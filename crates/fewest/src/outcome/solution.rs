@@ -5,7 +5,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::Halt;
-use crate::{Count, Error, ErrorKind, Outcome, Puzzle};
+use crate::puzzle::declared_cost;
+use crate::{Count, Error, ErrorKind, Puzzle};
 
 /// Makes the moves of a solution that may be too long to hold.
 pub(crate) trait MoveSource<Move>: Send + Sync {
@@ -52,11 +53,12 @@ impl<Move: Clone + 'static> Solution<Move> {
         let mut state = start.clone();
         let mut cost = 0_u64;
         for step in &moves {
-            cost = cost.saturating_add(puzzle.cost(&state, step));
+            let step_cost = puzzle.cost(&state, step);
             puzzle.play(&mut state, step).map_err(|error| match error.kind() {
                 ErrorKind::IllegalMove => Error::internal("a solver made an illegal move"),
                 _ => error,
             })?;
+            cost = cost.saturating_add(declared_cost(puzzle, step_cost)?);
         }
         if !puzzle.is_goal(&state) {
             return Err(Error::internal("a solver's moves do not reach the goal"));
@@ -132,17 +134,6 @@ impl<Move: Clone + 'static> Solution<Move> {
                     listed.iter().take(moves.saturating_u64().try_into().unwrap_or(usize::MAX));
                 played.try_for_each(|step| puzzle.play(&mut state, step)).map(|()| state)
             }
-        }
-    }
-}
-
-impl<Move> Outcome<Solution<Move>> {
-    /// A legal solution, which is proved shortest only if it meets the lower bound.
-    pub(crate) fn bounded(best: Solution<Move>, lower_bound: u64) -> Self {
-        if best.length == lower_bound {
-            Self::Solved(best)
-        } else {
-            Self::Unproved { best, lower_bound: lower_bound.into() }
         }
     }
 }

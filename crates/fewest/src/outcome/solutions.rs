@@ -1,12 +1,18 @@
 //! All shortest solutions of one start.
 
-use num_bigint::BigUint;
+use std::fmt;
+use std::sync::Arc;
 
 use crate::{Count, Solution};
 
-/// The states on shortest solutions, each with its moves to later ones. A goal has no moves, every
-/// move leads to an earlier place in the list, and the start is last.
-pub(crate) type Graph<Move> = Vec<Vec<(Move, usize)>>;
+/// The states on shortest solutions, by number, with the moves between them.
+pub(crate) trait Routes<Move>: Send + Sync {
+    fn start(&self) -> usize;
+
+    /// The moves that keep to a shortest solution are numbered from 0, in move order. This gives
+    /// one, with the state that it leads to. A goal has none, and every other state has some.
+    fn onward(&self, state: usize, number: usize) -> Option<(Move, usize)>;
+}
 
 /// All shortest solutions of one start. They are counted without being listed.
 ///
@@ -20,68 +26,91 @@ pub(crate) type Graph<Move> = Vec<Vec<(Move, usize)>>;
 /// assert!(all.iter().all(|solution| *solution.length() == 31));
 /// # Ok::<(), fewest::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Solutions<Move> {
+    count: Count,
     listed: Vec<Solution<Move>>,
-    graph: Graph<Move>,
+    routes: Option<Arc<dyn Routes<Move>>>,
     cost: Option<Count>,
 }
 
 impl<Move: Clone + 'static> Solutions<Move> {
-    pub(crate) fn listed(listed: Vec<Solution<Move>>) -> Self {
-        Self { listed, graph: Vec::new(), cost: None }
+    /// For a [`Solver`](crate::Solver) that has listed every shortest solution, each once.
+    pub fn listed(listed: Vec<Solution<Move>>) -> Self {
+        Self { count: Count::from(listed.len() as u64), listed, routes: None, cost: None }
     }
 
-    pub(crate) fn from_graph(graph: Graph<Move>, cost: Option<u64>) -> Self {
-        Self { listed: Vec::new(), graph, cost: cost.map(Count::from) }
+    pub(crate) fn along(
+        routes: impl Routes<Move> + 'static,
+        count: Count,
+        cost: Option<u64>,
+    ) -> Self {
+        Self {
+            count,
+            listed: Vec::new(),
+            routes: Some(Arc::new(routes)),
+            cost: cost.map(Count::from),
+        }
     }
 
     /// How many different sequences of moves there are.
     pub fn count(&self) -> Count {
-        let mut ways: Vec<BigUint> = Vec::with_capacity(self.graph.len());
-        for moves in &self.graph {
-            ways.push(if moves.is_empty() {
-                1_u8.into()
-            } else {
-                moves.iter().map(|(_, next)| &ways[*next]).sum()
-            });
-        }
-        Count(ways.pop().unwrap_or_default() + self.listed.len())
+        self.count.clone()
     }
 
     /// Each solution, made as it is asked for.
     pub fn iter(&self) -> impl Iterator<Item = Solution<Move>> {
-        // The states of the current solution, each with the number of the move that leaves it.
-        let first = self.graph.len().checked_sub(1).map(|start| self.completed(vec![(start, 0)]));
-        let paths = std::iter::successors(first, |path| {
-            let turn =
-                path.iter().rposition(|&(state, taken)| taken + 1 < self.graph[state].len())?;
-            Some(self.completed([&path[..turn], &[(path[turn].0, path[turn].1 + 1)]].concat()))
-        });
-        let solution = |path: Vec<(usize, usize)>| {
-            let moves = path.iter().filter_map(|&(state, taken)| self.graph[state].get(taken));
-            Solution::listed(moves.map(|(step, _)| step.clone()).collect(), self.cost.clone())
-        };
-        self.listed.iter().cloned().chain(paths.map(solution))
+        let walks = self.routes.as_deref().map(|routes| Walks { routes, forks: None });
+        let walked =
+            walks.into_iter().flatten().map(|moves| Solution::listed(moves, self.cost.clone()));
+        self.listed.iter().cloned().chain(walked)
     }
 
-    /// The move that begins each listed solution, or the moves that begin those of the graph.
+    /// The move that begins each listed solution, or the moves that begin the routes.
     pub(crate) fn first_moves(&self) -> Vec<Move> {
-        let from_graph = self.graph.last().into_iter().flatten().map(|(step, _)| step.clone());
-        self.listed
-            .iter()
-            .filter_map(|solution| solution.moves().next())
-            .chain(from_graph)
-            .collect()
-    }
-
-    /// Follows first moves from the end of `path` to a goal.
-    fn completed(&self, mut path: Vec<(usize, usize)>) -> Vec<(usize, usize)> {
-        while let Some(&(_, next)) =
-            path.last().and_then(|&(state, taken)| self.graph[state].get(taken))
-        {
-            path.push((next, 0));
+        match &self.routes {
+            Some(routes) => {
+                (0..).map_while(|number| Some(routes.onward(routes.start(), number)?.0)).collect()
+            }
+            None => self.listed.iter().filter_map(|solution| solution.moves().next()).collect(),
         }
-        path
+    }
+}
+
+impl<Move> fmt::Debug for Solutions<Move> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Solutions").field("count", &self.count).finish_non_exhaustive()
+    }
+}
+
+/// Every way through some routes, in move order.
+struct Walks<'a, Move> {
+    routes: &'a dyn Routes<Move>,
+    /// The states of the last walk, each with the number of the move that left it.
+    forks: Option<Vec<(usize, usize)>>,
+}
+
+impl<Move> Iterator for Walks<'_, Move> {
+    type Item = Vec<Move>;
+
+    fn next(&mut self) -> Option<Vec<Move>> {
+        let routes = self.routes;
+        if let Some(forks) = &mut self.forks {
+            let turn = forks
+                .iter()
+                .rposition(|&(state, taken)| routes.onward(state, taken + 1).is_some())?;
+            forks.truncate(turn + 1);
+            forks[turn].1 += 1;
+        }
+        let forks = self.forks.get_or_insert_with(|| vec![(routes.start(), 0)]);
+        let mut moves = Vec::with_capacity(forks.len());
+        loop {
+            let (state, taken) = forks[moves.len()];
+            let Some((step, next)) = routes.onward(state, taken) else { return Some(moves) };
+            moves.push(step);
+            if moves.len() == forks.len() {
+                forks.push((next, 0));
+            }
+        }
     }
 }

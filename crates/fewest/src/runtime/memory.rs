@@ -19,9 +19,9 @@ impl Memory {
     }
 }
 
-/// Bytes taken from the account, and given back on drop.
+/// Bytes that [`Watch::book`](crate::Watch::book) took from the memory limit. Dropping it gives them back.
 #[derive(Debug)]
-pub(crate) struct Booking {
+pub struct Booking {
     memory: Arc<Memory>,
     bytes: u64,
 }

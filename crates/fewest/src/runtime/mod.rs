@@ -7,8 +7,10 @@ mod pages;
 mod watch;
 
 pub use limits::{Cancel, Event, Limits};
+pub use memory::Booking;
+pub use watch::Watch;
 
 pub(crate) use crew::lock;
-pub(crate) use memory::{Booking, size_text};
+pub(crate) use memory::size_text;
 pub(crate) use pages::Pages;
-pub(crate) use watch::{Ticker, Watch};
+pub(crate) use watch::Ticker;

@@ -74,4 +74,5 @@ macro_rules! atomic_view {
 }
 
 atomic_view!(u16, std::sync::atomic::AtomicU16);
+atomic_view!(u32, std::sync::atomic::AtomicU32);
 atomic_view!(u64, std::sync::atomic::AtomicU64);

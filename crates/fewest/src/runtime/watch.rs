@@ -8,9 +8,29 @@ use foldhash::fast::FixedState;
 
 use super::crew::Crew;
 use super::memory::Booking;
-use crate::{Count, Event, Limit, Limits, Stopped};
+use crate::{Answer, Count, Error, Event, Limit, Limits, Outcome, Solution, Stopped};
 
-pub(crate) struct Watch<'a> {
+/// The [`Limits`] as one search sees them, for a [`Solver`](crate::Solver) of your own. It keeps the
+/// clock and the lower bound, and each failure is the [`Stopped`] to return. Threads may share it.
+///
+/// ```
+/// use fewest::{Limit, Limits, Stopped, Watch};
+///
+/// fn search(watch: &Watch<'_>) -> Result<(), Stopped> {
+///     let _stack = watch.book(1 << 20)?;
+///     for depth in 0.. {
+///         watch.prove(depth)?;
+///         watch.poll()?;
+///         watch.count_nodes(1);
+///     }
+///     Ok(())
+/// }
+///
+/// let stopped = search(&Watch::start(&Limits::new().with_max_moves(20))).unwrap_err();
+/// assert_eq!((stopped.reason(), stopped.lower_bound().to_u64()), (Limit::Moves, Some(21)));
+/// ```
+#[derive(Debug)]
+pub struct Watch<'a> {
     limits: &'a Limits,
     deadline: Option<Instant>,
     lower_bound: AtomicU64,
@@ -18,12 +38,13 @@ pub(crate) struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
-    pub(crate) fn start(limits: &'a Limits) -> Self {
+    /// Starts the clock, unless the limits are [started](Limits::started) already.
+    pub fn start(limits: &'a Limits) -> Self {
         Self { limits, deadline: limits.deadline(), lower_bound: 0.into(), nodes: 0.into() }
     }
 
     /// Fails once the time is up or the work is cancelled. Call it every few milliseconds.
-    pub(crate) fn poll(&self) -> Result<(), Stopped> {
+    pub fn poll(&self) -> Result<(), Stopped> {
         if self.limits.cancel.is_cancelled() {
             Err(self.stopped(Limit::Interrupt))
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
@@ -34,7 +55,7 @@ impl<'a> Watch<'a> {
     }
 
     /// Records that no solution is shorter than `bound`, and fails if that is beyond the limit.
-    pub(crate) fn prove(&self, bound: u64) -> Result<(), Stopped> {
+    pub fn prove(&self, bound: u64) -> Result<(), Stopped> {
         self.lower_bound.fetch_max(bound, Relaxed);
         if bound > self.limits.max_moves { Err(self.stopped(Limit::Moves)) } else { Ok(()) }
     }
@@ -47,7 +68,42 @@ impl<'a> Watch<'a> {
         Ok(())
     }
 
-    pub(crate) fn lower_bound(&self) -> u64 {
+    /// The outcome of a search whose best solution is `best`: solved if that meets the bound that was
+    /// proved, and otherwise unproved, or stopped if it is also beyond the limit on moves.
+    /// A solution below the bound is an error, because the proof must be wrong.
+    pub fn conclude<Move: Clone + 'static>(&self, best: Solution<Move>) -> Answer<Solution<Move>> {
+        self.require_consistent(best.distance())?;
+        let lower_bound = self.lower_bound();
+        if *best.distance() == lower_bound {
+            return Ok(self
+                .prove(lower_bound)
+                .map_or_else(Outcome::Stopped, |()| Outcome::Solved(best)));
+        }
+        if best.distance().saturating_u64() <= self.max_moves() {
+            return Ok(Outcome::unproved(best, lower_bound));
+        }
+        // The limit on moves is the reason only where it is proved that more are needed.
+        let stopped = self.prove(lower_bound).and_then(|()| self.poll()).err();
+        let detail = format!(
+            "the best solution found takes {}, which is more than allowed",
+            best.distance()
+        );
+        Ok(Outcome::Stopped(stopped.unwrap_or_else(|| self.stopped(Limit::Effort)).because(detail)))
+    }
+
+    /// Fails if a solution of this length or cost contradicts the bound that was proved.
+    pub(crate) fn require_consistent(&self, distance: &Count) -> Result<(), Error> {
+        let bound = self.lower_bound();
+        if distance.saturating_u64() >= bound {
+            return Ok(());
+        }
+        Err(Error::internal(&format!(
+            "a solution of {distance} is below the lower bound of {bound}, so an estimate exceeds the distance left"
+        )))
+    }
+
+    /// The greatest bound that was proved.
+    pub fn lower_bound(&self) -> u64 {
         self.lower_bound.load(Relaxed)
     }
 
@@ -55,11 +111,13 @@ impl<'a> Watch<'a> {
         self.limits.max_moves
     }
 
-    pub(crate) fn stopped(&self, limit: Limit) -> Stopped {
+    /// A stop at `limit`, with the bound that was proved.
+    pub fn stopped(&self, limit: Limit) -> Stopped {
         Stopped::new(limit, self.lower_bound())
     }
 
-    pub(crate) fn time_left(&self) -> Option<Duration> {
+    /// How long the search may go on, if there is a time limit.
+    pub fn time_left(&self) -> Option<Duration> {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
@@ -68,11 +126,13 @@ impl<'a> Watch<'a> {
         self.time_left().is_none_or(|left| left.as_secs_f64() > 2.0 * seconds)
     }
 
-    pub(crate) fn memory_left(&self) -> u64 {
+    /// How many more bytes can be booked.
+    pub fn memory_left(&self) -> u64 {
         self.limits.memory.available()
     }
 
-    pub(crate) fn book(&self, bytes: u64) -> Result<Booking, Stopped> {
+    /// Counts `bytes` against the memory limit until the booking is dropped, or fails if they do not fit.
+    pub fn book(&self, bytes: u64) -> Result<Booking, Stopped> {
         let mut booking = Booking::empty(&self.limits.memory);
         self.rebook(&mut booking, bytes)?;
         Ok(booking)
@@ -91,7 +151,8 @@ impl<'a> Watch<'a> {
         &self.limits.crew
     }
 
-    pub(crate) fn count_nodes(&self, nodes: u64) {
+    /// Adds to [`Limits::nodes`].
+    pub fn count_nodes(&self, nodes: u64) {
         self.nodes.fetch_add(nodes, Relaxed);
         self.limits.nodes.fetch_add(nodes, Relaxed);
     }
@@ -101,7 +162,8 @@ impl<'a> Watch<'a> {
         self.nodes.load(Relaxed)
     }
 
-    pub(crate) fn tell(&self, event: Event<'_>) {
+    /// Passes an event to the observer.
+    pub fn tell(&self, event: Event<'_>) {
         if let Some(observer) = &self.limits.observer {
             (observer.tell)(event);
         }
@@ -117,7 +179,8 @@ impl<'a> Watch<'a> {
         }
     }
 
-    pub(crate) fn tell_searching(&self, fraction: f64) {
+    /// Tells the observer the bound that was proved, and how much of the work on the next is done.
+    pub fn tell_searching(&self, fraction: f64) {
         self.tell(Event::Searching { lower_bound: self.lower_bound(), fraction });
     }
 }

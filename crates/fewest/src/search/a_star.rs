@@ -1,7 +1,8 @@
 //! A*, which is Dijkstra's search where a puzzle has no estimate.
 
-use super::expand::{add_costs, expand, moves_along};
+use super::expand::{Edge, add_costs, expand, moves_along};
 use super::frontier::Frontier;
+use super::visited::Number;
 use crate::outcome::Halt;
 use crate::runtime::{Ticker, Watch};
 use crate::{Answer, Limit, Limits, Puzzle, Solution, Unsolvable};
@@ -9,13 +10,14 @@ use crate::{Answer, Limit, Limits, Puzzle, Solution, Unsolvable};
 /// Finds a solution of least cost, guided by [`Puzzle::estimate`].
 ///
 /// Costs may be zero. The estimate must never exceed the true distance, but need not be
-/// consistent: a state is expanded again when a cheaper way to it turns up.
+/// consistent: a state is expanded again when a cheaper way to it turns up. An estimate that exceeds
+/// the distance left along the answer is an error.
 pub fn a_star<P: Puzzle>(
     puzzle: &P,
     start: &P::State,
     limits: &Limits,
 ) -> Answer<Solution<P::Move>> {
-    Solution::searched(puzzle, start, a_star_moves(puzzle, start, &Watch::start(limits)))
+    super::run(puzzle, start, limits, |watch| a_star_moves(puzzle, start, watch))
 }
 
 pub(crate) fn a_star_moves<P: Puzzle>(
@@ -34,25 +36,68 @@ pub(crate) fn a_star_within<P: Puzzle>(
     most_nodes: u64,
     watch: &Watch<'_>,
 ) -> Result<Option<Vec<P::Move>>, Halt> {
-    let mut frontier = Frontier::new(puzzle.heap_bytes(start), watch)?;
-    frontier.offer(start.clone(), None, 0, |state| puzzle.estimate(state))?;
-    let mut edges = Vec::new();
-    let mut ticker = Ticker::new(watch);
-    for _ in 0..=most_nodes {
-        let (priority, number) = frontier.pop().ok_or_else(Unsolvable::exhausted)?;
-        watch.prove(priority)?;
-        let state = frontier.visited.state(number).clone();
-        let cost = frontier.visited[number].cost;
-        if puzzle.is_goal(&state) {
-            let mut chain = frontier.ancestry(number);
-            chain.reverse();
-            return Ok(Some(moves_along(puzzle, &chain)?));
-        }
-        expand(puzzle, &state, &mut edges, &mut ticker)?;
-        for (step, next) in edges.drain(..) {
-            let cost = add_costs(cost, puzzle.cost(&state, &step))?;
-            frontier.offer(next, Some(number), cost, |state| puzzle.estimate(state))?;
-        }
+    let mut search = AStar::new(puzzle, start, watch)?;
+    let Some(goal) = search.first_goal(most_nodes)? else { return Ok(None) };
+    let mut chain = search.frontier.ancestry(goal);
+    chain.reverse();
+    Ok(Some(moves_along(puzzle, &chain)?))
+}
+
+pub(super) struct AStar<'a, P: Puzzle> {
+    puzzle: &'a P,
+    pub(super) frontier: Frontier<'a, P::State>,
+    edges: Vec<Edge<P>>,
+    ticker: Ticker<'a>,
+    watch: &'a Watch<'a>,
+}
+
+impl<'a, P: Puzzle> AStar<'a, P> {
+    pub(super) fn new(puzzle: &'a P, start: &P::State, watch: &'a Watch<'a>) -> Result<Self, Halt> {
+        let mut frontier = Frontier::new(puzzle.heap_bytes(start), watch)?;
+        frontier.offer(start.clone(), None, 0, |state| puzzle.estimate(state))?;
+        Ok(Self { puzzle, frontier, edges: Vec::new(), ticker: Ticker::new(watch), watch })
     }
-    Ok(None)
+
+    /// A nearest goal, or none after expanding `most_nodes`.
+    pub(super) fn first_goal(&mut self, most_nodes: u64) -> Result<Option<Number>, Halt> {
+        for _ in 0..=most_nodes {
+            let (priority, number) = self.frontier.pop().ok_or_else(Unsolvable::exhausted)?;
+            self.watch.prove(priority)?;
+            if !self.expand_unless_goal(number)? {
+                return Ok(Some(number));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Goes on until every state that could lie on a solution of cost `distance` has its least cost,
+    /// and returns the goals that it meets.
+    pub(super) fn other_goals(&mut self, distance: u64) -> Result<Vec<Number>, Halt> {
+        let mut goals = Vec::new();
+        while let Some((_, number)) =
+            self.frontier.pop().filter(|&(priority, _)| priority <= distance)
+        {
+            if !self.expand_unless_goal(number)? {
+                goals.push(number);
+            }
+        }
+        Ok(goals)
+    }
+
+    /// Returns whether the state was expanded.
+    #[inline]
+    fn expand_unless_goal(&mut self, number: Number) -> Result<bool, Halt> {
+        let puzzle = self.puzzle;
+        let state = self.frontier.visited.state(number).clone();
+        if puzzle.is_goal(&state) {
+            return Ok(false);
+        }
+        let cost = self.frontier.visited[number].cost;
+        expand(puzzle, &state, &mut self.edges, &mut self.ticker)?;
+        for (step, next) in self.edges.drain(..) {
+            let cost = add_costs(cost, puzzle.cost(&state, &step))?;
+            self.frontier.offer(next, Some(number), cost, |state| puzzle.estimate(state))?;
+        }
+        Ok(true)
+    }
 }

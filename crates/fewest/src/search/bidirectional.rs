@@ -1,11 +1,13 @@
 //! Cheapest-first search from the start and from the goals at once.
 
+use super::every_path;
 use super::expand::{Edge, add_costs, moves_along};
 use super::frontier::Frontier;
 use super::visited::Number;
 use crate::outcome::Halt;
+use crate::puzzle::declared_cost;
 use crate::runtime::{Ticker, Watch};
-use crate::{Answer, Limits, Reversible, Solution, Unsolvable};
+use crate::{Answer, Limits, Reversible, Solution, Solutions, Unsolvable};
 
 /// Finds a solution of least cost by searching from both ends until the two sides meet.
 ///
@@ -15,7 +17,7 @@ pub fn bidirectional<P: Reversible>(
     start: &P::State,
     limits: &Limits,
 ) -> Answer<Solution<P::Move>> {
-    Solution::searched(puzzle, start, bidirectional_moves(puzzle, start, &Watch::start(limits)))
+    super::run(puzzle, start, limits, |watch| bidirectional_moves(puzzle, start, watch))
 }
 
 const FORWARD: usize = 0;
@@ -44,6 +46,16 @@ pub(crate) fn bidirectional_moves<P: Reversible>(
     chain.reverse();
     chain.extend(&sides.frontiers[BACKWARD].ancestry(best.numbers[BACKWARD])[1..]);
     Ok(moves_along(puzzle, &chain)?)
+}
+
+/// All shortest solutions, with what the backward side has learned as the estimate.
+pub(crate) fn every_path_from_both_ends<P: Reversible>(
+    puzzle: &P,
+    start: &P::State,
+    watch: &Watch<'_>,
+) -> Result<Solutions<P::Move>, Halt> {
+    let (distance, estimate) = distance_from_both_ends(puzzle, start, watch)?;
+    every_path(puzzle, start, |state, _| Ok(estimate(state)), Some(distance), watch)
 }
 
 /// The distance, and a lower bound for any state: what the backward side has learned.
@@ -114,7 +126,8 @@ impl<P: Reversible> Sides<'_, P> {
         }
         for (step, other) in edges.iter() {
             let played_in = if side == FORWARD { &state } else { other };
-            let cost = add_costs(cost, self.puzzle.cost(played_in, step))?;
+            let cost =
+                add_costs(cost, declared_cost(self.puzzle, self.puzzle.cost(played_in, step))?)?;
             self.offer(side, other.clone(), Some(number), cost)?;
         }
         Ok(())

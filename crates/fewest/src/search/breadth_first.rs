@@ -4,7 +4,7 @@ use super::expand::{expand, moves_along};
 use super::visited::{Number, Visited};
 use crate::outcome::Halt;
 use crate::runtime::{Ticker, Watch};
-use crate::{Answer, Error, Limits, Puzzle, Solution, Unsolvable};
+use crate::{Answer, Error, Limit, Limits, Puzzle, Solution, Unsolvable};
 
 /// Finds the first shortest solution in move order, keeping every state in a hash table.
 ///
@@ -15,7 +15,7 @@ pub fn breadth_first<P: Puzzle>(
     limits: &Limits,
 ) -> Answer<Solution<P::Move>> {
     refuse_costs(puzzle)?;
-    Solution::searched(puzzle, start, breadth_first_moves(puzzle, start, &Watch::start(limits)))
+    super::run(puzzle, start, limits, |watch| breadth_first_moves(puzzle, start, watch))
 }
 
 pub(super) fn refuse_costs(puzzle: &impl Puzzle) -> Result<(), Error> {
@@ -30,8 +30,19 @@ pub(crate) fn breadth_first_moves<P: Puzzle>(
     start: &P::State,
     watch: &Watch<'_>,
 ) -> Result<Vec<P::Move>, Halt> {
+    Ok(breadth_first_within(puzzle, start, usize::MAX, watch)?
+        .ok_or_else(|| watch.stopped(Limit::Effort))?)
+}
+
+/// Gives up, with no moves, after expanding `most_nodes`.
+pub(crate) fn breadth_first_within<P: Puzzle>(
+    puzzle: &P,
+    start: &P::State,
+    most_nodes: usize,
+    watch: &Watch<'_>,
+) -> Result<Option<Vec<P::Move>>, Halt> {
     if puzzle.is_goal(start) {
-        return Ok(Vec::new());
+        return Ok(Some(Vec::new()));
     }
     // Each record is the state's parent. States are numbered as they arrive, so the table is
     // also the queue.
@@ -45,6 +56,9 @@ pub(crate) fn breadth_first_moves<P: Puzzle>(
         depth += 1;
         watch.prove(depth)?;
         for parent in layer.clone() {
+            if parent as usize > most_nodes {
+                return Ok(None);
+            }
             expand(puzzle, visited.state(parent), &mut edges, &mut ticker)?;
             for (_, next) in edges.drain(..) {
                 let (number, is_new) = visited.insert(next, parent)?;
@@ -54,7 +68,7 @@ pub(crate) fn breadth_first_moves<P: Puzzle>(
                     });
                     let mut chain: Vec<_> = ancestors.map(|number| visited.state(number)).collect();
                     chain.reverse();
-                    return Ok(moves_along(puzzle, &chain)?);
+                    return Ok(Some(moves_along(puzzle, &chain)?));
                 }
             }
         }

@@ -4,13 +4,11 @@ use std::cmp::Reverse;
 
 use super::expand::{add_costs, expand};
 use super::frontier::Frontier;
+use super::route_graph::RouteGraph;
 use super::visited::Number;
-use crate::outcome::{Graph, Halt};
+use crate::outcome::Halt;
 use crate::runtime::{Ticker, Watch};
 use crate::{Error, Puzzle, Solutions, Unsolvable};
-
-/// A node's list of moves, its place, and its count.
-const GRAPH_BYTES_PER_STATE: u64 = 160;
 
 /// All shortest solutions.
 ///
@@ -27,7 +25,7 @@ pub(crate) fn every_path<P: Puzzle>(
 }
 
 /// [`every_path`], with each move renamed by `rename`.
-pub(crate) fn every_path_renamed<P: Puzzle, Move: Clone + 'static>(
+pub(crate) fn every_path_renamed<P: Puzzle, Move: Clone + Send + Sync + 'static>(
     puzzle: &P,
     start: &P::State,
     estimate: impl FnMut(&P::State, Option<u64>) -> Result<u64, Halt>,
@@ -35,20 +33,20 @@ pub(crate) fn every_path_renamed<P: Puzzle, Move: Clone + 'static>(
     watch: &Watch<'_>,
     rename: impl Fn(&P::State, P::Move) -> Result<Move, Error>,
 ) -> Result<Solutions<Move>, Halt> {
-    let (frontier, mut expanded, distance) =
+    let Explored { frontier, mut expanded, distance } =
         explore(puzzle, start, estimate, known_distance, watch)?;
     let visited = &frontier.visited;
-    let mut booking = watch.book((visited.len() * size_of::<usize>()) as u64)?;
-    let (mut graph, mut places): (Graph<Move>, _) = (Vec::new(), vec![usize::MAX; visited.len()]);
+    let _places = watch.book((visited.len() * size_of::<Option<usize>>()) as u64)?;
+    let mut places = vec![None; visited.len()];
+    let mut graph = RouteGraph::new(watch)?;
     let mut edges = Vec::new();
+    let mut onward = Vec::new();
     let mut ticker = Ticker::silent(watch);
     // Farthest first, so that a state's successors are settled before it is.
-    expanded.sort_by_key(|&(cost, _)| Reverse(cost));
-    for (cost, number) in
-        expanded.into_iter().filter(|&(cost, number)| visited[number].cost == cost)
-    {
+    expanded.retain(|&(cost, number)| visited[number].cost == cost);
+    expanded.sort_unstable_by_key(|&(cost, _)| Reverse(cost));
+    for (cost, number) in expanded {
         let state = visited.state(number);
-        let mut onward = Vec::new();
         let is_goal = puzzle.is_goal(state);
         if !is_goal {
             expand(puzzle, state, &mut edges, &mut ticker)?;
@@ -57,29 +55,30 @@ pub(crate) fn every_path_renamed<P: Puzzle, Move: Clone + 'static>(
             let is_tight = |&next: &Number| {
                 visited[next].cost.checked_sub(cost) == Some(puzzle.cost(state, &step))
             };
-            if let Some(place) = visited
-                .find(&next)
-                .filter(is_tight)
-                .map(|next| places[next as usize])
-                .filter(|&place| place != usize::MAX)
+            if let Some(place) =
+                visited.find(&next).filter(is_tight).and_then(|next| places[next as usize])
             {
                 onward.push((rename(state, step)?, place));
             }
         }
         if (is_goal && cost == distance) || !onward.is_empty() {
-            places[number as usize] = graph.len();
-            graph.push(onward);
-            watch.rebook(
-                &mut booking,
-                size_of_val(&places[..]) as u64 + graph.len() as u64 * GRAPH_BYTES_PER_STATE,
-            )?;
+            places[number as usize] = Some(graph.push(&mut onward)?);
         }
     }
-    Ok(Solutions::from_graph(graph, puzzle.has_costs().then_some(distance)))
+    if places[0].is_none() {
+        return Err(Error::internal("no solution has the distance that was proved").into());
+    }
+    drop(frontier);
+    graph.into_solutions(puzzle.has_costs().then_some(distance))
 }
 
-/// The frontier, each expanded state with its cost at the time, and the distance.
-type Explored<'a, State> = (Frontier<'a, State>, Vec<(u64, Number)>, u64);
+struct Explored<'a, State> {
+    /// The start is its first state.
+    frontier: Frontier<'a, State>,
+    /// Each expanded state, after its cost at the time.
+    expanded: Vec<(u64, Number)>,
+    distance: u64,
+}
 
 /// A* that goes on until everything as cheap as the first goal has been expanded.
 fn explore<'a, P: Puzzle>(
@@ -89,9 +88,11 @@ fn explore<'a, P: Puzzle>(
     mut distance: Option<u64>,
     watch: &'a Watch<'a>,
 ) -> Result<Explored<'a, P::State>, Halt> {
+    watch.prove(distance.unwrap_or(0))?;
     let mut frontier =
         Frontier::new(puzzle.heap_bytes(start) + 3 * size_of::<(u64, Number)>(), watch)?;
-    frontier.offer(start.clone(), None, 0, |_| 0)?;
+    let rest = distance.map_or_else(|| estimate(start, None), Ok)?;
+    frontier.offer(start.clone(), None, 0, |_| rest)?;
     let mut expanded = Vec::new();
     let mut edges = Vec::new();
     let mut ticker = Ticker::new(watch);
@@ -103,6 +104,7 @@ fn explore<'a, P: Puzzle>(
         let cost = frontier.visited[number].cost;
         expanded.push((cost, number));
         if puzzle.is_goal(&state) {
+            watch.require_consistent(&cost.into())?;
             distance = Some(cost);
             continue;
         }
@@ -125,7 +127,7 @@ fn explore<'a, P: Puzzle>(
             }
         }
     }
-    Ok((frontier, expanded, distance.ok_or_else(Unsolvable::exhausted)?))
+    Ok(Explored { frontier, expanded, distance: distance.ok_or_else(Unsolvable::exhausted)? })
 }
 
 pub(crate) fn zero_cost() -> Error {

@@ -1,6 +1,7 @@
 //! Steps that the generic searches share.
 
 use crate::outcome::Halt;
+use crate::puzzle::declared_cost;
 use crate::runtime::Ticker;
 use crate::{Error, Puzzle};
 
@@ -17,6 +18,11 @@ pub(crate) fn expand<P: Puzzle>(
 ) -> Result<(), Halt> {
     edges.clear();
     puzzle.successors(state, |step, next| edges.push((step, next)))?;
+    if !puzzle.has_costs() {
+        for (step, _) in edges.iter() {
+            declared_cost(puzzle, puzzle.cost(state, step))?;
+        }
+    }
     Ok(ticker.tick(edges.len())?)
 }
 

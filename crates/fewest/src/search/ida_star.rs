@@ -10,13 +10,14 @@ use crate::{Answer, Limits, Puzzle, Solution, Unsolvable};
 /// Finds the first solution of least cost in move order, in memory that grows only with its length.
 ///
 /// It meets a state again for each path that leads there, so it needs a good
-/// [`Puzzle::estimate`], and is slow to prove that there is no solution.
+/// [`Puzzle::estimate`], and is slow to prove that there is no solution. An estimate that exceeds
+/// the distance left along the answer is an error.
 pub fn ida_star<P: Puzzle>(
     puzzle: &P,
     start: &P::State,
     limits: &Limits,
 ) -> Answer<Solution<P::Move>> {
-    Solution::searched(puzzle, start, deepen(puzzle, start, &Watch::start(limits)))
+    super::run(puzzle, start, limits, |watch| deepen(puzzle, start, watch))
 }
 
 /// A state on the current path, with its untried moves in reverse order.

@@ -10,12 +10,15 @@ mod breadth_first;
 pub(crate) mod census;
 pub(crate) mod deepening;
 mod every_path;
+pub(crate) mod exact;
 mod expand;
 mod frontier;
 mod ida_star;
 pub(crate) mod ladder;
 mod ranked;
+mod route_graph;
 pub(crate) mod starts;
+mod traced_paths;
 mod visited;
 
 pub use a_star::a_star;
@@ -25,10 +28,30 @@ pub use ida_star::ida_star;
 pub use ranked::breadth_first_ranked;
 
 pub(crate) use a_star::{a_star_moves, a_star_within};
-pub(crate) use bidirectional::bidirectional_moves;
-pub(crate) use bidirectional::distance_from_both_ends;
-pub(crate) use breadth_first::breadth_first_moves;
+pub(crate) use bidirectional::{
+    bidirectional_moves, distance_from_both_ends, every_path_from_both_ends,
+};
+pub(crate) use breadth_first::{breadth_first_moves, breadth_first_within};
 pub(crate) use every_path::{every_path, every_path_renamed, zero_cost};
 pub(crate) use starts::{
     list_backwards, list_forwards, list_to_goal, long_walk, wander, wander_forwards,
 };
+pub(crate) use traced_paths::traced_paths;
+
+use crate::outcome::Halt;
+use crate::runtime::Watch;
+use crate::{Answer, Limits, Puzzle, Solution};
+
+/// Runs a search, replays its moves, and compares them with the bound that it proved.
+fn run<P: Puzzle>(
+    puzzle: &P,
+    start: &P::State,
+    limits: &Limits,
+    search: impl FnOnce(&Watch<'_>) -> Result<Vec<P::Move>, Halt>,
+) -> Answer<Solution<P::Move>> {
+    let watch = Watch::start(limits);
+    match search(&watch) {
+        Ok(moves) => watch.conclude(Solution::replay(puzzle, start, moves)?),
+        Err(halt) => halt.into_answer(),
+    }
+}

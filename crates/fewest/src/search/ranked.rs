@@ -14,7 +14,7 @@ pub fn breadth_first_ranked<P: Ranked>(
     limits: &Limits,
 ) -> Answer<Solution<P::Move>> {
     refuse_costs(puzzle)?;
-    Solution::searched(puzzle, start, ranked_moves(puzzle, start, &Watch::start(limits)))
+    super::run(puzzle, start, limits, |watch| ranked_moves(puzzle, start, watch))
 }
 
 /// A state in a layer, and the place of its parent in the layer before.

@@ -118,7 +118,7 @@ impl<'a, State: Eq + Hash, Record> Visited<'a, State, Record> {
         if states >= Number::MAX as usize {
             return Err(self
                 .watch
-                .stopped(Limit::Memory)
+                .stopped(Limit::Effort)
                 .because("a search holds at most 2^32 states"));
         }
         self.watch.rebook(&mut self.booking, (states * self.bytes_per_state) as u64)?;

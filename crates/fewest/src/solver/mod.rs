@@ -3,7 +3,7 @@
 mod by_distance;
 mod generic;
 
-pub use generic::Search;
+pub use generic::{BothEnds, Search};
 
 pub(crate) use by_distance::{
     draw_by_walking, first_moves_by_distance, is_within, proved_distance, require_proof,
@@ -22,6 +22,9 @@ pub type MoveOf<S> = <<S as Solver>::Puzzle as Puzzle>::Move;
 
 /// Answers questions about one puzzle. It keeps its tables from one start to the next, and many
 /// threads may use it at once.
+///
+/// A solver of your own needs only [`puzzle`](Self::puzzle) and [`solve`](Self::solve). It keeps to the
+/// limits with a [`Watch`], passes its moves through [`Solution::replay`], and ends with [`Watch::conclude`].
 pub trait Solver: Sync {
     /// The rules that it solves.
     type Puzzle: Puzzle;

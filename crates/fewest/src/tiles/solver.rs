@@ -91,8 +91,7 @@ impl TileSolver {
             }
             _ => quick(board, &goal, &ladder, &watch)?,
         };
-        let best = Solution::replay(&self.puzzle, board, moves)?;
-        Ok(Outcome::bounded(best, watch.lower_bound()))
+        Ok(watch.conclude(Solution::replay(&self.puzzle, board, moves)?)?)
     }
 }
 
@@ -113,7 +112,7 @@ impl Solver for TileSolver {
     }
 
     /// The effort is fixed, so the answer repeats while the stored tables stay the same. With a
-    /// time limit, the answer improves until the time is up.
+    /// time limit, the answer improves until the time is up. Cancelling gives the best so far.
     fn solve_quickly(&self, board: &Board, limits: &Limits) -> Answer<Solution<Direction>> {
         self.search(board, Aim::Quick, limits).or_else(Halt::into_answer)
     }

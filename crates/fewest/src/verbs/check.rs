@@ -1,7 +1,8 @@
 //! Judges someone's moves.
 
 use crate::outcome::{Halt, settle};
-use crate::solver::is_within;
+use crate::puzzle::declared_cost;
+use crate::solver::{is_within, proved_distance};
 use crate::{Answer, Error, ErrorKind, Limits, MoveOf, Puzzle, Solver, StateOf};
 
 /// What a list of moves amounts to. Moves are counted from 1. Where they have costs, `distance`
@@ -52,13 +53,14 @@ pub fn check_legal<P: Puzzle>(
     let mut state = start.clone();
     let mut distance = 0_u64;
     for (step, at) in moves.iter().zip(1..) {
-        distance = distance.saturating_add(puzzle.cost(&state, step));
+        let cost = puzzle.cost(&state, step);
         match puzzle.play(&mut state, step) {
             Err(error) if error.kind() == ErrorKind::IllegalMove => {
                 return Ok(Verdict::Illegal { at, reason: error.to_string() });
             }
             played => played?,
         }
+        distance = distance.saturating_add(declared_cost(puzzle, cost)?);
     }
     Ok(if puzzle.is_goal(&state) { Verdict::Legal { distance } } else { Verdict::Incomplete })
 }
@@ -86,7 +88,7 @@ pub fn check<S: Solver>(
     let limits = limits.started();
     let Verdict::Legal { distance } = verdict else { return settle(Ok(verdict)) };
     let compare = || {
-        let shortest = solver.distance(start, &limits)?.proved()?.saturating_u64();
+        let shortest = shortest_distance(solver, start, distance, &limits)?;
         if shortest == distance {
             return Ok(Verdict::Shortest { distance });
         }
@@ -104,6 +106,30 @@ pub fn check<S: Solver>(
         Ok(Verdict::Longer { distance, shortest, first_waste })
     };
     settle(compare())
+}
+
+/// The distance of a start that has a solution of cost `known`, which no proof may contradict.
+fn shortest_distance<S: Solver>(
+    solver: &S,
+    start: &StateOf<S>,
+    known: u64,
+    limits: &Limits,
+) -> Result<u64, Halt> {
+    let contradiction = |claim: String| {
+        Halt::from(Error::internal(&format!(
+            "the answer is a solution of {known}, but the solver claims {claim}"
+        )))
+    };
+    match proved_distance(solver, start, limits) {
+        Ok(shortest) if shortest > known.into() => {
+            Err(contradiction(format!("that the shortest is {shortest}")))
+        }
+        Err(Halt::Stopped(stopped)) if *stopped.lower_bound() > known.into() => {
+            Err(contradiction(format!("a lower bound of {}", stopped.lower_bound())))
+        }
+        Err(Halt::Unsolvable(_)) => Err(contradiction("that there is none".to_owned())),
+        result => result.map(|shortest| shortest.saturating_u64()),
+    }
 }
 
 /// A move that is wasted stays wasted, so the first one can be found by bisection.

@@ -30,8 +30,8 @@ impl<'a> Tally<'a> {
     ) -> Result<Census<State>, Error> {
         let mut tally = Self { layers: Vec::new(), states: 0, booking: None, watch };
         match work(&mut tally) {
-            Ok(farthest) => Ok(Census::of(tally.layers, farthest, None)),
-            Err(Halt::Stopped(stopped)) => Ok(Census::of(tally.layers, Vec::new(), Some(stopped))),
+            Ok(farthest) => Ok(Census::complete(tally.layers, farthest)),
+            Err(Halt::Stopped(stopped)) => Ok(Census::partial(tally.layers, stopped)),
             Err(Halt::Failed(error)) => Err(error),
             Err(Halt::Unsolvable(_)) => Err(Error::internal("a census has no goal to miss")),
         }

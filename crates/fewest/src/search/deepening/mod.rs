@@ -6,6 +6,8 @@
 
 mod outlook;
 mod pieces;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use pieces::{Ending, Iteration, Meter, Round, Tree, Wanted};
 

@@ -11,10 +11,10 @@ use super::ladder::TileLadder;
 use super::pattern::MOST_CELLS;
 use super::proof::{Problem, TileGuide};
 use super::{Board, Direction};
+use crate::Random;
 use crate::outcome::Halt;
 use crate::runtime::Watch;
 use crate::search::deepening::{Deepening, Guide, Wanted};
-use crate::{Limit, Random};
 
 /// The nodes that the first round may spend on each of its two tasks. Each round has four times more.
 const FIRST_EFFORT: u64 = 60_000;
@@ -39,8 +39,8 @@ pub(super) fn quick(
         watch,
     };
     match attempt.improve(ladder) {
-        // Running out of time or memory only ends the improving.
-        Err(halt) if !halt.is(Limit::Time) && !halt.is(Limit::Memory) => Err(halt),
+        // A limit only ends the improving. Whether the best so far will do is for the caller to say.
+        Err(halt @ (Halt::Failed(_) | Halt::Unsolvable(_))) => Err(halt),
         _ => Ok(attempt.best),
     }
 }

@@ -4,6 +4,9 @@
 //! will. So nobody waits much longer than twice the least possible. Work is given in seconds, but
 //! callers work those out from node counts and not from a clock, so that runs repeat.
 
+#[cfg(test)]
+mod tests;
+
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 use std::thread;
