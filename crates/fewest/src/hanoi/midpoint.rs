@@ -6,23 +6,20 @@
 //! the shortest way to such a midpoint, plus one.
 
 use super::Variant;
-use super::climb::climb;
 use super::packed::PackedTowers;
+use super::searcher::Searcher;
 use crate::outcome::Halt;
 use crate::runtime::Watch;
-use crate::{Limit, Limits};
+use crate::{Error, Limits};
 
-/// The effort without a time limit: a second or two.
-const USUAL_ENTRIES: f64 = 5e7;
-const USUAL_NODES: u64 = 500_000;
-
-/// A lower bound, from a search if counting does not already give `length`.
+/// A lower bound, from a search if counting does not already give `length`. Any limit only ends
+/// the search.
 pub(super) fn lower_bound(
     discs: usize,
     pegs: usize,
     length: u64,
     limits: &Limits,
-) -> Result<u64, Halt> {
+) -> Result<u64, Error> {
     // A disc that reaches the midpoint in one move is the lowest on its peg. The rest need two.
     let by_counting = 2 * (discs as u64 - 1) - (discs - 1).min(pegs - 2) as u64;
     let spare = (1 << (pegs - 2)) - 1;
@@ -30,18 +27,14 @@ pub(super) fn lower_bound(
     let Some(packed) = packed.filter(|_| 2 * by_counting + 1 < length) else {
         return Ok(2 * by_counting + 1);
     };
-    // The search counts moves to the midpoint, and it is over when it reaches half the length.
-    let limits = limits.started().with_max_moves(length / 2 - 1);
+    // The search counts moves to the midpoint. It is over when it reaches half the length, or
+    // half the limit on moves.
+    let enough = (length - 1).min(Watch::start(limits).max_moves());
+    let limits = limits.clone().with_max_moves(enough.saturating_sub(1) / 2);
     let watch = Watch::start(&limits);
-    let (entries, nodes) = if watch.time_left().is_some() {
-        (f64::MAX, u64::MAX)
-    } else {
-        (USUAL_ENTRIES, USUAL_NODES)
-    };
-    let start = packed.pack(&vec![pegs as u8 - 1; discs - 1]);
-    match climb(&mut packed.with_alike(spare), start, entries, nodes, &watch) {
-        Err(halt @ Halt::Failed(_)) => Err(halt),
-        Err(halt) if halt.is(Limit::Interrupt) => Err(halt),
+    let searcher = Searcher::brief(packed.with_alike(spare), &watch);
+    match searcher.distance(&vec![pegs as u8 - 1; discs - 1], &watch) {
+        Err(Halt::Failed(error)) => Err(error),
         _ => Ok(2 * by_counting.max(watch.lower_bound()) + 1),
     }
 }

@@ -2,18 +2,20 @@
 //!
 //! [`Hanoi`] is the plain rules and the notation, and [`HanoiSolver`] is the solver.
 
-mod climb;
+mod gathering;
 mod itinerary;
 mod midpoint;
 mod notation;
 mod outline;
 mod packed;
 mod plain;
+mod searcher;
 mod solver;
 mod space;
 mod table;
 mod task;
 mod three_pegs;
+mod tiers;
 mod towers;
 mod transfer;
 

@@ -2,14 +2,17 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::table::{Ends, GroupTable};
+use super::space::digits;
+use super::table::{Ends, GroupTable, each_distance, states};
 use super::towers::{MOST_PEGS, peg_pairs};
 use super::{DiscMove, Variant};
 use crate::cpu::set_bits;
 use crate::outcome::Halt;
-use crate::runtime::Watch;
-use crate::{Error, Puzzle};
+use crate::runtime::{Pages, Watch};
+use crate::search::exact::DistanceTable;
+use crate::{Error, Puzzle, Ranked, Reversible};
 
 #[derive(Clone)]
 pub(super) struct PackedTowers {
@@ -60,8 +63,8 @@ impl PackedTowers {
         places.iter().rev().fold(0, |state, &peg| state << self.bits | u64::from(peg))
     }
 
-    /// Replaces the tables with those for groups of `size` discs, from the largest disc down.
-    pub(super) fn build_tables(&mut self, size: usize, watch: &Watch<'_>) -> Result<(), Halt> {
+    /// The puzzle with tables for groups of `size` discs, from the largest disc down.
+    pub(super) fn with_tables(&self, size: usize, watch: &Watch<'_>) -> Result<Self, Halt> {
         let mut tables: Vec<(Range<usize>, Arc<GroupTable>)> = Vec::new();
         for discs in (1..=self.discs()).rev().step_by(size).map(|end| end.saturating_sub(size)..end)
         {
@@ -72,8 +75,37 @@ impl PackedTowers {
             };
             tables.push((discs, table));
         }
-        self.tables = tables;
-        Ok(())
+        Ok(Self { tables, ..self.clone() })
+    }
+
+    pub(super) fn every_distance(&self, watch: &Watch<'_>) -> Result<DistanceTable<Self>, Halt> {
+        let mut table = Pages::<u32>::zeroed(self.state_count(), watch)?;
+        let entries = table.as_atomics();
+        let record =
+            |number: usize, distance: u64| entries[number].store(distance as u32 + 1, Relaxed);
+        each_distance(&self.ends, self.pegs, self.variant, record, watch)?;
+        Ok(DistanceTable::new(self.clone(), table))
+    }
+
+    /// The pegs of some discs as the digits of a number, the smallest disc lowest.
+    #[inline(always)]
+    fn number(&self, state: u64, discs: Range<usize>) -> usize {
+        if self.pegs == 1 << self.bits && !discs.is_empty() {
+            // The fields are the digits already.
+            let mask = u64::MAX >> (64 - discs.len() * self.bits);
+            return (state >> (discs.start * self.bits) & mask) as usize;
+        }
+        discs.rev().fold(0, |number, disc| number * self.pegs + self.peg(state, disc))
+    }
+
+    /// For each peg, where the field of its top disc begins, or 64 if it is empty.
+    #[inline(always)]
+    fn tops(&self, state: u64) -> [u32; MOST_PEGS] {
+        let mut tops = [0; MOST_PEGS];
+        for (peg, top) in tops[..self.pegs].iter_mut().enumerate() {
+            *top = self.discs_on(state, peg).trailing_zeros();
+        }
+        tops
     }
 
     #[inline(always)]
@@ -109,10 +141,7 @@ impl Puzzle for PackedTowers {
 
     #[inline]
     fn successors(&self, &state: &u64, mut visit: impl FnMut(DiscMove, u64)) -> Result<(), Error> {
-        let mut tops = [0; MOST_PEGS];
-        for (peg, top) in tops[..self.pegs].iter_mut().enumerate() {
-            *top = self.discs_on(state, peg).trailing_zeros();
-        }
+        let tops = self.tops(state);
         for &(from, to) in self.moves.iter().filter(|&&(from, to)| tops[from] < tops[to]) {
             let next = state ^ ((from ^ to) as u64) << tops[from];
             visit(
@@ -129,9 +158,44 @@ impl Puzzle for PackedTowers {
 
     #[inline]
     fn estimate(&self, &state: &u64) -> u64 {
-        let number = |discs: &Range<usize>| {
-            discs.clone().rev().fold(0, |number, disc| number * self.pegs + self.peg(state, disc))
-        };
-        self.tables.iter().map(|(discs, table)| table.distance(number(discs))).sum()
+        self.tables
+            .iter()
+            .map(|(discs, table)| table.distance(self.number(state, discs.clone())))
+            .sum()
+    }
+}
+
+/// For a puzzle with one end for each disc, and no pegs alike.
+impl Reversible for PackedTowers {
+    fn goals(&self, _start: &u64) -> Vec<u64> {
+        vec![self.pack(&Vec::from_iter(self.ends.iter().map(|ends| ends.trailing_zeros() as u8)))]
+    }
+
+    fn predecessors(
+        &self,
+        &state: &u64,
+        mut visit: impl FnMut(DiscMove, u64),
+    ) -> Result<(), Error> {
+        let tops = self.tops(state);
+        for &(from, to) in self.moves.iter().filter(|&&(from, to)| tops[to] < tops[from]) {
+            visit(DiscMove::new(from as u8, to as u8), state ^ ((from ^ to) as u64) << tops[to]);
+        }
+        Ok(())
+    }
+}
+
+impl Ranked for PackedTowers {
+    fn state_count(&self) -> u64 {
+        states(&self.ends, self.pegs)
+    }
+
+    #[inline]
+    fn rank(&self, &state: &u64) -> u64 {
+        self.number(state, 0..self.discs()) as u64
+    }
+
+    fn unrank(&self, rank: u64) -> u64 {
+        let pegs = digits(rank as usize, self.discs(), self.pegs);
+        pegs.enumerate().map(|(disc, peg)| (peg as u64) << (disc * self.bits)).sum()
     }
 }

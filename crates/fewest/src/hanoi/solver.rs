@@ -1,21 +1,31 @@
 //! The Hanoi solver: a closed form where one is proved, and search elsewhere.
 
-use super::climb::climb;
+use std::fmt;
+
+use super::searcher::{Searcher, Searchers};
 use super::space::Discs;
 use super::task::Task;
 use super::{DiscMove, Hanoi, Towers, Variant, midpoint, three_pegs};
 use crate::outcome::{Halt, settle};
 use crate::runtime::Watch;
 use crate::search::census::{dense_census, dense_fits, oversized_census};
-use crate::search::{bidirectional_moves, every_path, list_to_goal};
+use crate::search::{
+    bidirectional_moves, breadth_first_within, every_path_from_both_ends, list_to_goal,
+};
 use crate::solver::first_moves_by_distance;
 use crate::{
-    Answer, Census, Count, Error, Limit, Limits, Listing, Outcome, Puzzle, Random, Solution,
-    Solutions, Solver,
+    Answer, Census, Count, Error, Limits, Listing, Outcome, Puzzle, Random, Solution, Solutions,
+    Solver,
 };
 
+/// How much of states too large for a word a quick search expands.
+const QUICK_BYTES: usize = 2_000_000;
+
+type Solved = Result<Outcome<Solution<DiscMove>>, Halt>;
+
 /// Solves the Tower of Hanoi. Solutions that come from a closed form take no memory, and can be
-/// entered at any move.
+/// entered at any move. One that comes from a search is the first shortest in the order of source peg,
+/// then target peg.
 ///
 /// A full tower on five or more pegs is [`Outcome::Unproved`] unless counting or a search of
 /// fixed effort proves it. With a time limit, that search goes on until the time is up.
@@ -35,48 +45,74 @@ use crate::{
 /// assert_eq!(solution.state_after(solver.puzzle(), &start, &half)?.stack(0), [64]);
 /// # Ok::<(), fewest::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct HanoiSolver {
     puzzle: Hanoi,
+    searchers: Searchers,
 }
 
 impl HanoiSolver {
     /// A solver for this puzzle.
     pub fn new(puzzle: Hanoi) -> Self {
-        Self { puzzle }
+        Self { puzzle, searchers: Searchers::default() }
     }
 
+    /// The answer by a recursion where there is one, and otherwise the moves that `search` gives.
+    /// It gives none where states do not fit a word.
     fn shortest(
         &self,
         start: &Towers,
         limits: &Limits,
-    ) -> Result<Outcome<Solution<DiscMove>>, Halt> {
+        search: impl FnOnce(&Task<'_>, &Watch<'_>) -> Option<Result<Vec<DiscMove>, Halt>>,
+    ) -> Solved {
         let task = Task::new(&self.puzzle, start)?;
+        if !task.needs_search() {
+            return by_recursion(&task, limits);
+        }
         let watch = Watch::start(limits);
-        if let Some(solution) = task.closed_forms().into_iter().next() {
-            watch.tell_method("a closed form");
-            watch.admit(solution.length())?;
-            return Ok(Outcome::Solved(solution));
-        }
-        if let Some(route) = task.frame_stewart() {
-            watch.tell_method("the Frame-Stewart recursion, with a lower bound from its midpoint");
-            let solution = task.solution(route);
-            let bound = midpoint::lower_bound(
-                task.from.len(),
-                start.pegs(),
-                solution.length().saturating_u64(),
-                limits,
-            )?;
-            watch.prove(bound)?;
-            return Ok(watch.conclude(solution)?);
-        }
-        let moves = match task.packed() {
-            Some((mut packed, start)) => climb(&mut packed, start, f64::MAX, u64::MAX, &watch)?
-                .ok_or_else(|| watch.stopped(Limit::Memory))?,
-            // With so many discs to move, only a shallow solution can be found at all.
-            None => bidirectional_moves(&self.puzzle, start, &watch)?,
+        let moves = search(&task, &watch).unwrap_or_else(|| self.many_discs(start, &watch))?;
+        Ok(watch.conclude(Solution::replay(&self.puzzle, start, moves)?)?)
+    }
+
+    /// With so many discs to move, only a shallow solution can be found at all.
+    fn many_discs(&self, start: &Towers, watch: &Watch<'_>) -> Result<Vec<DiscMove>, Halt> {
+        watch.tell_method("search from both ends");
+        bidirectional_moves(&self.puzzle, start, watch)
+    }
+
+    /// The shortest solution if a brief search finds it, and otherwise `fallback`.
+    fn improved(
+        &self,
+        task: &Task<'_>,
+        start: &Towers,
+        fallback: Solution<DiscMove>,
+        watch: &Watch<'_>,
+    ) -> Answer<Solution<DiscMove>> {
+        let search = || {
+            watch.prove(task.misplaced())?;
+            let first = |searcher: &Searcher| searcher.first_solution(&task.from, watch);
+            let found = if self.solves_any_start(start) {
+                // The tables of a small space are worth keeping for the rest of a batch.
+                self.searchers.ask(task, first)
+            } else {
+                task.packed().map(|packed| first(&Searcher::brief(packed, watch)))
+            };
+            if let Some(moves) = found {
+                return moves.map(Some);
+            }
+            let nodes = QUICK_BYTES / self.puzzle.heap_bytes(start);
+            let is_in_reach = watch.time_left().is_some()
+                || breadth_first_within(&self.puzzle, start, nodes, watch)?.is_some();
+            is_in_reach.then(|| self.many_discs(start, watch)).transpose()
         };
-        Ok(Outcome::Solved(Solution::replay(&self.puzzle, start, moves)?))
+        match search() {
+            Ok(Some(moves)) => watch.conclude(Solution::replay(&self.puzzle, start, moves)?),
+            Ok(None) | Err(Halt::Stopped(_)) => {
+                watch.tell_method("gathering the smaller discs whenever a larger one moves");
+                watch.conclude(fallback)
+            }
+            Err(halt) => halt.into_answer(),
+        }
     }
 
     /// The goal's peg, if the goal is one tower and the puzzle is the classic one on three pegs.
@@ -90,18 +126,36 @@ impl HanoiSolver {
 
     fn all_shortest(&self, start: &Towers, watch: &Watch<'_>) -> Result<Solutions<DiscMove>, Halt> {
         let task = Task::new(&self.puzzle, start)?;
-        let listed = if start.pegs() == 3 { task.closed_forms() } else { Vec::new() };
-        if let Some(first) = listed.first() {
-            watch.admit(first.length())?;
+        if task.has_all_closed_forms() {
+            let listed = task.closed_forms();
+            watch.admit(listed[0].length())?;
             return Ok(Solutions::listed(listed));
         }
-        let Some((mut packed, start)) = task.packed() else {
-            return every_path(&self.puzzle, start, |_, _| Ok(0), None, watch);
-        };
-        // The search for one solution leaves the tables that suit this start.
-        let distance =
-            climb(&mut packed, start, f64::MAX, u64::MAX, watch)?.map(|moves| moves.len() as u64);
-        every_path(&packed, &start, |state, _| Ok(packed.estimate(state)), distance, watch)
+        let found = self.searchers.ask(&task, |searcher| searcher.solutions(&task.from, watch));
+        found.unwrap_or_else(|| every_path_from_both_ends(&self.puzzle, start, watch))
+    }
+}
+
+/// The answer to a task that needs no search, though its proof may.
+fn by_recursion(task: &Task<'_>, limits: &Limits) -> Solved {
+    let limits = limits.started();
+    let watch = Watch::start(&limits);
+    if let Some(solution) = task.closed_forms().into_iter().next() {
+        watch.tell_method("a closed form");
+        watch.admit(solution.length())?;
+        return Ok(Outcome::Solved(solution));
+    }
+    let route = task.frame_stewart().ok_or_else(|| Error::internal("a task has no recursion"))?;
+    let solution = task.solution(route);
+    watch.tell_method("the Frame-Stewart recursion, with a lower bound from its midpoint");
+    let length = solution.length().saturating_u64();
+    watch.prove(midpoint::lower_bound(task.from.len(), task.pegs(), length, &limits)?)?;
+    Ok(watch.conclude(solution)?)
+}
+
+impl fmt::Debug for HanoiSolver {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("HanoiSolver").field("puzzle", &self.puzzle).finish_non_exhaustive()
     }
 }
 
@@ -113,7 +167,39 @@ impl Solver for HanoiSolver {
     }
 
     fn solve(&self, start: &Towers, limits: &Limits) -> Answer<Solution<DiscMove>> {
-        self.shortest(start, limits).or_else(Halt::into_answer)
+        let search = |task: &Task<'_>, watch: &Watch<'_>| {
+            self.searchers.ask(task, |searcher| searcher.first_solution(&task.from, watch))
+        };
+        self.shortest(start, limits, search).or_else(Halt::into_answer)
+    }
+
+    /// Where a search of a second or two, or until the time limit, finds no solution, it settles for a
+    /// recursive one. The variants have none on more than three pegs, and search to the end.
+    fn solve_quickly(&self, start: &Towers, limits: &Limits) -> Answer<Solution<DiscMove>> {
+        let task = Task::new(&self.puzzle, start)?;
+        let Some(route) = task.needs_search().then(|| task.gathering()).flatten() else {
+            return self.solve(start, limits);
+        };
+        self.improved(&task, start, task.solution(route), &Watch::start(limits))
+    }
+
+    fn solve_for_sampling(&self, start: &Towers, limits: &Limits) -> Answer<Solution<DiscMove>> {
+        let search = |task: &Task<'_>, watch: &Watch<'_>| {
+            Some(Searcher::alone(task.packed()?).any_solution(&task.from, watch))
+        };
+        self.shortest(start, limits, search).or_else(Halt::into_answer)
+    }
+
+    fn distance(&self, start: &Towers, limits: &Limits) -> Answer<Count> {
+        let task = Task::new(&self.puzzle, start)?;
+        if !task.needs_search() {
+            let outcome = by_recursion(&task, limits).or_else(Halt::into_answer)?;
+            return Ok(outcome.map(|solution| solution.length().clone()));
+        }
+        let watch = Watch::start(limits);
+        let found = self.searchers.ask(&task, |searcher| searcher.distance(&task.from, &watch));
+        let distance = found.unwrap_or_else(|| Ok(self.many_discs(start, &watch)?.len() as u64));
+        settle(distance.map(Count::from))
     }
 
     fn solutions(&self, start: &Towers, limits: &Limits) -> Answer<Solutions<DiscMove>> {
@@ -126,16 +212,15 @@ impl Solver for HanoiSolver {
         distance: &Count,
         limits: &Limits,
     ) -> Answer<Vec<DiscMove>> {
-        if start.pegs() == 3 {
-            return Ok(self.solutions_at(start, distance, limits)?.map(|solutions| {
-                // The two routes of a closed form come in no order, and may begin alike.
-                let mut moves = solutions.first_moves();
-                moves.sort_by_key(|step| (step.from(), step.to()));
-                moves.dedup();
-                moves
-            }));
+        let task = Task::new(&self.puzzle, start)?;
+        if let Some(moves) = task.closed_first_moves() {
+            return settle(Ok(moves));
         }
-        settle(first_moves_by_distance(self, start, distance, &limits.started()))
+        let watch = Watch::start(limits);
+        let found = self.searchers.ask(&task, |searcher| searcher.first_moves(&task.from, &watch));
+        let moves = found
+            .unwrap_or_else(|| first_moves_by_distance(self, start, distance, &limits.started()));
+        settle(moves.map_err(|halt| halt.with_bound(distance.clone())))
     }
 
     fn list_starts(

@@ -37,7 +37,7 @@ fn small_discs(discs: usize, pegs: usize) -> usize {
     discs.min(64_usize.ilog(pegs) as usize)
 }
 
-fn digits(mut number: usize, count: usize, pegs: usize) -> impl Iterator<Item = usize> {
+pub(super) fn digits(mut number: usize, count: usize, pegs: usize) -> impl Iterator<Item = usize> {
     (0..count).map(move |_| {
         let digit = number % pegs;
         number /= pegs;

@@ -9,7 +9,7 @@ use crate::Event;
 use crate::cpu::set_bits;
 use crate::outcome::Halt;
 use crate::runtime::{Pages, Watch};
-use crate::search::census::{Marks, Space, sweep};
+use crate::search::census::{Marks, sweep};
 
 /// The pegs where a disc may end, as a bit mask.
 pub(super) type Ends = u16;
@@ -24,34 +24,13 @@ impl GroupTable {
         variant: Variant,
         watch: &Watch<'_>,
     ) -> Result<Self, Halt> {
-        let space = Discs::new(ends.len(), pegs, variant, true);
-        let states_per_word = space.states_per_word();
-        let mut table = Pages::<u16>::zeroed((space.words() * states_per_word) as u64, watch)?;
-        let total = table.len() as f64;
-        let mut done = 0;
-        let distances = table.as_atomics();
+        let mut table = Pages::<u16>::zeroed(states(ends, pegs), watch)?;
+        let entries = table.as_atomics();
         // A distance that is cut short is still a lower bound.
-        let record = |distance: u64, word: usize, bits: u64| {
-            set_bits(bits).for_each(|bit| {
-                distances[word * states_per_word + bit]
-                    .store(distance.min(u16::MAX.into()) as u16, Relaxed)
-            });
+        let record = |number: usize, distance: u64| {
+            entries[number].store(distance.min(u16::MAX.into()) as u16, Relaxed)
         };
-        let report = |_, states| {
-            done += states;
-            watch.tell(Event::Working {
-                task: "building a table of distances",
-                fraction: done as f64 / total,
-            });
-            watch.poll()
-        };
-        sweep(
-            &space,
-            |marks| mark_goals(&space, ends, &mut Vec::new(), marks),
-            record,
-            report,
-            watch,
-        )?;
+        each_distance(ends, pegs, variant, record, watch)?;
         Ok(Self(table))
     }
 
@@ -59,6 +38,38 @@ impl GroupTable {
     pub(super) fn distance(&self, number: usize) -> u64 {
         self.0[number].into()
     }
+}
+
+pub(super) fn states(ends: &[Ends], pegs: usize) -> u64 {
+    (pegs as u64).saturating_pow(ends.len() as u32)
+}
+
+/// Calls `record` with the number and the distance of every state, from any thread.
+pub(super) fn each_distance(
+    ends: &[Ends],
+    pegs: usize,
+    variant: Variant,
+    record: impl Fn(usize, u64) + Sync,
+    watch: &Watch<'_>,
+) -> Result<(), Halt> {
+    let space = Discs::new(ends.len(), pegs, variant, true);
+    let states_per_word = space.states_per_word();
+    let seed = |marks: &mut Marks<'_>| mark_goals(&space, ends, &mut Vec::new(), marks);
+    let visit = |distance: u64, word: usize, bits: u64| {
+        set_bits(bits).for_each(|bit| record(word * states_per_word + bit, distance));
+    };
+    let total = states(ends, pegs) as f64;
+    let mut done = 0;
+    let report = |_, states| {
+        done += states;
+        watch.tell(Event::Working {
+            task: "building a table of distances",
+            fraction: done as f64 / total,
+        });
+        watch.poll()
+    };
+    sweep(&space, seed, visit, report, watch)?;
+    Ok(())
 }
 
 fn mark_goals(space: &Discs, ends: &[Ends], places: &mut Vec<u8>, marks: &mut Marks<'_>) {

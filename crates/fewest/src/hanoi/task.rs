@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 
+use super::gathering::Gathering;
 use super::itinerary::Itinerary;
 use super::packed::PackedTowers;
 use super::transfer::Transfer;
@@ -45,18 +46,52 @@ impl<'a> Task<'a> {
         Itinerary { variant: self.variant, start: self.start.clone(), transfers }.into_solution()
     }
 
-    /// The task for search, and its start, if a state fits a word.
-    pub(super) fn packed(&self) -> Option<(PackedTowers, u64)> {
-        let packed = PackedTowers::new(
-            self.to.iter().map(|peg| 1 << peg).collect(),
-            self.start.pegs(),
-            self.variant,
-        )?;
-        let start = packed.pack(&self.from);
-        Some((packed, start))
+    pub(super) fn pegs(&self) -> usize {
+        self.start.pegs()
     }
 
-    /// Shortest solutions that need no search. On three pegs they are all that there are.
+    /// The task for search, if a state fits a word.
+    pub(super) fn packed(&self) -> Option<PackedTowers> {
+        PackedTowers::new(self.to.iter().map(|peg| 1 << peg).collect(), self.pegs(), self.variant)
+    }
+
+    /// How many discs are not home.
+    pub(super) fn misplaced(&self) -> u64 {
+        self.from.iter().zip(&self.to).filter(|(from, to)| from != to).count() as u64
+    }
+
+    /// A legal route that needs no search, for a start that is not the goal.
+    pub(super) fn gathering(&self) -> Option<Vec<Transfer>> {
+        Some(Gathering::new(self.variant, self.pegs())?.route(&self.from, &self.to))
+    }
+
+    /// The moves that begin the shortest solutions, where closed forms give them all.
+    pub(super) fn closed_first_moves(&self) -> Option<Vec<DiscMove>> {
+        let routes =
+            if self.has_all_closed_forms() { self.shortest_routes() } else { return None };
+        let first = |route: &Vec<Transfer>| {
+            route.iter().find_map(|transfer| transfer.first_move(self.variant))
+        };
+        let mut moves = Vec::from_iter(routes.iter().filter_map(first));
+        // The two routes of a closed form come in no order, and may begin alike.
+        moves.sort_by_key(|step| (step.from(), step.to()));
+        moves.dedup();
+        Some(moves)
+    }
+
+    /// Whether [`closed_forms`](Self::closed_forms) are all the shortest solutions that there are.
+    pub(super) fn has_all_closed_forms(&self) -> bool {
+        self.from.is_empty()
+            || (self.pegs() == 3
+                && (self.variant == Variant::Classic || self.as_transfer().is_some()))
+    }
+
+    /// Whether there is no recursion to answer with, proved or not.
+    pub(super) fn needs_search(&self) -> bool {
+        !self.has_all_closed_forms() && self.frame_stewart().is_none()
+    }
+
+    /// Shortest solutions that need no search.
     pub(super) fn closed_forms(&self) -> Vec<Solution<DiscMove>> {
         self.shortest_routes().into_iter().map(|route| self.solution(route)).collect()
     }

@@ -3,6 +3,7 @@
 //! Only the largest disc that is out of place has a choice: it moves once, or twice by way of the
 //! third peg. Everything before and after its moves is forced.
 
+use super::gathering::{Gathering, detour};
 use super::transfer::Transfer;
 
 /// The two candidate routes between states, given as each disc's peg. The largest must differ.
@@ -10,35 +11,11 @@ pub(super) fn routes(start: &[u8], goal: &[u8]) -> [Vec<Transfer>; 2] {
     let largest = start.len() - 1;
     let from = start[largest];
     let to = goal[largest];
-    let third = 3 - from - to;
-    let start = &start[..largest];
-    let goal = &goal[..largest];
-    let once =
-        [gather(start, third), vec![Transfer::single(largest, from, to)], scatter(third, goal)];
-    let detour = vec![
-        Transfer::single(largest, from, third),
-        Transfer::tower(largest, to, from, 3),
-        Transfer::single(largest, third, to),
-    ];
-    [once.concat(), [gather(start, to), detour, scatter(from, goal)].concat()]
-}
-
-/// The shortest way from a tower on `peg` to `places`.
-fn scatter(mut peg: u8, places: &[u8]) -> Vec<Transfer> {
-    let mut transfers = Vec::new();
-    for (disc, &place) in places.iter().enumerate().rev() {
-        if place != peg {
-            let third = 3 - peg - place;
-            transfers
-                .extend([Transfer::tower(disc, peg, third, 3), Transfer::single(disc, peg, place)]);
-            peg = third;
-        }
-    }
-    transfers
-}
-
-fn gather(places: &[u8], peg: u8) -> Vec<Transfer> {
-    scatter(peg, places).into_iter().rev().map(Transfer::reversed).collect()
+    let forced = Gathering::THREE_PEGS;
+    let mut twice = forced.gather(&start[..largest], to);
+    twice.extend(detour(largest, from, 3 - from - to, to));
+    twice.extend(forced.scatter(from, &goal[..largest]));
+    [forced.route(start, goal), twice]
 }
 
 /// A state at `distance` from a tower on `peg`, which must be less than `2^discs`.

@@ -32,7 +32,8 @@ impl Towers {
     pub fn new(mut pegs: Vec<Vec<u16>>) -> Result<Self, Error> {
         let discs = pegs.iter().map(Vec::len).sum();
         check_size(discs, pegs.len())?;
-        let mut seen = vec![false; 1 << 16];
+        let largest = pegs.iter().flatten().copied().max().unwrap_or(0);
+        let mut seen = vec![false; discs.max(largest.into()) + 1];
         for &disc in pegs.iter().flatten() {
             if disc == 0 || std::mem::replace(&mut seen[usize::from(disc)], true) {
                 let fault =
@@ -41,7 +42,6 @@ impl Towers {
             }
         }
         if let Some(disc) = (1..=discs).find(|&disc| !seen[disc]) {
-            let largest = pegs.iter().flatten().max().unwrap_or(&0);
             return Err(Error::input(format!(
                 "disc {disc} is missing: the largest is {largest}, so list each from 1"
             )));

@@ -55,6 +55,14 @@ impl Transfer {
         (self.discs == 1 && self.is_direct(variant)).then(|| DiscMove::new(self.from, self.to))
     }
 
+    /// The first move, unless the transfer is of no discs.
+    pub(super) fn first_move(mut self, variant: Variant) -> Option<DiscMove> {
+        while self.discs > 0 && self.as_move(variant).is_none() {
+            self = self.parts(variant)[0];
+        }
+        self.as_move(variant)
+    }
+
     /// The smaller transfers that make up one which is more than a single move.
     pub(super) fn parts(self, variant: Variant) -> SmallVec<[Self; 5]> {
         let from = self.from;

@@ -1,0 +1,97 @@
+//! A route between any two states, by gathering the smaller discs into a tower whenever a larger one
+//! has to move. It works for classic moves on any pegs and for every variant on three. To or from a
+//! tower by classic moves on three pegs it is forced, and so shortest.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::Variant;
+use super::transfer::Transfer;
+
+#[derive(Clone, Copy)]
+pub(super) struct Gathering {
+    variant: Variant,
+    pegs: usize,
+}
+
+/// How one disc changes pegs while the smaller ones wait in a tower.
+struct Carry {
+    /// Where that tower must be before,
+    before: u8,
+    transfers: SmallVec<[Transfer; 3]>,
+    /// and where it is afterwards.
+    after: u8,
+}
+
+impl Gathering {
+    pub(super) const THREE_PEGS: Self = Self { variant: Variant::Classic, pegs: 3 };
+
+    /// None where there is no recursion for moving a tower.
+    pub(super) fn new(variant: Variant, pegs: usize) -> Option<Self> {
+        (variant == Variant::Classic || pegs == 3).then_some(Self { variant, pegs })
+    }
+
+    /// The route on which the largest disc goes straight home. It must differ between the states,
+    /// which are given as each disc's peg.
+    pub(super) fn route(self, start: &[u8], goal: &[u8]) -> Vec<Transfer> {
+        let largest = start.len() - 1;
+        let carry = self.carry(start, start[largest], goal[largest]);
+        let mut route = self.gather(&start[..largest], carry.before);
+        route.extend(carry.transfers);
+        route.extend(self.scatter(carry.after, &goal[..largest]));
+        route
+    }
+
+    /// From `places` to a tower on `peg`. It is planned from the end.
+    pub(super) fn gather(self, places: &[u8], mut peg: u8) -> Vec<Transfer> {
+        let mut backwards = Vec::with_capacity(2 * places.len());
+        for (disc, &place) in places.iter().enumerate().rev() {
+            if place != peg {
+                let carry = self.carry(&places[..=disc], place, peg);
+                backwards.push(Transfer::tower(disc, carry.after, peg, self.pegs));
+                backwards.extend(carry.transfers.into_iter().rev());
+                peg = carry.before;
+            }
+        }
+        backwards.reverse();
+        backwards
+    }
+
+    /// From a tower on `peg` to `places`.
+    pub(super) fn scatter(self, mut peg: u8, places: &[u8]) -> Vec<Transfer> {
+        let mut transfers = Vec::with_capacity(2 * places.len());
+        for (disc, &place) in places.iter().enumerate().rev() {
+            if place != peg {
+                let carry = self.carry(&places[..=disc], peg, place);
+                transfers.push(Transfer::tower(disc, peg, carry.before, self.pegs));
+                transfers.extend(carry.transfers);
+                peg = carry.after;
+            }
+        }
+        transfers
+    }
+
+    /// Carries the last disc of `places`. The tower waits where the largest possible disc of it
+    /// belongs anyway, which spares that disc's own carry.
+    fn carry(self, places: &[u8], from: u8, to: u8) -> Carry {
+        let disc = places.len() - 1;
+        let mut choices = places[..disc].last().copied().into_iter().chain(0..3);
+        let spare = choices.find(|&peg| peg != from && peg != to).unwrap_or_default();
+        if self.variant.allows(from.into(), to.into(), self.pegs) {
+            return Carry {
+                before: spare,
+                transfers: smallvec![Transfer::single(disc, from, to)],
+                after: spare,
+            };
+        }
+        Carry { before: to, transfers: detour(disc, from, spare, to).into(), after: from }
+    }
+}
+
+/// Moves a disc by way of the third of three pegs, and the tower of smaller ones from `to` to `from`.
+pub(super) fn detour(disc: usize, from: u8, third: u8, to: u8) -> [Transfer; 3] {
+    [
+        Transfer::single(disc, from, third),
+        Transfer::tower(disc, to, from, 3),
+        Transfer::single(disc, third, to),
+    ]
+}
