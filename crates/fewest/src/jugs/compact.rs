@@ -2,10 +2,10 @@
 
 use super::{Amounts, JugMove, Jugs};
 use crate::rank::Packing;
-use crate::{Error, Puzzle};
+use crate::{Error, Puzzle, Ranked};
 
-pub(super) struct Compact<'a, const WORDS: usize> {
-    jugs: &'a Jugs,
+pub(super) struct Compact<const WORDS: usize> {
+    jugs: Jugs,
     packing: Packing,
     moves: Vec<JugMove>,
 }
@@ -14,9 +14,9 @@ pub(super) fn packing(jugs: &Jugs) -> Packing {
     Packing::new(jugs.capacities.iter().copied())
 }
 
-impl<'a, const WORDS: usize> Compact<'a, WORDS> {
-    pub(super) fn new(jugs: &'a Jugs) -> Self {
-        Self { jugs, packing: packing(jugs), moves: jugs.moves().collect() }
+impl<const WORDS: usize> Compact<WORDS> {
+    pub(super) fn new(jugs: &Jugs) -> Self {
+        Self { jugs: jugs.clone(), packing: packing(jugs), moves: jugs.moves().collect() }
     }
 
     pub(super) fn pack(&self, state: &Amounts) -> [u64; WORDS] {
@@ -28,7 +28,7 @@ impl<'a, const WORDS: usize> Compact<'a, WORDS> {
     }
 }
 
-impl<const WORDS: usize> Puzzle for Compact<'_, WORDS> {
+impl<const WORDS: usize> Puzzle for Compact<WORDS> {
     type State = [u64; WORDS];
     type Move = JugMove;
 
@@ -61,5 +61,28 @@ impl<const WORDS: usize> Puzzle for Compact<'_, WORDS> {
 
     fn is_goal(&self, state: &Self::State) -> bool {
         self.jugs.is_met(self.packing.unpack(state))
+    }
+}
+
+/// The levels are the digits of the rank, with the first jug lowest.
+impl<const WORDS: usize> Ranked for Compact<WORDS> {
+    /// It stops at the largest integer.
+    fn state_count(&self) -> u64 {
+        self.jugs.capacities.iter().fold(1, |count, capacity| count.saturating_mul(capacity + 1))
+    }
+
+    #[inline]
+    fn rank(&self, state: &Self::State) -> u64 {
+        let jugs = self.packing.fields.iter().zip(&self.jugs.capacities);
+        jugs.rev().fold(0, |rank, (field, capacity)| rank * (capacity + 1) + field.get(state))
+    }
+
+    #[inline]
+    fn unrank(&self, mut rank: u64) -> Self::State {
+        self.packing.pack(self.jugs.capacities.iter().map(|capacity| {
+            let level = rank % (capacity + 1);
+            rank /= capacity + 1;
+            level
+        }))
     }
 }

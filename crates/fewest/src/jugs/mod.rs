@@ -6,8 +6,10 @@ mod arithmetic;
 mod compact;
 mod notation;
 mod obstacle;
+mod pair;
 mod plain;
 mod solver;
+mod tiers;
 
 pub use plain::{Amounts, JugMove, Jugs, Target};
 pub use solver::JugSolver;

@@ -1,20 +1,33 @@
 //! The jug solver: arithmetic where it is proved, and breadth-first search elsewhere.
 
+use std::fmt;
+use std::sync::Arc;
+
 use super::compact::{Compact, packing};
 use super::obstacle::require_plausible;
+use super::pair::by_best_pair;
+use super::tiers::{JugTiers, SmallJugs};
 use super::{Amounts, JugMove, Jugs, arithmetic};
 use crate::outcome::{Halt, settle};
 use crate::rank::{MixedRadix, with_words};
 use crate::runtime::Watch;
 use crate::search::census::hashed_census;
-use crate::search::{breadth_first_moves, every_path, list_forwards};
-use crate::{Answer, Census, Count, Error, Limits, Listing, Random, Solution, Solutions, Solver};
+use crate::search::exact::Exact;
+use crate::search::ladder::Ladder;
+use crate::search::{breadth_first_within, every_path, list_forwards};
+use crate::{
+    Answer, Census, Count, Error, Limit, Limits, Listing, Random, Solution, Solutions, Solver,
+};
+
+/// About how long a quick search goes on without a time limit.
+const QUICK_SECONDS: f64 = 0.5;
 
 /// Solves water jugs, and gives the first shortest solution in the order of fills, drops, then
 /// pours by receiving jug and by source.
 ///
 /// Two jugs that start empty, with a target in either or in one, take no time at any capacity.
-/// Otherwise memory follows the states that can be reached.
+/// Otherwise memory follows the states that can be reached, until a batch has repaid a table of every
+/// state's distance.
 ///
 /// ```
 /// use fewest::jugs::{JugSolver, Jugs, Target};
@@ -25,42 +38,118 @@ use crate::{Answer, Census, Count, Error, Limits, Listing, Random, Solution, Sol
 /// assert_eq!(solver.distance(&start, &Limits::new())?.solved().unwrap(), 79_996);
 /// # Ok::<(), fewest::Error>(())
 /// ```
-#[derive(Clone, Debug)]
-pub struct JugSolver(Jugs);
+#[derive(Clone)]
+pub struct JugSolver {
+    ladder: Arc<Ladder<JugTiers>>,
+}
 
 impl JugSolver {
     /// A solver for these jugs.
     pub fn new(jugs: Jugs) -> Self {
-        Self(jugs)
+        Self { ladder: Arc::new(Ladder::new(JugTiers(jugs))) }
     }
 
-    /// Every shortest solution, if arithmetic applies.
-    fn by_arithmetic(
+    /// Answers from every shortest solution where arithmetic gives them, from the table where there
+    /// is one, and otherwise by a search that counts towards the table.
+    fn ask<T>(
         &self,
         start: &Amounts,
+        by_arithmetic: impl FnOnce(Vec<Solution<JugMove>>) -> T,
+        look_up: impl FnOnce(&Exact<SmallJugs>, &[u64; 1]) -> Result<T, Halt>,
+        search: impl FnOnce() -> Result<T, Halt>,
         watch: &Watch<'_>,
-    ) -> Result<Option<Vec<Solution<JugMove>>>, Halt> {
-        require_plausible(&self.0, &self.0.amounts(start.levels())?)?;
-        let Some(solutions) = arithmetic::solutions(&self.0, start) else { return Ok(None) };
-        watch.tell_method("arithmetic on the two capacities");
-        watch.admit(solutions[0].length())?;
-        Ok(Some(solutions))
+    ) -> Result<T, Halt> {
+        let jugs = self.puzzle();
+        require_plausible(jugs, &jugs.amounts(start.levels())?)?;
+        if let Some(solutions) = arithmetic::solutions(jugs, start) {
+            watch.tell_method("arithmetic on the two capacities");
+            watch.admit(solutions[0].length())?;
+            return Ok(by_arithmetic(solutions));
+        }
+        if let Some(exact) = self.ladder.first_rung(watch)?.tier() {
+            return look_up(exact, &exact.puzzle().pack(start));
+        }
+        watch.tell_method("breadth-first search");
+        let found = search();
+        self.ladder.record(watch.nodes() as f64 * self.ladder.tiers().seconds_per_node());
+        found
     }
 
+    /// A search gives up after `most_nodes`.
     fn first_solution(
         &self,
         start: &Amounts,
+        most_nodes: usize,
         watch: &Watch<'_>,
     ) -> Result<Solution<JugMove>, Halt> {
-        if let Some(mut solutions) = self.by_arithmetic(start, watch)? {
-            return Ok(solutions.swap_remove(0));
-        }
-        watch.tell_method("breadth-first search");
-        let moves = with_words!(packing(&self.0).words, WORDS => {
-            let compact = Compact::<WORDS>::new(&self.0);
-            breadth_first_moves(&compact, &compact.pack(start), watch)?
-        });
-        Ok(Solution::replay(&self.0, start, moves)?)
+        self.ask(
+            start,
+            |mut all| all.swap_remove(0),
+            |exact, packed| self.replay(start, exact.first_solution(packed, watch)?, watch),
+            || self.search(start, most_nodes, watch),
+            watch,
+        )
+    }
+
+    fn search(
+        &self,
+        start: &Amounts,
+        most_nodes: usize,
+        watch: &Watch<'_>,
+    ) -> Result<Solution<JugMove>, Halt> {
+        let jugs = self.puzzle();
+        let moves = with_words!(packing(jugs).words, WORDS => first_by_search::<WORDS>(jugs, start, most_nodes, watch))?;
+        self.replay(start, moves, watch)
+    }
+
+    fn replay(
+        &self,
+        start: &Amounts,
+        moves: Vec<JugMove>,
+        watch: &Watch<'_>,
+    ) -> Result<Solution<JugMove>, Halt> {
+        watch.conclude(Solution::replay(self.puzzle(), start, moves)?)?.proved()
+    }
+
+    fn search_all(&self, start: &Amounts, watch: &Watch<'_>) -> Result<Solutions<JugMove>, Halt> {
+        let jugs = self.puzzle();
+        with_words!(packing(jugs).words, WORDS => all_by_search::<WORDS>(jugs, start, watch))
+    }
+}
+
+fn first_by_search<const WORDS: usize>(
+    jugs: &Jugs,
+    start: &Amounts,
+    most_nodes: usize,
+    watch: &Watch<'_>,
+) -> Result<Vec<JugMove>, Halt> {
+    let compact = Compact::<WORDS>::new(jugs);
+    let moves = breadth_first_within(&compact, &compact.pack(start), most_nodes, watch)?;
+    Ok(moves.ok_or_else(|| watch.stopped(Limit::Effort))?)
+}
+
+fn all_by_search<const WORDS: usize>(
+    jugs: &Jugs,
+    start: &Amounts,
+    watch: &Watch<'_>,
+) -> Result<Solutions<JugMove>, Halt> {
+    let compact = Compact::<WORDS>::new(jugs);
+    every_path(&compact, &compact.pack(start), |_, _| Ok(0), None, watch)
+}
+
+fn census<const WORDS: usize>(
+    jugs: &Jugs,
+    start: &Amounts,
+    watch: &Watch<'_>,
+) -> Result<Census<Amounts>, Error> {
+    let compact = Compact::<WORDS>::new(jugs);
+    let census = hashed_census(&compact, vec![compact.pack(start)], watch)?;
+    Ok(census.map(|state| compact.unpack(&state)))
+}
+
+impl fmt::Debug for JugSolver {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("JugSolver").field(self.puzzle()).finish()
     }
 }
 
@@ -68,26 +157,57 @@ impl Solver for JugSolver {
     type Puzzle = Jugs;
 
     fn puzzle(&self) -> &Jugs {
-        &self.0
+        &self.ladder.tiers().0
     }
 
     fn solve(&self, start: &Amounts, limits: &Limits) -> Answer<Solution<JugMove>> {
-        settle(self.first_solution(start, &Watch::start(limits)))
+        settle(self.first_solution(start, usize::MAX, &Watch::start(limits)))
+    }
+
+    /// Where a brief search, or one until the time limit, finds no solution, it settles for one that
+    /// uses only two of the jugs. Where there is none of those, it searches to the end.
+    fn solve_quickly(&self, start: &Amounts, limits: &Limits) -> Answer<Solution<JugMove>> {
+        let start = &self.puzzle().amounts(start.levels())?;
+        let Some(fallback) = by_best_pair(self.puzzle(), start) else {
+            return self.solve(start, limits);
+        };
+        let watch = Watch::start(limits);
+        let brief = (QUICK_SECONDS / self.ladder.tiers().seconds_per_node()) as usize;
+        match self.first_solution(start, watch.time_left().map_or(brief, |_| usize::MAX), &watch) {
+            Err(halt @ Halt::Stopped(_)) if !halt.is(Limit::Moves) => {
+                watch.tell_method("arithmetic on the best pair of jugs");
+                watch.conclude(fallback)
+            }
+            found => settle(found),
+        }
+    }
+
+    fn distance(&self, start: &Amounts, limits: &Limits) -> Answer<Count> {
+        let watch = &Watch::start(limits);
+        settle(self.ask(
+            start,
+            |all| all[0].length().clone(),
+            |exact, packed| exact.distance(packed, watch).map(Count::from),
+            || Ok(self.search(start, usize::MAX, watch)?.length().clone()),
+            watch,
+        ))
     }
 
     fn solutions(&self, start: &Amounts, limits: &Limits) -> Answer<Solutions<JugMove>> {
-        let watch = Watch::start(limits);
-        settle(self.by_arithmetic(start, &watch).and_then(|listed| match listed {
-            Some(listed) => Ok(Solutions::listed(listed)),
-            None => with_words!(packing(&self.0).words, WORDS => {
-                let compact = Compact::<WORDS>::new(&self.0);
-                every_path(&compact, &compact.pack(start), |_, _| Ok(0), None, &watch)
-            }),
-        }))
+        let watch = &Watch::start(limits);
+        let look_up = |exact: &Exact<_>, packed: &_| exact.solutions(packed, watch);
+        settle(self.ask(start, Solutions::listed, look_up, || self.search_all(start, watch), watch))
     }
 
     fn first_moves(&self, start: &Amounts, limits: &Limits) -> Answer<Vec<JugMove>> {
-        Ok(self.solutions(start, limits)?.map(|solutions| solutions.first_moves()))
+        let watch = &Watch::start(limits);
+        settle(self.ask(
+            start,
+            |all| Solutions::listed(all).first_moves(),
+            |exact, packed| exact.first_moves(packed, watch),
+            || Ok(self.search_all(start, watch)?.first_moves()),
+            watch,
+        ))
     }
 
     fn first_moves_at(
@@ -96,7 +216,11 @@ impl Solver for JugSolver {
         distance: &Count,
         limits: &Limits,
     ) -> Answer<Vec<JugMove>> {
-        Ok(self.solutions_at(start, distance, limits)?.map(|solutions| solutions.first_moves()))
+        settle(
+            self.first_moves(start, limits)?
+                .proved()
+                .map_err(|halt| halt.with_bound(distance.clone())),
+        )
     }
 
     /// Any amounts may be a start, whether or not `like` reaches them.
@@ -108,12 +232,12 @@ impl Solver for JugSolver {
         limits: &Limits,
     ) -> Answer<Listing<Amounts>> {
         let Some(all) =
-            MixedRadix::new(self.0.capacities.iter().map(|capacity| capacity + 1), most)
+            MixedRadix::new(self.puzzle().capacities.iter().map(|capacity| capacity + 1), most)
         else {
             return settle(Ok(None));
         };
         let states = (0..all.size()).map(|rank| Amounts(all.digits(rank).collect()));
-        settle(list_forwards(&self.0, states, distance, most, &Watch::start(limits)))
+        settle(list_forwards(self.puzzle(), states, distance, most, &Watch::start(limits)))
     }
 
     fn draw(
@@ -123,17 +247,15 @@ impl Solver for JugSolver {
         random: &mut Random,
         limits: &Limits,
     ) -> Answer<Amounts> {
-        let state =
-            Amounts(self.0.capacities.iter().map(|capacity| random.below(capacity + 1)).collect());
+        let state = Amounts(
+            self.puzzle().capacities.iter().map(|capacity| random.below(capacity + 1)).collect(),
+        );
         Ok(self.distance(&state, limits)?.map(|_| state))
     }
 
     fn census(&self, start: &Amounts, limits: &Limits) -> Result<Census<Amounts>, Error> {
-        let start = self.0.amounts(start.levels())?;
-        with_words!(packing(&self.0).words, WORDS => {
-            let compact = Compact::<WORDS>::new(&self.0);
-            let census = hashed_census(&compact, vec![compact.pack(&start)], &Watch::start(limits))?;
-            Ok(census.map(|state| compact.unpack(&state)))
-        })
+        let jugs = self.puzzle();
+        let start = jugs.amounts(start.levels())?;
+        with_words!(packing(jugs).words, WORDS => census::<WORDS>(jugs, &start, &Watch::start(limits)))
     }
 }
