@@ -15,7 +15,7 @@ const MOMENT_SECONDS: f64 = 0.5;
 pub(super) type TileLadder = Ladder<TileTiers>;
 
 pub(super) struct TileTiers {
-    plans: Vec<TierPlan>,
+    pub(super) plans: Vec<TierPlan>,
     cache: Option<Cache>,
 }
 

@@ -4,13 +4,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::automaton::{Automaton, PRUNED, first_state};
+use super::ladder::{TileLadder, TileTiers};
 use super::pattern::{Layout, PatternTable, View, partitions, sizes_for};
 use super::proof::Problem;
 use super::symmetry::Frame;
-use super::tier::{Tier, plans};
+use super::tier::{MOST_VIEWS, Tier, TierPlan, plans};
 use super::{Board, Direction, Goal, Shape};
 use crate::runtime::Watch;
-use crate::search::deepening::{Ending, Guide, Guided, Round};
+use crate::search::deepening::{Deepening, Ending, Guide, Guided, Round, Wanted};
 use crate::{Limits, Random};
 
 /// Boards in the order in which plain search meets them, with the first shortest way to each.
@@ -147,8 +148,7 @@ fn tables_threads_and_pruning_change_neither_length_nor_solution() {
     let limits = Limits::new().with_threads(2);
     for (shape, kind, steps, tiers) in cases {
         let goal = goal(shape, kind);
-        let make =
-            |plan: &super::tier::TierPlan| plan.make(None, None, &Watch::start(&limits)).unwrap();
+        let make = |plan: &TierPlan| plan.make(None, None, &Watch::start(&limits)).unwrap();
         let tiers: Vec<_> = plans(&goal).iter().take(tiers).map(make).collect();
         let mut longest = 0;
         for board in (0..8).map(|seed| scramble(&goal, steps, seed)) {
@@ -162,4 +162,47 @@ fn tables_threads_and_pruning_change_neither_length_nor_solution() {
         }
         assert!(longest > 31, "no {shape} solution is longer than a node remembers");
     }
+}
+
+/// A 4x3 board with the tiers of a 5x5 in small: one partition, and then a collection.
+#[test]
+fn a_batch_climbs_to_the_top_tier_and_keeps_its_solutions() {
+    let goal = goal("4x3", Goal::BlankLast);
+    let mut tiers = TileTiers::new(&goal, None);
+    tiers.plans = vec![TierPlan::new(&goal, 0, 3, 1), TierPlan::new(&goal, 1, 4, 6)];
+    let ladder = TileLadder::new(tiers);
+    let limits = Limits::new().with_threads(2);
+    let mut levels = Vec::new();
+    for board in (0..40).map(|seed| scramble(&goal, 3000, seed)) {
+        let problem = Problem::new(&board, &goal);
+        let watch = Watch::start(&limits);
+        let moves = Deepening::new(&problem, &ladder, Wanted::First, &watch).shortest().unwrap();
+        assert_eq!(moves, solve_with(None, &board, &goal, 1), "{board}");
+        levels.push(ladder.rung().tier().map(|tier| tier.level));
+    }
+    assert!(ladder.is_at_top() && levels[levels.len() - 5] == Some(1), "{levels:?}");
+}
+
+#[test]
+fn selected_views_make_smaller_trees_with_the_same_solution() {
+    let goal = goal("4x3", Goal::BlankLast);
+    let limits = Limits::new().with_threads(2);
+    let watch = Watch::start(&limits);
+    let tier = TierPlan::new(&goal, 0, 3, 8).make(None, None, &watch).unwrap();
+    assert!(tier.views.len() > MOST_VIEWS);
+    let mut nodes_before = 0;
+    let mut nodes_after = 0;
+    for board in (0..12).map(|seed| scramble(&goal, 3000, seed)) {
+        let first = solve_with(None, &board, &goal, 1);
+        let problem = Problem::new(&board, &goal);
+        let mut guide = problem.guide(Some(&tier), &watch).unwrap();
+        let last = Round::within(first.len() as u64, u64::MAX, &watch);
+        let failing = Round { bound: last.bound - 2, ..last };
+        nodes_before += guide.iterate(failing).unwrap().nodes;
+        // Only an iteration that is expected to be large is worth a selection.
+        let ending = guide.iterate(Round { expected: 5_000_000, ..last }).unwrap().ending;
+        assert!(matches!(ending, Ending::Found(moves) if moves == first), "{board}");
+        nodes_after += guide.iterate(failing).unwrap().nodes;
+    }
+    assert!(nodes_after < nodes_before, "{nodes_after} nodes after {nodes_before}");
 }

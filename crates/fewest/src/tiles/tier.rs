@@ -64,14 +64,7 @@ pub(super) struct Tier {
 pub(super) fn plans(goal: &Board) -> Vec<TierPlan> {
     let frame = Frame::of(goal);
     let tiles = goal.shape().cells() - 1;
-    let plan = |level, largest, wanted| TierPlan {
-        level,
-        goal: goal.clone(),
-        frame,
-        sizes: sizes_for(frame, largest),
-        wanted,
-        details: OnceLock::new(),
-    };
+    let plan = |level, largest, wanted| TierPlan::new(goal, level, largest, wanted);
     if frame.shape.is_line() || frame.shape.cells() > MOST_CELLS {
         return Vec::new();
     }
@@ -92,6 +85,19 @@ pub(super) fn plans(goal: &Board) -> Vec<TierPlan> {
 }
 
 impl TierPlan {
+    /// A tier of up to `wanted` partitions into patterns of at most `largest` tiles.
+    pub(super) fn new(goal: &Board, level: usize, largest: usize, wanted: usize) -> Self {
+        let frame = Frame::of(goal);
+        Self {
+            level,
+            goal: goal.clone(),
+            frame,
+            sizes: sizes_for(frame, largest),
+            wanted,
+            details: OnceLock::new(),
+        }
+    }
+
     fn details(&self) -> &Details {
         self.details.get_or_init(|| {
             let partitions = partitions(self.frame, &self.sizes, self.wanted);

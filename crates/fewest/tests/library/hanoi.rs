@@ -1,7 +1,7 @@
 //! The Hanoi solver against plain search.
 
 use fewest::hanoi::{Hanoi, HanoiSolver, Towers, Variant};
-use fewest::{Limits, Solver};
+use fewest::{Limits, Random, Solver};
 use proptest::prelude::*;
 
 use crate::oracle::{assert_sound, least_cost, proved, seeded};
@@ -12,6 +12,10 @@ fn towers(places: impl Iterator<Item = usize>, pegs: usize) -> Towers {
     let mut stacks = vec![Vec::new(); pegs];
     places.zip(1..).for_each(|(peg, disc)| stacks[peg % pegs].push(disc));
     Towers::new(stacks).unwrap()
+}
+
+pub(crate) fn random_towers(discs: usize, pegs: usize, random: &mut Random) -> Towers {
+    towers((0..discs).map(|_| random.below(pegs as u64) as usize), pegs)
 }
 
 /// Small puzzles of every variant between any two states, with the start.
@@ -110,7 +114,7 @@ fn search_with_additive_tables_matches_a_search_from_both_ends() {
     for (seed, (discs, pegs, variant)) in
         (0..).zip([(11, 4, 0), (10, 4, 1), (10, 4, 2), (9, 5, 0), (12, 3, 2)])
     {
-        let mut random = fewest::Random::new(seed, 0);
+        let mut random = Random::new(seed, 0);
         let mut state = || towers((0..discs).map(|_| random.below(60) as usize), pegs);
         let (hanoi, start) = (Hanoi::new(VARIANTS[variant]).with_goal(state()), state());
         let plain = proved(fewest::search::bidirectional(&hanoi, &start, &Limits::new())).unwrap();

@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use fewest::search::{a_star, bidirectional, breadth_first, ida_star};
 use fewest::tiles::{Board, Direction, TileSolver, Tiles};
-use fewest::{Answer, Cancel, Event, Limit, Limits, Outcome, Solution, Solver, batch};
+use fewest::{
+    Answer, Cancel, Error, Event, Limit, Limits, Outcome, Puzzle, Search, Solution, Solver, batch,
+};
 
 use crate::oracle::{proved, stopped};
 use crate::tiles::random_board;
@@ -136,4 +138,35 @@ fn a_start_that_runs_out_of_memory_beside_another_is_tried_again_alone() {
     })
     .unwrap();
     assert_eq!((solved, calls.into_inner()), (2, 4));
+}
+
+/// A line of `length` steps, each of which can be taken in `ways` ways.
+struct Corridor {
+    length: u32,
+    ways: u32,
+}
+
+impl Puzzle for Corridor {
+    type State = u32;
+    type Move = u32;
+
+    fn successors(&self, &place: &u32, mut visit: impl FnMut(u32, u32)) -> Result<(), Error> {
+        (0..self.ways).for_each(|way| visit(way, place + 1));
+        Ok(())
+    }
+
+    fn is_goal(&self, &place: &u32) -> bool {
+        place == self.length
+    }
+}
+
+#[test]
+fn counting_keeps_only_the_counts_that_it_needs_and_books_every_move() {
+    let count = |length, ways| {
+        Search::new(Corridor { length, ways }).solutions(&0, &Limits::new().with_memory(5_000_000))
+    };
+    // All its counts together take 14 MB.
+    let digits = proved(count(15_000, 2)).unwrap().count().to_string();
+    assert_eq!((digits.len(), &digits[..6]), (4516, "281796"));
+    assert_eq!(stopped(count(1_000, 1_000)).reason(), Limit::Memory);
 }

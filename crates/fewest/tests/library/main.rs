@@ -1,15 +1,19 @@
 //! Tests of the library through its public interface. One binary, so that it links once.
 
+mod batches;
 mod census;
 mod engine;
 mod fuzz;
+mod generated;
 mod hanoi;
 mod jugs;
 mod language;
 mod limits;
 mod naive_rules;
 mod oracle;
+mod own_solver;
 mod psvn;
+mod quick;
 mod reading;
 mod tables;
 mod tiles;

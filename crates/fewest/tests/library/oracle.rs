@@ -2,9 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::fmt::Debug;
+use std::sync::{Arc, Mutex};
 
 use fewest::rules::{RuleSolver, Rules};
-use fewest::{Answer, Limits, Notation, Outcome, Puzzle, Solution, Solver, StateOf, Stopped};
+use fewest::{
+    Answer, Event, Limits, Notation, Outcome, Puzzle, Solution, Solver, StateOf, Stopped,
+};
 use proptest::test_runner::{Config, RngSeed};
 
 pub(crate) fn seeded(cases: u32) -> Config {
@@ -116,4 +119,16 @@ pub(crate) fn example(name: &str, settings: &[(&str, &str)]) -> RuleSolver {
 pub(crate) fn example_text(name: &str) -> String {
     std::fs::read_to_string(format!("{}/../../examples/{name}.rules", env!("CARGO_MANIFEST_DIR")))
         .unwrap()
+}
+
+/// These limits with an observer, and the methods that it has been told.
+pub(crate) fn methods(limits: Limits) -> (Limits, Arc<Mutex<Vec<String>>>) {
+    let heard = Arc::new(Mutex::new(Vec::new()));
+    let record = Arc::clone(&heard);
+    let observer = move |event: Event<'_>| {
+        if let Event::Method(method) = event {
+            record.lock().unwrap().push(method.to_owned());
+        }
+    };
+    (limits.with_observer(observer), heard)
 }
