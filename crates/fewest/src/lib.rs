@@ -1,9 +1,9 @@
 //! Finds the shortest solution to a puzzle, and proves that none is shorter.
 //!
 //! Each built-in puzzle has a module with its rules and its [`Solver`]. For a puzzle of your own,
-//! implement [`Puzzle`] and hand it to [`Search`]. Every question takes [`Limits`] and ends in an
-//! [`Outcome`]. A front end that serves every puzzle builds on [`request`]. The library never
-//! prints, exits or reads the environment.
+//! implement [`Puzzle`] and hand it to [`Search`], or to [`BothEnds`] if it is [`Reversible`].
+//! Every question takes [`Limits`] and ends in an [`Outcome`]. A front end that serves every puzzle
+//! builds on [`request`]. The library never prints, exits or reads the environment.
 //!
 //! ```
 //! use fewest::tiles::{TileSolver, Tiles};
