@@ -1,9 +1,9 @@
-//! What the process contributes to a run: its memory, cores, cache folder and Ctrl-C.
+//! What the process contributes to a run: its memory, cores, cache folder and signals.
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
-use std::{env, process, thread};
+use std::time::Instant;
+use std::{env, thread};
 
 use etcetera::BaseStrategy;
 use fewest::tiles::{TileSolver, Tiles};
@@ -11,9 +11,10 @@ use fewest::{Cache, Cancel, Limits};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::arguments::Common;
-use crate::exit::{Exit, tell};
+use crate::exit::tell;
 use crate::output::Output;
 use crate::progress::Progress;
+use crate::system::signals;
 
 /// What the program, its buffers and each thread take besides searches and tables.
 const OWN_BYTES: u64 = 6_000_000;
@@ -33,7 +34,8 @@ pub(crate) struct Context {
 
 impl Context {
     pub(crate) fn new(options: &Common) -> Self {
-        let (cancel, progress) = (cancel_on_interrupt(), Arc::new(Progress::new(options.stats)));
+        let cancel = signals::cancel_on_signal();
+        let progress = Arc::new(Progress::new(options.stats));
         let threads =
             options.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
         let memory = options.memory_limit.unwrap_or_else(default_memory);
@@ -85,19 +87,6 @@ impl Context {
             ));
         }
     }
-}
-
-fn cancel_on_interrupt() -> Cancel {
-    let cancel = Cancel::new();
-    let switch = cancel.clone();
-    // Without a handler Ctrl-C still ends the process, only with no lower bound.
-    let _ = ctrlc::set_handler(move || {
-        switch.cancel();
-        // A search stops well within this, but a thread that waits on a pipe never would.
-        thread::sleep(Duration::from_secs(1));
-        process::exit(Exit::Interrupted.code().into());
-    });
-    cancel
 }
 
 fn cache_folder() -> Option<PathBuf> {

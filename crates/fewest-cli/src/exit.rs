@@ -7,6 +7,7 @@ use fewest::request::{Report, Status};
 use fewest::{Error, ErrorKind, Limit};
 
 use crate::flags::flag;
+use crate::system::signals;
 
 /// What a testlib checker exits with when the fault is not the contestant's.
 pub(crate) const TESTLIB_FAIL: u8 = 3;
@@ -31,7 +32,7 @@ impl Exit {
             Self::BadInput => 2,
             Self::Stopped => 3,
             Self::Fault => 4,
-            Self::Interrupted => 130,
+            Self::Interrupted => signals::exit_code(),
         }
     }
 
@@ -68,7 +69,7 @@ impl From<Exit> for ExitCode {
 #[derive(Debug)]
 pub(crate) enum Failure {
     Message(Exit, String),
-    /// The reader has gone, or the user pressed Ctrl-C while we wrote. There is nothing to say.
+    /// The reader has gone, or a signal came while we wrote. There is nothing to say.
     Quiet(Exit),
 }
 
@@ -81,6 +82,13 @@ impl Failure {
         move |error| {
             let exit = Exit::of_status(Status::Error(error.kind()));
             Self::Message(exit, format!("{name}: {}", error.text(flag)))
+        }
+    }
+
+    pub(crate) fn with_exit(self, exit: Exit) -> Self {
+        match self {
+            Self::Message(_, message) => Self::Message(exit, message),
+            Self::Quiet(_) => Self::Quiet(exit),
         }
     }
 

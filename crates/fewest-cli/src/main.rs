@@ -11,6 +11,7 @@ mod output;
 mod problems;
 mod progress;
 mod render;
+mod system;
 mod tables;
 mod verbs;
 
@@ -53,7 +54,11 @@ fn run(command: &Command) -> ExitCode {
 
 fn in_context(common: &Common, work: impl FnOnce(&Context) -> Result<Exit, Failure>) -> ExitCode {
     let context = Context::new(common);
-    let result = work(&context);
+    let mut result = work(&context);
+    // After a hang-up, writing to the terminal fails. The signal is then the cause to report.
+    if context.is_interrupted() && matches!(result, Err(Failure::Message(Exit::Fault, _))) {
+        result = result.map_err(|failure| failure.with_exit(Exit::Interrupted));
+    }
     context.finish();
     conclude(result, common.json)
 }

@@ -15,11 +15,24 @@ pub(crate) struct Output<'a> {
     is_terminal: bool,
     progress: &'a Progress,
     cancel: &'a Cancel,
+    /// Whether an interrupt ends the writing of a long result.
+    heeds_interrupt: bool,
 }
 
 impl<'a> Output<'a> {
     pub(crate) fn new(progress: &'a Progress, cancel: &'a Cancel) -> Self {
-        Self { text: String::new(), is_terminal: io::stdout().is_terminal(), progress, cancel }
+        Self {
+            text: String::new(),
+            is_terminal: io::stdout().is_terminal(),
+            progress,
+            cancel,
+            heeds_interrupt: true,
+        }
+    }
+
+    /// Lets the results that an interrupt has brought out be written whole.
+    pub(crate) fn outlast_interrupt(&mut self) {
+        self.heeds_interrupt = false;
     }
 
     pub(crate) fn is_terminal(&self) -> bool {
@@ -64,6 +77,9 @@ impl Sink for Output<'_> {
             return Ok(());
         }
         self.flush()?;
-        if self.cancel.is_cancelled() { Err(io::ErrorKind::Interrupted.into()) } else { Ok(()) }
+        if self.heeds_interrupt && self.cancel.is_cancelled() {
+            return Err(io::ErrorKind::Interrupted.into());
+        }
+        Ok(())
     }
 }

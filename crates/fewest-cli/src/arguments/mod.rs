@@ -18,7 +18,8 @@ const EXAMPLES: &str = "Examples:
   fewest solve jugs 3 5 --target 4
   fewest solve hanoi 64 --length-only
 
-Exit codes: 0 solved, 1 unsolvable or wrong, 2 bad input, 3 stopped at a limit, 4 fault, 130 Ctrl-C.";
+Exit codes: 0 solved, 1 unsolvable or wrong, 2 bad input, 3 stopped at a limit, 4 fault,
+128 plus the signal after an interrupt (130 for Ctrl-C).";
 
 /// Finds the shortest solution to a puzzle, and proves that none is shorter
 #[derive(Parser)]

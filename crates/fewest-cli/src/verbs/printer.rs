@@ -59,10 +59,20 @@ impl<'a> Printer<'a> {
                 break;
             }
             self.exit = self.exit.max(Exit::of_status(report.status));
+            if self.is_cut_short(&report) {
+                self.exit = Exit::Interrupted;
+                self.output.outlast_interrupt();
+            }
             self.print_one(report)?;
             self.output.spill()?;
         }
         Ok(self.output.flush()?)
+    }
+
+    /// Whether an interrupt ended the work on this report. A solver then gives its best so far.
+    fn is_cut_short(&self, report: &Report) -> bool {
+        matches!(report.status, Status::Unproved | Status::Stopped(_))
+            && self.context.is_interrupted()
     }
 
     fn print_one(&mut self, mut report: Report) -> Result<(), Failure> {

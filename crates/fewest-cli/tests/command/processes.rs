@@ -45,21 +45,44 @@ fn each_line_of_a_pipe_is_answered_before_the_next_is_sent() {
 }
 
 #[test]
-fn ctrl_c_prints_the_lower_bound() {
+fn a_closed_pipe_keeps_the_verdict() {
+    let shell = Shell::new();
+    shell.write("boards", "213456780\n");
+    for line in ["check tiles 123406758 --moves uuu", "solve tiles --input boards"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let status = shell.command(&format!("exec fewest {line}")).stdout(writer).status().unwrap();
+        assert_eq!(status.code(), Some(1), "{line}");
+    }
+}
+
+/// Sends signals to a proof that would never end, once it has said so.
+fn interrupted(before: &str, signals: &[&str]) -> (Option<i32>, serde_json::Value) {
     let shell = Shell::new();
     let board = shell.run("fewest generate tiles --size 7x7 --seed 1").out;
-    let mut command = shell.command(&format!("exec fewest solve tiles '{board}' --json"));
+    let mut command = shell.command(&format!("{before} exec fewest solve tiles '{board}' --json"));
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let note = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
     assert!(note.contains("--quick"));
-    shell.run(&format!("kill -INT {}", child.id()));
+    for signal in signals {
+        shell.run(&format!("kill -{signal} {}", child.id()));
+    }
     let output = child.wait_with_output().unwrap();
-    let object: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-    assert!(
-        output.status.code() == Some(130)
-            && object["reason"] == "interrupt"
-            && object["lower_bound"].as_u64() > Some(100)
-    );
+    (output.status.code(), serde_json::from_slice(&output.stdout).unwrap())
+}
+
+#[test]
+fn a_signal_prints_the_lower_bound_and_exits_with_its_number() {
+    for (signal, expected) in [("INT", 130), ("TERM", 143), ("HUP", 129)] {
+        let (code, object) = interrupted("", &[signal]);
+        assert_eq!(code, Some(expected));
+        assert!(object["reason"] == "interrupt" && object["lower_bound"].as_u64() > Some(100));
+    }
+}
+
+#[test]
+fn an_ignored_signal_stays_ignored() {
+    assert_eq!(interrupted("trap '' HUP;", &["HUP", "TERM"]).0, Some(143));
 }
 
 #[test]

@@ -1,0 +1,3 @@
+//! What the operating system allows the process, and how it interrupts it.
+
+pub(crate) mod signals;
