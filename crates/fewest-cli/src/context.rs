@@ -8,20 +8,12 @@ use std::{env, thread};
 use etcetera::BaseStrategy;
 use fewest::tiles::{TileSolver, Tiles};
 use fewest::{Cache, Cancel, Limits};
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::arguments::Common;
 use crate::exit::tell;
 use crate::output::Output;
 use crate::progress::Progress;
-use crate::system::signals;
-
-/// What the program, its buffers and each thread take besides searches and tables.
-const OWN_BYTES: u64 = 6_000_000;
-const BYTES_PER_THREAD: u64 = 1_000_000;
-/// The allocator keeps some of what a search has freed.
-const BOOKABLE_SHARE: f64 = 0.92;
-const DEFAULT_MEMORY_SHARE: f64 = 0.7;
+use crate::system::{memory, signals};
 
 pub(crate) struct Context {
     pub(crate) limits: Limits,
@@ -34,20 +26,15 @@ pub(crate) struct Context {
 
 impl Context {
     pub(crate) fn new(options: &Common) -> Self {
-        let cancel = signals::cancel_on_signal();
-        let progress = Arc::new(Progress::new(options.stats));
         let threads =
             options.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
-        let memory = options.memory_limit.unwrap_or_else(default_memory);
-        // Under a tight limit, threads give way before the search does.
-        let threads =
-            threads.min((memory / 8 / BYTES_PER_THREAD).try_into().unwrap_or(usize::MAX)).max(1);
-        let bookable = memory.saturating_sub(OWN_BYTES + threads as u64 * BYTES_PER_THREAD) as f64
-            * BOOKABLE_SHARE;
+        let allowance = memory::allowance(options.memory_limit, threads);
+        let cancel = signals::cancel_on_signal();
+        let progress = Arc::new(Progress::new(options.stats));
         let observer = Arc::clone(&progress);
         let mut limits = Limits::new()
-            .with_threads(threads)
-            .with_memory(bookable as u64)
+            .with_threads(allowance.threads)
+            .with_memory(allowance.bytes)
             .with_max_moves(options.max_moves.unwrap_or(u64::MAX))
             .with_cancel(cancel.clone())
             .with_observer(move |event| observer.observe(event));
@@ -94,21 +81,4 @@ fn cache_folder() -> Option<PathBuf> {
     let usual =
         || Some(etcetera::base_strategy::choose_native_strategy().ok()?.cache_dir().join("fewest"));
     chosen.map(PathBuf::from).or_else(usual)
-}
-
-/// A share of the memory that is available, or of the process's own control group if that is less.
-fn default_memory() -> u64 {
-    const IF_UNKNOWN: u64 = 2_000_000_000;
-    let Ok(mut system) = System::new() else { return IF_UNKNOWN };
-    system.refresh_memory();
-    let of_group = sysinfo::get_current_pid().ok().and_then(|process| {
-        let nothing = ProcessRefreshKind::nothing().without_tasks();
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[process]), false, nothing);
-        system.process(process)?.cgroup_limits()
-    });
-    let available =
-        Some(system.available_memory()).filter(|&bytes| bytes > 0).unwrap_or(IF_UNKNOWN);
-    let usable = of_group
-        .map_or(available, |group| available.min(group.total_memory.saturating_sub(group.rss)));
-    (usable as f64 * DEFAULT_MEMORY_SHARE) as u64
 }

@@ -124,3 +124,13 @@ fn damage_fails_verify_and_no_cache_touches_nothing() {
         4
     );
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_limit_on_the_address_space_is_a_memory_limit() {
+    for options in ["", "--memory-limit 1G --threads 4"] {
+        let search = "fewest solve jugs 99991 100003 100019 100043 --target 50000 --json";
+        let run = Shell::new().run(&format!("ulimit -v 90000; {search} {options}"));
+        assert!(run.code == 3 && run.objects()[0]["reason"] == "memory", "{run:?}");
+    }
+}
