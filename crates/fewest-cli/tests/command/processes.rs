@@ -134,3 +134,28 @@ fn a_limit_on_the_address_space_is_a_memory_limit() {
         assert!(run.code == 3 && run.objects()[0]["reason"] == "memory", "{run:?}");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_batch_of_very_short_lines_stays_under_the_memory_limit() {
+    const LINES: usize = 100_000;
+    let shell = Shell::new();
+    let line = "exec fewest solve jugs 1 --target 1 --input - --length-only --memory-limit 10M";
+    let mut child =
+        shell.command(line).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    let answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    std::thread::scope(|scope| {
+        scope.spawn(|| input.write_all("0\n".repeat(LINES).as_bytes()).unwrap());
+        assert_eq!(answers.take(LINES).count(), LINES);
+    });
+    // The open pipe keeps the process there to be measured.
+    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+    drop(input);
+    assert!(child.wait().unwrap().success());
+    assert!(
+        peak.trim_end_matches("kB").trim().parse::<u64>().unwrap() * 1024 < 10_000_000,
+        "{peak}"
+    );
+}

@@ -8,11 +8,13 @@ use super::Entry;
 use crate::Error;
 use crate::runtime::size_text;
 
-const BLOCK_BYTES: usize = 1 << 16;
+const BYTES_PER_READ: usize = 1 << 16;
+/// A line costs a batch some hundred bytes however short it is, so blocks are cut by lines too.
+const MOST_LINES_PER_BLOCK: usize = 1024;
 /// Reading goes on after an overlong line, unless that line seems to have no end.
 const MOST_SKIPPED_BYTES: usize = 200_000_000;
 
-/// The lines of `source`, in blocks: each block holds the lines that one read completed, so a
+/// The lines of `source`, in blocks: each block holds lines that one read completed, so a
 /// caller that answers each block before asking for the next keeps up with a pipe.
 ///
 /// UTF-8, UTF-16 and Windows-1252 are told apart, and lines may end in LF, CRLF or CR. A line of
@@ -21,6 +23,8 @@ pub fn read_lines(source: impl Read, longest: usize) -> impl Iterator<Item = Vec
     Lines {
         source: Some(source),
         encoding: Encoding::Unknown(Vec::new()),
+        unsplit: Vec::new(),
+        split_bytes: 0,
         longest,
         line: Vec::new(),
         line_bytes: 0,
@@ -76,6 +80,9 @@ struct Lines<Source> {
     /// None once reading has ended.
     source: Option<Source>,
     encoding: Encoding,
+    /// The bytes of the last read, and how many of them have gone into lines.
+    unsplit: Vec<u8>,
+    split_bytes: usize,
     longest: usize,
     line: Vec<u8>,
     /// The current line's full length. Only `longest` bytes of it are kept.
@@ -88,17 +95,9 @@ impl<Source: Read> Iterator for Lines<Source> {
     type Item = Vec<Entry<String>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let mut bytes = vec![0; BLOCK_BYTES];
+        self.source.as_ref()?;
         let mut lines = Vec::new();
-        let outcome = match self.source.as_mut()?.read(&mut bytes) {
-            Ok(length) => {
-                bytes.truncate(length);
-                let bytes = self.encoding.convert(bytes, length == 0);
-                self.split(&bytes, &mut lines).map(|()| length == 0)
-            }
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => Ok(false),
-            Err(error) => Err(Error::input(format!("cannot read the input: {error}"))),
-        };
+        let outcome = self.refill().and_then(|is_last| self.split(&mut lines).map(|()| is_last));
         match outcome {
             Ok(false) => return Some(lines),
             Ok(true) if self.line_bytes > 0 => self.end_line(&mut lines),
@@ -110,11 +109,30 @@ impl<Source: Read> Iterator for Lines<Source> {
     }
 }
 
-impl<Source> Lines<Source> {
-    fn split(&mut self, bytes: &[u8], lines: &mut Vec<Entry<String>>) -> Result<(), Error> {
-        for piece in bytes.split_inclusive(|&byte| byte == b'\n' || byte == b'\r') {
-            let ending = piece.last().filter(|&&byte| byte == b'\n' || byte == b'\r');
-            let follows_return = std::mem::replace(&mut self.after_return, ending == Some(&b'\r'));
+impl<Source: Read> Lines<Source> {
+    /// Reads once if nothing is left to split, and returns whether the input has ended.
+    fn refill(&mut self) -> Result<bool, Error> {
+        let is_used_up = self.split_bytes == self.unsplit.len();
+        let Some(source) = self.source.as_mut().filter(|_| is_used_up) else { return Ok(false) };
+        let mut bytes = vec![0; BYTES_PER_READ];
+        let length = match source.read(&mut bytes) {
+            Ok(length) => length,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(false),
+            Err(error) => return Err(Error::input(format!("cannot read the input: {error}"))),
+        };
+        bytes.truncate(length);
+        self.unsplit = self.encoding.convert(bytes, length == 0);
+        self.split_bytes = 0;
+        Ok(length == 0)
+    }
+
+    fn split(&mut self, lines: &mut Vec<Entry<String>>) -> Result<(), Error> {
+        let bytes = std::mem::take(&mut self.unsplit);
+        let is_ending = |byte: &u8| matches!(byte, b'\n' | b'\r');
+        for piece in bytes[self.split_bytes..].split_inclusive(is_ending) {
+            self.split_bytes += piece.len();
+            let ending = piece.last().copied().filter(is_ending);
+            let follows_return = std::mem::replace(&mut self.after_return, ending == Some(b'\r'));
             if follows_return && piece == b"\n" {
                 continue;
             }
@@ -122,7 +140,11 @@ impl<Source> Lines<Source> {
             if ending.is_some() {
                 self.end_line(lines);
             }
+            if lines.len() >= MOST_LINES_PER_BLOCK {
+                break;
+            }
         }
+        self.unsplit = bytes;
         Ok(())
     }
 
