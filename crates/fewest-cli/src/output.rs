@@ -3,6 +3,7 @@
 use std::fmt::{Display, Write as _};
 use std::io::{self, IsTerminal, Write};
 
+use anstream::{AutoStream, ColorChoice};
 use fewest::Cancel;
 use fewest::request::Sink;
 
@@ -58,7 +59,9 @@ impl<'a> Output<'a> {
         if self.is_terminal {
             self.progress.clear();
         }
-        let mut stdout = io::stdout().lock();
+        // A Windows console shows colour only once it is asked to, or through calls of its own.
+        let choice = if self.is_terminal { ColorChoice::Always } else { ColorChoice::AlwaysAnsi };
+        let mut stdout = AutoStream::new(io::stdout().lock(), choice);
         let written = stdout.write_all(self.text.as_bytes()).and_then(|()| stdout.flush());
         self.text.clear();
         written
