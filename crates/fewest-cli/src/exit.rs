@@ -150,6 +150,8 @@ fn print_json_error(message: &str) {
 }
 
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
+/// Messages quote arguments and file names, so their control characters are blanked.
 pub(crate) fn tell(line: impl std::fmt::Display) {
-    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+    let text = format!("{line}\n").replace(|mark: char| mark.is_control() && mark != '\n', " ");
+    let _ = io::stderr().write_all(text.as_bytes());
 }

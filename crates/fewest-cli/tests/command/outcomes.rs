@@ -210,3 +210,30 @@ fn reading_the_largest_tile_as_the_blank_is_noted() {
         assert!(Shell::new().run(line).err.contains("4 is read as the blank"), "{line}");
     }
 }
+
+#[test]
+fn control_characters_from_a_file_are_never_printed() {
+    let shell = Shell::new();
+    let red = "\u{1b}[31m\u{9b}\u{7f}a";
+    shell.write(
+        "a.psvn",
+        &format!("DOMAIN d 2 {red} b\n1\nd\nb => {red} LABEL {red}\nGOAL {red}\n"),
+    );
+    shell.write("starts", &format!("{red}: b\n{red}\nc{red}\n"));
+    shell.write("answers", r#"{"id": "\u001b\u009b", "start": "b", "moves": "\u001b[2J"}"#);
+    for line in [
+        "solve rules a.psvn --start b --show",
+        "solve rules a.psvn --input starts --hint",
+        "solve rules a.psvn --input starts --json",
+        "check rules a.psvn --input answers",
+        "check rules a.psvn --input answers --json",
+        "census rules a.psvn",
+        "generate rules a.psvn --number 2",
+    ] {
+        let printed = shell.run(&format!("fewest {line} 2>&1")).out;
+        let is_harmless = printed.chars().all(|mark| mark == '\n' || !mark.is_control());
+        assert!(is_harmless && !printed.is_empty(), "{line}: {printed:?}");
+    }
+    let round_trip = "fewest solve rules a.psvn --start b | fewest check rules a.psvn --start b";
+    assert_eq!(shell.run(&format!("{round_trip} --moves-file -")).code, 0);
+}

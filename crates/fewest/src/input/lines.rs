@@ -19,6 +19,7 @@ const MOST_SKIPPED_BYTES: usize = 200_000_000;
 ///
 /// UTF-8, UTF-16 and Windows-1252 are told apart, and lines may end in LF, CRLF or CR. A line of
 /// more than `longest` bytes is an error entry. Binary data is one too, and ends the reading.
+/// Other control characters than tab become visible stand-ins, so that printing the text is safe.
 pub fn read_lines(source: impl Read, longest: usize) -> impl Iterator<Item = Vec<Entry<String>>> {
     Lines {
         source: Some(source),
@@ -176,10 +177,25 @@ impl<Source: Read> Lines<Source> {
                 Ok(text) => text.into(),
                 Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0,
             };
-            lines.push(Entry::new(self.number, Ok(text.trim_end_matches('\u{1a}').to_owned())));
+            lines.push(Entry::new(self.number, Ok(harmless(text.trim_end_matches('\u{1a}')))));
         }
         self.line.clear();
         self.line_bytes = 0;
         self.number += 1;
     }
+}
+
+/// Everything that a file says may be printed, as a name or in a message, and a terminal would
+/// obey its escape codes.
+fn harmless(line: &str) -> String {
+    if line.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) {
+        return line.to_owned();
+    }
+    let stand_in = |mark: char| match mark {
+        '\u{1b}' => '\u{241b}',
+        _ if mark == '\t' || !mark.is_control() => mark,
+        _ if mark.is_whitespace() => ' ',
+        _ => char::REPLACEMENT_CHARACTER,
+    };
+    line.chars().map(stand_in).collect()
 }
