@@ -7,7 +7,7 @@ mod picture;
 mod preview;
 mod solution;
 
-pub(crate) use page::{census_page, solution_page};
+pub(crate) use page::page;
 pub(crate) use preview::{cut_to_preview, preview_note};
 
 use fewest::request::{Report, Status};

@@ -3,6 +3,7 @@
 mod census;
 mod check;
 mod generate;
+mod page;
 mod printer;
 mod puzzle;
 mod solve;

@@ -3,11 +3,11 @@
 use fewest::request::{Request, SolveRequest};
 
 use super::printer::Printer;
-use super::{puzzle, refuse_together};
+use super::{page, puzzle, refuse_together};
 use crate::arguments::{PuzzleArguments, Solve};
 use crate::context::Context;
 use crate::exit::{Exit, Failure};
-use crate::render::{Form, solution_page};
+use crate::render::Form;
 
 pub(crate) fn solve(arguments: &Solve, context: &Context) -> Result<Exit, Failure> {
     validate(arguments)?;
@@ -17,17 +17,14 @@ pub(crate) fn solve(arguments: &Solve, context: &Context) -> Result<Exit, Failur
     if let Some(path) = &arguments.input {
         return printer.each(&session, &request, path);
     }
-    let reports = Vec::from_iter(session.ask(&request, &context.limits)?);
-    if let (Some(path), [report]) = (&arguments.pictures.html, &reports[..]) {
-        solution_page(path, report)?;
-    }
-    printer.all(reports)
+    page::print_with_page(session.ask(&request, &context.limits)?, &arguments.pictures, printer)
 }
 
 fn validate(arguments: &Solve) -> Result<(), Failure> {
     if arguments.explain && !matches!(arguments.puzzle, PuzzleArguments::Hanoi(_)) {
         return Err(Failure::usage("--explain is only for hanoi"));
     }
+    page::validate(&arguments.pictures, &arguments.puzzle)?;
     let skip = ("--skip", arguments.skip.is_some());
     let take = ("--take", arguments.take.is_some());
     let length_only = ("--length-only", arguments.length_only);

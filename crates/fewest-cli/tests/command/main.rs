@@ -4,6 +4,7 @@
 mod docs;
 mod judge;
 mod outcomes;
+mod pages;
 mod processes;
 mod released;
 mod shell;

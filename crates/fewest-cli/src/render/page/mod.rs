@@ -2,23 +2,26 @@
 //!
 //! Users' text reaches the page only inside its JSON data, and the script adds it only as text.
 
-use std::fs;
-use std::path::Path;
-
-use fewest::request::{Finding, Position, Report, Scene};
+use fewest::request::{Finding, Layers, Position, Report, Scene};
 use serde_json::{Value, json};
 
 use super::census;
 use super::solution::Solved;
-use crate::exit::{Exit, Failure};
+use crate::exit::Failure;
 
 const MOST_MOVES: u64 = 10_000;
 const MOST_LAYERS: usize = 10_000;
 const LARGEST_DATA: usize = 10_000_000;
 
-/// Writes nothing for a report with no solution.
-pub(crate) fn solution_page(path: &Path, report: &Report) -> Result<(), Failure> {
-    let Some(solved) = Solved::of(report) else { return Ok(()) };
+/// The page for a report, if it has a solution or layers to show.
+pub(crate) fn page(report: &Report) -> Result<Option<String>, Failure> {
+    match &report.finding {
+        Finding::Layers(layers) => census_page(report, layers).map(Some),
+        _ => Solved::of(report).as_ref().map(solution_page).transpose(),
+    }
+}
+
+fn solution_page(solved: &Solved<'_>) -> Result<String, Failure> {
     let mut walk = solved.route.walk()?;
     let mut states = vec![walk.state()];
     let most = MOST_MOVES.min((LARGEST_DATA / states[0].len().max(1)) as u64);
@@ -42,7 +45,7 @@ pub(crate) fn solution_page(path: &Path, report: &Report) -> Result<(), Failure>
         "states": states,
     });
     let scripts = [include_str!("stages.js"), include_str!("player.js")];
-    write(path, include_str!("solution.html"), &scripts, &data)
+    Ok(assemble(include_str!("solution.html"), &scripts, &data))
 }
 
 /// What the page's script needs to draw states from their text.
@@ -62,8 +65,7 @@ fn stage(start: &Position) -> Value {
     }
 }
 
-pub(crate) fn census_page(path: &Path, report: &Report) -> Result<(), Failure> {
-    let Finding::Layers(census) = &report.finding else { return Ok(()) };
+fn census_page(report: &Report, census: &Layers) -> Result<String, Failure> {
     if census.layers.len() > MOST_LAYERS {
         return Err(Failure::usage(format!(
             "a chart holds at most {MOST_LAYERS} layers; use --max-moves or --json"
@@ -77,18 +79,15 @@ pub(crate) fn census_page(path: &Path, report: &Report) -> Result<(), Failure> {
         "layers": Vec::from_iter(layers),
         "farthest": census.farthest,
     });
-    write(path, include_str!("census.html"), &[include_str!("chart.js")], &data)
+    Ok(assemble(include_str!("census.html"), &[include_str!("chart.js")], &data))
 }
 
-fn write(path: &Path, body: &str, scripts: &[&str], data: &Value) -> Result<(), Failure> {
+fn assemble(body: &str, scripts: &[&str], data: &Value) -> String {
     // With no `<` in the data, nothing in it can end its element. It goes in last, so that nothing
     // in it is taken for a placeholder either.
-    let page = include_str!("frame.html")
+    include_str!("frame.html")
         .replace("/* style */", include_str!("style.css"))
         .replace("<!-- body -->", body)
         .replace("/* script */", &[&[include_str!("shared.js")], scripts].concat().concat())
-        .replacen("/* data */", &data.to_string().replace('<', "\\u003c"), 1);
-    fs::write(path, page).map_err(|error| {
-        Failure::Message(Exit::Fault, format!("cannot write {}: {error}", path.display()))
-    })
+        .replacen("/* data */", &data.to_string().replace('<', "\\u003c"), 1)
 }
