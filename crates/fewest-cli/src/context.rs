@@ -65,13 +65,13 @@ impl Context {
     /// Clears the progress bar, and prints the figures that `--stats` asked for.
     pub(crate) fn finish(&self) {
         self.progress.clear();
-        if let Some(began) = self.began {
-            let (nodes, seconds, threads) =
-                (self.limits.nodes(), began.elapsed().as_secs_f64(), self.limits.threads());
-            tell(format_args!(
-                "nodes: {nodes}\ntime: {seconds:.3} s\nthreads: {threads}\ntables: {}",
-                self.progress.tables()
-            ));
+        let Some(began) = self.began else { return };
+        tell(format_args!("nodes: {}", self.limits.nodes()));
+        tell(format_args!("time: {:.3} s", began.elapsed().as_secs_f64()));
+        tell(format_args!("threads: {}", self.limits.threads()));
+        tell(format_args!("tables: {}", self.progress.tables()));
+        for method in self.progress.methods() {
+            tell(format_args!("method: {method}"));
         }
     }
 }

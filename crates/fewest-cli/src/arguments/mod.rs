@@ -77,7 +77,7 @@ pub(crate) struct Common {
     /// Neither read nor write table files
     #[arg(long, global = true)]
     pub(crate) no_cache: bool,
-    /// Print nodes, time and tables on standard error
+    /// Print nodes, time, tables and the method on standard error
     #[arg(long, global = true)]
     pub(crate) stats: bool,
 }

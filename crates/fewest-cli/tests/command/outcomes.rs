@@ -237,3 +237,22 @@ fn control_characters_from_a_file_are_never_printed() {
     let round_trip = "fewest solve rules a.psvn --start b | fewest check rules a.psvn --start b";
     assert_eq!(shell.run(&format!("{round_trip} --moves-file -")).code, 0);
 }
+
+#[test]
+fn stats_name_each_method_once() {
+    let run = Shell::new().run(
+        "printf '0,0\\n1,1\\n0,0\\n2,2\\n' | fewest solve jugs 3 5 --target 4 --input - --stats",
+    );
+    let methods = Vec::from_iter(run.err.lines().filter(|line| line.starts_with("method: ")));
+    assert!(matches!(methods[..], [one, other] if one != other), "{run:?}");
+}
+
+#[test]
+fn a_count_that_stops_keeps_the_proved_length() {
+    let line = "fewest solve hanoi 30 --pegs 4 --length-only --count --time-limit 50ms";
+    let object = &Shell::new().run(&format!("{line} --json")).objects()[0];
+    assert!(
+        object["status"] == "stopped" && object["lower_bound"] == 1025 && object["length"] == 1025
+    );
+    assert!(Shell::new().run(line).out.ends_with("lower bound 1025, which a solution meets\n"));
+}
