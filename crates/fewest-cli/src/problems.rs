@@ -3,7 +3,8 @@
 /// What one case of the input is.
 #[derive(Clone, Copy)]
 pub(crate) enum Case {
-    /// Two capacities and an amount, wanted in either jug or in the second.
+    /// Two capacities and an amount, wanted in either jug. A statement that also asks for the second
+    /// jug is answered with that where it is large enough, and marked by either.
     Jugs { in_second: bool },
     /// A square board with this side.
     Tiles { side: usize },

@@ -147,12 +147,14 @@ pub(crate) struct Census {
 pub(crate) struct Judge {
     /// The problem
     #[arg(value_parser = PossibleValuesParser::new(crate::problems::names()), ignore_case = true)]
-    pub(crate) name: String,
-    /// Be a testlib checker: INPUT OUTPUT ANSWER, and perhaps a file for the report
-    #[arg(long, num_args = 3..=4, value_name = "FILE", conflicts_with = "kattis")]
+    #[arg(required_unless_present_any = ["testlib", "kattis"])]
+    pub(crate) name: Option<String>,
+    /// Be a testlib checker: INPUT OUTPUT ANSWER, perhaps a file for the report, and testlib's options
+    #[arg(long, num_args = 3.., allow_hyphen_values = true, value_name = "FILE")]
+    #[arg(conflicts_with = "kattis")]
     pub(crate) testlib: Option<Vec<PathBuf>>,
     /// Be a Kattis or DOMjudge validator: INPUT ANSWER FEEDBACK_DIR, with the output on standard input
-    #[arg(long, num_args = 3.., value_name = "FILE")]
+    #[arg(long, num_args = 3.., allow_hyphen_values = true, value_name = "FILE")]
     pub(crate) kattis: Option<Vec<PathBuf>>,
 }
 

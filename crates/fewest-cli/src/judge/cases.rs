@@ -11,6 +11,8 @@ use crate::problems::{Case, Problem};
 
 pub(super) trait Visitor {
     type Failure: From<Error>;
+    /// Whether a target that a statement wants in the second jug may also end in the first.
+    const ACCEPTS_EITHER_JUG: bool = false;
 
     fn case<S: Solver<Puzzle: Spell>>(
         &mut self,
@@ -35,7 +37,7 @@ pub(super) fn visit<V: Visitor>(
     while count.map_or(tokens.peek().is_some(), |count| done < count) {
         match problem.case {
             Case::Jugs { in_second } => {
-                let solver = read_jugs(&mut tokens, in_second)?;
+                let solver = read_jugs(&mut tokens, in_second && !V::ACCEPTS_EITHER_JUG)?;
                 visitor.case(&solver, &solver.puzzle().usual_start())?;
             }
             Case::Tiles { side } => {
@@ -68,7 +70,11 @@ pub(super) fn visit<V: Visitor>(
 fn read_jugs(tokens: &mut Tokens<'_>, in_second: bool) -> Result<JugSolver, Error> {
     let capacities = [tokens.number("a capacity")?, tokens.number("a capacity")?];
     let amount = tokens.number("the target")?;
-    let target = if in_second { Target::InJug { jug: 1, amount } } else { Target::AnyJug(amount) };
+    let target = if in_second && amount <= capacities[1] {
+        Target::InJug { jug: 1, amount }
+    } else {
+        Target::AnyJug(amount)
+    };
     Jugs::new(&capacities, target).map(JugSolver::new).map_err(|error| tokens.error(error))
 }
 

@@ -1,13 +1,13 @@
 //! Marks a contestant's output. It needs no answer file, no search and no table.
 
+use fewest::request::counted;
 use fewest::tiles::{TileSolver, Tiles};
 use fewest::{Count, Error, Limits, Outcome, Puzzle, Solver, StateOf};
 
 use super::cases::{self, Visitor};
 use super::spelling::Spell;
-use super::tokens::{Tokens, shown};
+use super::tokens::{Tokens, is_integer, shown};
 use crate::problems::{Accepts, Form, Problem};
-use fewest::request::counted;
 
 /// The most tokens in one move, as in `move 1 from A to C`.
 const LONGEST_MOVE: usize = 6;
@@ -32,9 +32,10 @@ fn malformed(error: Error) -> Rejection {
 /// Returns what to say about an output that is right.
 pub(super) fn mark(
     problem: &Problem,
-    input: &str,
+    input: Result<String, Error>,
     output: Result<String, Error>,
 ) -> Result<String, Rejection> {
+    let input = &input?;
     let tiles = TileSolver::new(Tiles::default());
     // A bad input must be reported even where an earlier case's answer is wrong.
     cases::visit(problem, input, &tiles, &mut InputCheck)?;
@@ -67,6 +68,7 @@ struct Marker<'a> {
 
 impl Visitor for Marker<'_> {
     type Failure = Rejection;
+    const ACCEPTS_EITHER_JUG: bool = true;
 
     fn case<S: Solver<Puzzle: Spell>>(
         &mut self,
@@ -164,27 +166,20 @@ impl Marker<'_> {
             Form::Word | Form::LengthOnly => false,
             Form::Lines => !is_at_goal && self.tokens.peek().is_some(),
             Form::LengthThenLines => !has_stated_number,
-            Form::LinesThenLength => {
-                self.tokens.peek().is_some_and(|token| token.parse::<Count>().is_err())
-            }
+            Form::LinesThenLength => self.tokens.peek().is_some_and(|token| !is_integer(token)),
             Form::LinesThenSuccess => !self.tokens.take_phrase("success"),
         }
     }
 
     fn read_length(&mut self) -> Result<Count, Rejection> {
         let token = self.tokens.expect("the number of moves").map_err(malformed)?;
-        match token.parse() {
-            Ok(length) => Ok(length),
-            Err(_) if token.parse::<i64>().is_ok() => {
-                Err(self.wrong(format_args!("{token} is no number of moves")))
-            }
-            Err(_) => {
-                Err(malformed(self.tokens.error(format_args!(
-                    "expected the number of moves, but found {}",
-                    shown(token)
-                ))))
-            }
+        if !is_integer(token) {
+            let fault = format!("expected the number of moves, but found {}", shown(token));
+            return Err(malformed(self.tokens.error(fault)));
         }
+        token
+            .parse()
+            .map_err(|_| self.wrong(format_args!("{} is no number of moves", shown(token))))
     }
 
     /// Takes tokens until they make a move.
@@ -194,7 +189,8 @@ impl Marker<'_> {
             if puzzle.read_moves(&text).is_ok_and(|moves| !moves.is_empty()) {
                 break;
             }
-            text.extend(self.tokens.next().into_iter().flat_map(|token| [" ", token]));
+            let Some(token) = self.tokens.next() else { break };
+            text = format!("{text} {token}");
         }
         Ok(text)
     }
@@ -206,18 +202,12 @@ impl Marker<'_> {
         text: &str,
         number: u64,
     ) -> Result<(), Rejection> {
-        let unreadable =
-            || {
-                malformed(self.tokens.error(format_args!(
-                    "{} is not a move as this problem writes them",
-                    shown(text)
-                )))
-            };
-        let Ok([step]) = puzzle.read_moves(text).map_err(|_| unreadable())?.try_into()
-            as Result<[P::Move; 1], _>
-        else {
-            return Err(unreadable());
+        let unreadable = || {
+            let fault = format!("{} is not a move as this problem writes them", shown(text));
+            malformed(self.tokens.error(fault))
         };
+        let moves = puzzle.read_moves(text).map_err(|_| unreadable())?;
+        let Ok([step]) = <[P::Move; 1]>::try_from(moves) else { return Err(unreadable()) };
         let spelled = puzzle.spell(self.problem.spelling, &step, state);
         puzzle
             .play(state, &step)

@@ -2,26 +2,52 @@
 
 mod answer;
 mod cases;
+mod kattis;
 mod mark;
-mod protocols;
 mod spelling;
+mod testlib;
 mod tokens;
+
+use std::path::PathBuf;
 
 use crate::arguments::Judge;
 use crate::context::Context;
-use crate::exit::{Exit, Failure};
+use crate::exit::{Exit, Failure, TESTLIB_FAIL, tell};
+use crate::problems::{self, Problem};
 
 /// Marks an output and returns the protocol's exit code, if the arguments ask for a checker.
 pub(crate) fn as_checker(arguments: &Judge) -> Option<u8> {
-    let problem = crate::problems::named(&arguments.name)?;
-    match (&arguments.testlib, &arguments.kattis) {
-        (Some(files), _) => Some(protocols::testlib(problem, files)),
-        (_, Some(files)) => Some(protocols::kattis(problem, files)),
-        _ => None,
-    }
+    let call = arguments.testlib.as_ref().or(arguments.kattis.as_ref())?;
+    let is_testlib = arguments.testlib.is_some();
+    Some(match problem_and_call(arguments.name.as_deref(), call) {
+        Some((problem, call)) if is_testlib => testlib::run(problem, call),
+        Some((problem, call)) => kattis::run(problem, call),
+        None if is_testlib => {
+            tell(format_args!("FAIL {}", no_problem()));
+            TESTLIB_FAIL
+        }
+        None => Failure::usage(no_problem()).report(false).code(),
+    })
 }
 
 pub(crate) fn as_contestant(arguments: &Judge, context: &Context) -> Result<Exit, Failure> {
-    let problem = crate::problems::named(&arguments.name);
-    answer::run(problem.ok_or_else(|| Failure::usage("there is no such problem"))?, context)
+    let problem = arguments.name.as_deref().and_then(problems::named);
+    answer::run(problem.ok_or_else(|| Failure::usage(no_problem()))?, context)
+}
+
+/// A protocol takes all arguments after its flag, so a name that stands last is among them.
+fn problem_and_call<'a>(
+    name: Option<&str>,
+    call: &'a [PathBuf],
+) -> Option<(&'static Problem, &'a [PathBuf])> {
+    if let Some(name) = name {
+        return Some((problems::named(name)?, call));
+    }
+    let (name, call) = call.split_last()?;
+    let call = call.strip_suffix(&[PathBuf::from("--")]).unwrap_or(call);
+    Some((problems::named(name.to_str()?)?, call))
+}
+
+fn no_problem() -> String {
+    format!("name the problem first: {}", problems::names().join(", "))
 }

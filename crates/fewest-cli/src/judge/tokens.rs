@@ -1,6 +1,8 @@
 //! A judge's input or a contestant's output, as tokens split by white space.
 
+use std::fs::File;
 use std::io::Read;
+use std::path::Path;
 
 use fewest::Error;
 use fewest::input::read_text;
@@ -10,6 +12,19 @@ const LARGEST_FILE: usize = 256_000_000;
 
 pub(super) fn read_all(source: impl Read) -> Result<String, Error> {
     read_text(source, LARGEST_FILE)
+}
+
+pub(super) fn read_file(path: &Path) -> Result<String, Error> {
+    let unopened = |error| Error::input(format!("cannot open {}: {error}", path.display()));
+    read_all(File::open(path).map_err(unopened)?)
+}
+
+/// Whether a token is an integer as testlib reads one: no `+`, no leading zero and no `-0`.
+pub(super) fn is_integer(token: &str) -> bool {
+    match token.strip_prefix('-').unwrap_or(token).as_bytes() {
+        [b'1'..=b'9', rest @ ..] => rest.iter().all(u8::is_ascii_digit),
+        _ => token == "0",
+    }
 }
 
 #[derive(Clone)]

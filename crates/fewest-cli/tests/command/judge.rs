@@ -35,7 +35,7 @@ const SAMPLES: [[&str; 4]; 10] = [
         "uva571",
         "5 7 3",
         "fill A\npour A B\nfill A\npour A B\nempty B\npour A B\nsuccess\n",
-        "fill A\npour A B\nfill A\npour A B\nsuccess\n",
+        "fill A\npour A B\nfill A\nsuccess\n",
     ],
     ["pour1", "2\n5\n2\n3\n2\n3\n4", "2\n-1\n", "2\n4\n"],
     [
@@ -100,9 +100,46 @@ fn any_right_answer_is_accepted() {
         ("poj1077", "2 3 4 1 5 x 7 6 8", "udullddrurdllurdruldr"),
         ("poj3414", "4 4 4", "1 FILL(2)"),
         ("uva571", "3 5 5", "fill A\r\nfill A\r\nfill B\r\nsuccess\r\n"),
+        ("uva571", "5 7 3", "fill A\npour A B\nfill A\npour A B\nsuccess\n"),
         ("hanoi", "1", "A->C"),
     ];
     for (name, input, output) in others {
         assert_eq!(verdicts(name, input, output).0, 0, "{name}");
     }
+}
+
+#[test]
+fn a_checker_reads_integers_as_testlib_does() {
+    for count in ["+3", "03", "0_3", "3_", "3.0", "-0"] {
+        let moves = "1 2\n1 3\n2 3\n";
+        assert_eq!(verdicts("cses2165", "2", &format!("{count}\n{moves}")).0, 2, "{count}");
+        assert_eq!(verdicts("pour1", "1 3 5 3", count).0, 2, "{count}");
+    }
+    assert_eq!(verdicts("pour1", "1 3 5 3", "-3").0, 1);
+}
+
+#[test]
+fn checkers_take_the_options_that_contest_systems_pass() {
+    let shell = Shell::new();
+    shell.write("in", "3 5 3\n");
+    shell.write("out", "1\nFILL(1)\n");
+    shell.write("odd", "<é>\n");
+    for (call, code) in [
+        ("poj3414 --testlib --testset tests --group 1 in out ans", 0),
+        ("--testlib in out ans report poj3414", 0),
+        ("poj3414 --testlib in out ans report -xml", 3),
+        ("poj3414 --testlib in out ans --group", 3),
+        ("--testlib in out ans", 3),
+        ("poj3414 --kattis in ans ./ --max 5 -h case_sensitive < out", 42),
+    ] {
+        assert_eq!(shell.run(&format!("fewest judge {call}")).code, code, "{call}");
+    }
+    let report =
+        |call| shell.run(&format!("fewest judge poj3414 --testlib {call}; cat report")).out;
+    assert_eq!(
+        report("in out ans report -appes").trim_end(),
+        r#"<?xml version="1.0" encoding="windows-1251"?><result outcome = "accepted">1 case</result>"#
+    );
+    let malformed = report("in odd ans report -APPES");
+    assert!(malformed.contains("presentation-error") && malformed.contains("&#60;&#233;&#62;"));
 }

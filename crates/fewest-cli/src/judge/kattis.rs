@@ -1,0 +1,39 @@
+//! The validator protocol of Kattis and DOMjudge.
+
+use std::path::PathBuf;
+use std::{fs, io};
+
+use super::mark::{Rejection, mark};
+use super::tokens::{read_all, read_file};
+use crate::exit::tell;
+use crate::problems::Problem;
+
+const RIGHT: u8 = 42;
+const WRONG: u8 = 43;
+const FAIL: u8 = 2;
+
+/// Marks the output on standard input, and returns the exit code.
+pub(super) fn run(problem: &Problem, arguments: &[PathBuf]) -> u8 {
+    // The problem's validator flags follow, and none changes what is right.
+    let [input, _answer, folder, ..] = arguments else {
+        tell("error: call it with INPUT ANSWER FEEDBACK_DIR");
+        return FAIL;
+    };
+    let marked = mark(problem, read_file(input), read_all(io::stdin()));
+    let (code, reason) = match marked {
+        Ok(summary) => (RIGHT, format!("ok: {summary}")),
+        Err(Rejection::Wrong(reason) | Rejection::Malformed(reason)) => (WRONG, reason),
+        Err(Rejection::Failed(reason)) => (FAIL, reason),
+    };
+    if code == FAIL {
+        tell(format_args!("error: {reason}"));
+    }
+    let feedback = folder.join("judgemessage.txt");
+    match fs::write(&feedback, reason + "\n") {
+        Ok(()) => code,
+        Err(error) => {
+            tell(format_args!("error: cannot write {}: {error}", feedback.display()));
+            FAIL
+        }
+    }
+}
