@@ -15,6 +15,7 @@ mod own_solver;
 mod psvn;
 mod quick;
 mod reading;
+mod requests;
 mod tables;
 mod tiles;
 mod verbs;

@@ -1,0 +1,85 @@
+//! The request layer, as a front end other than the command uses it.
+
+use std::ops::ControlFlow;
+
+use fewest::input::Arrival;
+use fewest::request::{Finding, Report, Session, Setup, Status};
+use fewest::{Argument, Limits, Place};
+use serde_json::{Value, json};
+
+use crate::oracle::example_text;
+
+pub(crate) fn session(spec: Value) -> Session {
+    Session::open(serde_json::from_value(spec).unwrap(), Setup::new()).unwrap()
+}
+
+fn ask(session: &Session, request: Value) -> Vec<Report> {
+    session.ask(&serde_json::from_value(request).unwrap(), &Limits::new()).unwrap().collect()
+}
+
+/// The JSON of each report on a file.
+pub(crate) fn ask_each(session: &Session, request: Value, file: &str) -> Vec<Value> {
+    let request = serde_json::from_value(request).unwrap();
+    let mut objects = Vec::new();
+    let deliver = |reports: Vec<Report>| {
+        objects.extend(reports.iter().map(|report| serde_json::to_value(report).unwrap()));
+        ControlFlow::Continue(())
+    };
+    session.ask_each(file.as_bytes(), Arrival::Stored, &request, &Limits::new(), deliver).unwrap();
+    objects
+}
+
+#[test]
+fn serde_and_the_streaming_writer_give_the_same_bytes() {
+    let specs = [
+        json!({"puzzle": "tiles", "start": "1 2 3/4 0 5", "letters": "tile"}),
+        json!({"puzzle": "tiles", "start": "2 1/3 0"}),
+        json!({"puzzle": "jugs", "capacities": [3, 5], "target": 4}),
+        json!({"puzzle": "hanoi", "discs": 3, "pegs": 4, "variant": "cyclic"}),
+        json!({"puzzle": "rules", "text": example_text("bridge")}),
+    ];
+    let requests = [
+        json!({"verb": "solve", "all": true, "hint": true}),
+        json!({"verb": "solve", "skip": 1, "take": "2"}),
+        json!({"verb": "solve", "skip": "99999999999999999999"}),
+        json!({"verb": "solve", "length_only": true}),
+        json!({"verb": "check", "moves": ""}),
+        json!({"verb": "census"}),
+        json!({"verb": "generate", "number": 2, "seed": 1}),
+    ];
+    for session in specs.map(session) {
+        for report in requests.iter().flat_map(|request| ask(&session, request.clone())) {
+            let mut streamed = String::new();
+            report.write_json(&mut streamed).unwrap();
+            assert_eq!(streamed, serde_json::to_string(&report).unwrap() + "\n");
+        }
+    }
+}
+
+#[test]
+fn a_session_answers_for_other_starts_and_for_files() {
+    let hanoi = session(json!({"puzzle": "hanoi"}));
+    let solve = serde_json::from_value(json!({"verb": "solve"})).unwrap();
+    let report = hanoi.ask_from("2/1/", &solve, &Limits::new()).unwrap().next().unwrap();
+    let Finding::Shortest(found) = &report.finding else { panic!("{report:?}") };
+    assert_eq!(report.status, Status::Solved);
+    assert_eq!(Vec::from_iter(found.moves.as_ref().unwrap().moves()), ["A->C", "B->C"]);
+    let objects = ask_each(&hanoi, json!({"verb": "solve"}), "a: 1//\n1 1//\n");
+    assert!(objects[0]["id"] == "a" && objects[0]["length"] == 1);
+    assert!(objects[1]["line"] == 2 && objects[1]["status"] == "error");
+}
+
+#[test]
+fn errors_and_reports_name_arguments_as_the_front_end_does() {
+    let spec = json!({"puzzle": "tiles", "goal": "1 2 3 4 5 0"});
+    let error = Session::open(serde_json::from_value(spec).unwrap(), Setup::new()).err().unwrap();
+    assert_eq!(error.places(), [Place::Argument(Argument::Goal)]);
+    assert_eq!(error.hint().unwrap().arguments(), [Argument::Size]);
+    assert!(error.to_string().starts_with("goal: 6 cells") && !error.to_string().contains("--"));
+
+    let spec = serde_json::from_value(json!({"puzzle": "hanoi", "discs": 4})).unwrap();
+    let session = Session::open(spec, Setup::new().with_naming(|_| "BOUND")).unwrap();
+    let solve = serde_json::from_value(json!({"verb": "solve"})).unwrap();
+    let report = session.ask(&solve, &Limits::new().with_max_moves(3)).unwrap().next().unwrap();
+    assert_eq!(report.message.unwrap(), "reached the limit on moves (BOUND)");
+}
