@@ -4,6 +4,7 @@
 
 mod cases;
 mod census;
+mod derive;
 mod language;
 mod loaded;
 mod machine;
