@@ -1,0 +1,50 @@
+//! Facts about a puzzle, derived from its model.
+//!
+//! Each derivation is one module. It takes the cases, returns a proved fact or nothing, and says in
+//! its header why the fact holds. None looks at the name of a puzzle, a variable or a move.
+//!
+//! All facts are about the moves that raise no error. A search that meets an error reports it.
+
+#![allow(dead_code, unused_imports)]
+
+pub(super) mod numbering;
+pub(super) mod partition;
+pub(super) mod pieces;
+pub(super) mod symmetry;
+
+use std::sync::Arc;
+
+use pieces::Pieces;
+
+use super::cases::{Alternative, Case};
+use super::machine::Machine;
+use super::model::Variables;
+
+/// What every derivation starts from, for the states that have one inventory of pieces.
+#[derive(Debug)]
+pub(super) struct Basis {
+    pub(super) machine: Arc<Machine>,
+    pub(super) goals: Arc<[Alternative]>,
+    pub(super) pieces: Option<Pieces>,
+}
+
+impl Basis {
+    pub(super) fn variables(&self) -> &Variables {
+        &self.machine.model.variables
+    }
+
+    pub(super) fn cases(&self) -> &[Case] {
+        &self.machine.cases.list
+    }
+
+    /// The basis for one start, with all the effort that splitting may take.
+    #[cfg(test)]
+    pub(super) fn of(rules: &super::Rules, start: &[u64]) -> Self {
+        let machine = Arc::new(Machine::new(&rules.model, super::cases::Effort::Full));
+        let goals: Arc<[_]> = super::cases::goal_alternatives(&rules.model).into();
+        let cases = &machine.cases.list;
+        let layouts = pieces::layouts(&rules.model.variables, cases);
+        let pieces = layouts.iter().find_map(|layout| Pieces::new(layout, cases, &goals, start));
+        Self { machine, goals, pieces }
+    }
+}
