@@ -161,7 +161,7 @@ fn every_limit_is_refused() {
         (format!("move m {}", "{ if true ".repeat(100_000)), "nested"),
         (" ".repeat(4_000_001), "4 MB"),
         ("state a[1..1000000000000]: 0..1 = 0".to_owned(), "8,192 bits"),
-        ("state a[1..600]: 0..3 = 0".to_owned(), "8,192 bits"),
+        ("state a[1..5000]: 0..3 = 0".to_owned(), "8,192 bits"),
         ("move m(i: 1..1000, j: 1..1000) { }".to_owned(), "100,000"),
         ("move m(i: 1..9223372036854775807, j: 1..0) { }".to_owned(), "10 million steps"),
         ("goal any(i in 1..9223372036854775807: false)".to_owned(), "10 million steps"),

@@ -65,7 +65,7 @@ fn slips_get_a_warning_and_faults_an_error() {
         ("2 2 2\n0 => 1 1", "line 2"),
         ("1 colour", "neither"),
         ("1 2 0 => 1 COST -1", "a cost"),
-        ("9000 2", "1024"),
+        ("9000 2", "8192"),
         ("3 99 99 99 - - - => a b c", "limit"),
     ];
     for (text, cause) in cases {
