@@ -23,6 +23,12 @@ pub enum Argument {
     Pegs,
     /// The parameters of a puzzle file.
     Set,
+    /// The moves that lead from the goal to the start.
+    Scramble,
+    /// The moves that a solution may use.
+    Only,
+    /// What counts as one move.
+    Metric,
     /// The limit on time.
     TimeLimit,
     /// The limit on memory.
@@ -46,6 +52,9 @@ impl Argument {
             Self::Target => "target",
             Self::Pegs => "pegs",
             Self::Set => "set",
+            Self::Scramble => "scramble",
+            Self::Only => "only",
+            Self::Metric => "metric",
             Self::TimeLimit => "time_limit",
             Self::MemoryLimit => "memory_limit",
             Self::MaxMoves => "max_moves",

@@ -14,7 +14,7 @@ pub(crate) enum PuzzleArguments {
     Jugs(JugArguments),
     /// The Tower of Hanoi, with up to 10,000 discs and 16 pegs
     Hanoi(HanoiArguments),
-    /// Your own puzzle, from a .rules or .psvn file
+    /// Your own puzzle, from a .rules, .psvn or .tws file
     Rules(RuleArguments),
 }
 
@@ -96,8 +96,11 @@ pub(crate) enum VariantArgument {
 
 #[derive(Args)]
 pub(crate) struct RuleArguments {
-    /// A .rules or .psvn file
+    /// A .rules, .psvn or .tws file
     pub(crate) file: PathBuf,
+    /// The start: a state, or for a .tws file also a scramble such as "R U' F2"
+    #[arg(allow_negative_numbers = true)]
+    pub(crate) level: Vec<String>,
     /// Change a parameter of a .rules file; may be repeated
     #[arg(long, value_name = "NAME=VALUE")]
     pub(crate) set: Vec<String>,
@@ -107,4 +110,21 @@ pub(crate) struct RuleArguments {
     /// The state to reach; ? is any value [default: the file's goal]
     #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
     pub(crate) goal: Option<String>,
+    /// Start from the goal after these moves
+    #[arg(long, value_name = "MOVES")]
+    pub(crate) scramble: Option<String>,
+    /// Solve with these moves alone, such as R,U; in a .tws file each brings its powers
+    #[arg(long, value_name = "MOVES")]
+    pub(crate) only: Vec<String>,
+    /// What counts as one move of a .tws file
+    #[arg(long, value_enum, default_value = "half")]
+    pub(crate) metric: MetricArgument,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum MetricArgument {
+    /// Any power of a move
+    Half,
+    /// Only a move itself and its inverse
+    Quarter,
 }

@@ -93,7 +93,7 @@ fn extras(found: &Shortest) -> impl Iterator<Item = String> {
 
 pub(super) fn moves(solved: &Solved<'_>, output: &mut Output<'_>) -> Result<(), Failure> {
     match solved.start.layout() {
-        Layout::OneWord => solved.route.write_line(output)?,
+        Layout::OneWord | Layout::OneLine => solved.route.write_line(output)?,
         Layout::MoveAndStatePerLine => {
             let mut walk = solved.route.walk()?;
             while let Some(step) = walk.advance()? {

@@ -4,12 +4,12 @@ use fewest::hanoi::Variant;
 use fewest::input::read_text;
 use fewest::jugs::Jugs;
 use fewest::request::{HanoiSpec, JugSpec, PuzzleSpec, RuleSpec, Session, Setup, TileSpec};
-use fewest::rules::Rules;
+use fewest::rules::{Metric, Rules};
 use fewest::tiles::Letters;
 
 use crate::arguments::{
-    HanoiArguments, JugArguments, LetterArgument, PuzzleArguments, RuleArguments, TileArguments,
-    VariantArgument,
+    HanoiArguments, JugArguments, LetterArgument, MetricArgument, PuzzleArguments, RuleArguments,
+    TileArguments, VariantArgument,
 };
 use crate::context::Context;
 use crate::exit::Failure;
@@ -85,5 +85,12 @@ fn rules(arguments: &RuleArguments) -> Result<RuleSpec, Failure> {
     }
     spec.start = arguments.start.clone();
     spec.goal = arguments.goal.clone();
+    spec.level = (!arguments.level.is_empty()).then(|| arguments.level.join(" "));
+    spec.scramble = arguments.scramble.clone();
+    spec.only = arguments.only.clone();
+    spec.metric = match arguments.metric {
+        MetricArgument::Half => Metric::Half,
+        MetricArgument::Quarter => Metric::Quarter,
+    };
     Ok(spec)
 }

@@ -94,6 +94,6 @@ impl<S: Served> AnyState for OwnState<S> {
     }
 
     fn layout(&self) -> Layout {
-        S::Puzzle::LAYOUT
+        self.solver.puzzle().layout()
     }
 }

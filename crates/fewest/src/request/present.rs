@@ -10,6 +10,8 @@ use crate::{Count, Error, Hint, Notation, Solver};
 pub enum Layout {
     /// All moves in one word.
     OneWord,
+    /// All moves on one line, with spaces between them.
+    OneLine,
     /// A line for each move.
     MovePerLine,
     /// A line for each move, with the state that it leads to.
@@ -38,9 +40,10 @@ pub enum Scene {
 
 /// What the request layer needs of a puzzle, beyond its rules and its notation.
 pub(super) trait Present: Notation {
-    const LAYOUT: Layout;
     /// Whether a census measures from the goal, not from the start.
     const COUNTS_FROM_GOAL: bool = false;
+
+    fn layout(&self) -> Layout;
 
     /// What a reader must know to follow the moves, for a headline.
     fn caption(&self, start: &Self::State) -> String {

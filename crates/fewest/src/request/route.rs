@@ -181,7 +181,7 @@ impl<S: Served> AnySolution for OwnSolution<S> {
     }
 
     fn layout(&self) -> Layout {
-        S::Puzzle::LAYOUT
+        self.solver.puzzle().layout()
     }
 
     fn moves(&self, skip: &Count) -> Box<dyn Iterator<Item = String> + '_> {

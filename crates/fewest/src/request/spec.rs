@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::hanoi::Variant;
+use crate::rules::Metric;
 use crate::tiles::Letters;
 
 /// A puzzle with its arguments. States are text, in any form that the puzzle reads.
@@ -86,6 +87,14 @@ pub struct RuleSpec {
     pub set: Vec<(String, String)>,
     /// By default, the file's start.
     pub start: Option<String>,
+    /// The start in the file's own form: a state, or for a twisty puzzle also a scramble.
+    pub level: Option<String>,
+    /// The start, as the moves that lead to it from the goal.
+    pub scramble: Option<String>,
     /// By default, the file's goal. A `?` is any value.
     pub goal: Option<String>,
+    /// The only moves that a solution may use. Each item is a name, or several with commas between.
+    pub only: Vec<String>,
+    /// What counts as one move of a twisty puzzle.
+    pub metric: Metric,
 }

@@ -1,4 +1,4 @@
-//! Puzzles written in a text file, in the `.rules` language or in PSVN.
+//! Puzzles written in a text file, in the `.rules` language, in PSVN, or in twsearch's format.
 //!
 //! Each reader makes a model of the puzzle. [`Rules`] is that model with its notation, and [`RuleSolver`] solves it.
 
@@ -18,6 +18,9 @@ mod running;
 mod sampling;
 mod solver;
 mod source;
+mod twisty;
+mod variants;
 
 pub use puzzle::{RuleMove, Rules, Values};
 pub use solver::RuleSolver;
+pub use variants::Metric;

@@ -1,9 +1,8 @@
 //! States and moves of a loaded puzzle as text.
 
-use std::sync::Arc;
-
-use super::model::{Builder, Domain};
+use super::model::Domain;
 use super::source::{Span, suggestion};
+use super::twisty::ScrambleFile;
 use super::{RuleMove, Rules, Values};
 use crate::input::text::{
     flat_items, is_list_mark, is_title, list_items, move_lines, plain, quoted, whole_number,
@@ -13,20 +12,11 @@ use crate::input::{Arrival, LinePerStart, StartReader};
 use crate::{Error, Notation};
 
 impl Rules {
-    /// The same puzzle with this state as its goal. A `?` stands for any value.
-    pub fn with_goal(mut self, text: &str) -> Result<Self, Error> {
-        let mut builder = Builder::new(&self.model.variables);
-        for (variable, stored) in self.read_values(text, true)?.into_iter().enumerate() {
-            if let Some(stored) = stored {
-                builder.require_stored(variable, stored);
-            }
-        }
-        let goal = builder.finish_anyway(0, 0);
-        Arc::make_mut(&mut self.model).goals = vec![goal];
-        Ok(self)
-    }
-
-    fn read_values(&self, text: &str, allows_any: bool) -> Result<Vec<Option<u64>>, Error> {
+    pub(super) fn read_values(
+        &self,
+        text: &str,
+        allows_any: bool,
+    ) -> Result<Vec<Option<u64>>, Error> {
         // A PSVN value may hold any character, so the text as it stands comes first.
         self.read_items(text.split_whitespace().collect(), allows_any)
             .or_else(|_| self.read_items(flat_items(&plain(text)), allows_any))
@@ -108,6 +98,9 @@ fn move_tokens(line: &str) -> Vec<String> {
 
 impl Notation for Rules {
     fn read_state(&self, text: &str) -> Result<Values, Error> {
+        if let Some(twisty) = &self.twisty {
+            return twisty.read_state(self, text);
+        }
         let stored = self.read_values(text, false)?.into_iter().flatten();
         let state = Values(self.model.variables.pack(stored));
         match self.model.broken_invariant(&state.0)? {
@@ -124,6 +117,10 @@ impl Notation for Rules {
     }
 
     fn read_moves(&self, text: &str) -> Result<Vec<RuleMove>, Error> {
+        if let Some(twisty) = &self.twisty {
+            let labels = twisty.read_turns(text)?.into_iter();
+            return Ok(labels.map(|label| RuleMove { label, choice: 0 }).collect());
+        }
         let mut moves = Vec::new();
         // `solve` prints the state after each move.
         for line in move_lines(text).map(|line| line.split(" -> ").next().unwrap_or(line)) {
@@ -158,6 +155,9 @@ impl Notation for Rules {
     }
 
     fn start_reader(&self, _arrival: Arrival) -> Box<dyn StartReader<Values> + Send + '_> {
+        if let Some(twisty) = &self.twisty {
+            return Box::new(ScrambleFile::new(self, twisty));
+        }
         // Values may be words, so a title must also hold none of them.
         Box::new(LinePerStart::new(self, |rules, line| {
             let named = rules

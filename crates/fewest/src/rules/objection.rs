@@ -7,6 +7,9 @@ use super::source::Span;
 impl Rules {
     /// The condition that keeps every rule of a label from applying in `state`.
     pub(super) fn objection(&self, state: &[u64], label: usize) -> String {
+        if let Some(reason) = self.exclusion(label) {
+            return reason.to_owned();
+        }
         let impossible = self.impossible.binary_search_by_key(&label, |entry| entry.0);
         let reason = match (self.labelled.get(label).map(Vec::as_slice), impossible) {
             (_, Ok(place)) => self.unmet_origin(self.impossible[place].1),

@@ -1,12 +1,13 @@
 //! A loaded puzzle, and its plain rules: every rule is tried in turn, with no index.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::loaded::Loaded;
 use super::model::{Model, Origin, Rule};
 use super::source::Source;
-use super::{language, psvn};
+use super::twisty::Twisty;
+use super::{language, psvn, twisty};
 use crate::rank::{AnyWords, Words};
 use crate::{Error, Puzzle};
 
@@ -44,11 +45,16 @@ pub struct RuleMove {
 #[derive(Clone, Debug)]
 pub struct Rules {
     pub(super) model: Arc<Model>,
+    /// See [`Loaded::exact`].
+    pub(super) exact: Option<Arc<Model>>,
     /// Each label's place, by its text, which is in lower case if case is ignored.
     pub(super) labels: HashMap<String, usize>,
     pub(super) ignores_case: bool,
     pub(super) declared_backward: Option<Arc<[Rule]>>,
     pub(super) impossible: Vec<(usize, Origin)>,
+    pub(super) twisty: Option<Arc<Twisty>>,
+    /// The labels that the user kept, if any were left out.
+    pub(super) chosen: Option<BTreeSet<usize>>,
     /// For each label, the places of its rules.
     pub(super) labelled: Vec<Vec<usize>>,
     has_costs: bool,
@@ -77,24 +83,60 @@ impl Rules {
         psvn::load(&source).map(Self::new).map_err(|fault| source.error(fault))
     }
 
+    /// Loads a twisty puzzle in the `.tws` format of twsearch.
+    ///
+    /// ```
+    /// use fewest::rules::{RuleSolver, Rules};
+    /// use fewest::{Limits, Solver};
+    ///
+    /// let text = "Set RING 4 1 \n Solved \n End \n Move R \n RING \n 2 3 4 1 \n End";
+    /// let solver = RuleSolver::new(Rules::parse_twisty(text)?);
+    /// let start = solver.puzzle().scrambled("R R2")?;
+    /// assert_eq!(solver.distance(&start, &Limits::new())?.solved().unwrap(), 1);
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn parse_twisty(text: &str) -> Result<Self, Error> {
+        let source = Source::new(text)?;
+        twisty::load(&source).map(Self::new).map_err(|fault| source.error(fault))
+    }
+
     pub(super) fn new(loaded: Loaded) -> Self {
-        let Loaded { model, warnings, impossible, ignores_case, declared_backward } = loaded;
+        let Loaded { model, ignores_case, .. } = loaded;
         let key = |label: &String| if ignores_case { label.to_lowercase() } else { label.clone() };
-        let mut labelled = vec![Vec::new(); model.labels.len()];
-        for (place, rule) in model.moves.iter().enumerate() {
-            labelled[rule.label].push(place);
-        }
         let text = |warning| model.source.error(warning).to_string();
-        Self {
+        let mut rules = Self {
+            exact: loaded.exact.map(Arc::new),
             labels: model.labels.iter().map(key).zip(0..).collect(),
             ignores_case,
-            declared_backward: declared_backward.map(Arc::from),
-            impossible,
-            labelled,
-            has_costs: model.has_costs(),
-            warnings: warnings.into_iter().map(text).collect(),
+            declared_backward: loaded.declared_backward.map(Arc::from),
+            impossible: loaded.impossible,
+            twisty: loaded.twisty,
+            chosen: None,
+            labelled: Vec::new(),
+            has_costs: false,
+            warnings: loaded.warnings.into_iter().map(text).collect(),
             model: Arc::new(model),
+        };
+        rules.index_moves();
+        rules
+    }
+
+    /// Works out what depends on the list of moves.
+    pub(super) fn index_moves(&mut self) {
+        self.has_costs = self.model.has_costs();
+        self.labelled = vec![Vec::new(); self.model.labels.len()];
+        for (place, rule) in self.model.moves.iter().enumerate() {
+            self.labelled[rule.label].push(place);
         }
+    }
+
+    /// The model in which each position is one state. Moves are played and states are counted in it.
+    pub(super) fn exact_model(&self) -> &Arc<Model> {
+        self.exact.as_ref().unwrap_or(&self.model)
+    }
+
+    pub(crate) fn is_twisty(&self) -> bool {
+        self.twisty.is_some()
     }
 
     /// Things in the file that are legal but look like slips.
@@ -102,7 +144,7 @@ impl Rules {
         &self.warnings
     }
 
-    /// The start that the file gives. PSVN gives none.
+    /// The start that the file gives. PSVN and twisty files give none.
     pub fn start(&self) -> Option<Values> {
         let start = self.model.start.as_ref()?;
         Some(Values(self.model.variables.pack(start.iter().copied())))
@@ -110,6 +152,10 @@ impl Rules {
 
     /// One goal state, if the goal's constants are enough to find one. In PSVN they always are.
     pub fn some_goal(&self) -> Option<Values> {
+        // Filling in what a twisty puzzle's goal leaves open would invent pieces.
+        if self.twisty.is_some() {
+            return self.goal(&Values::new(&[]));
+        }
         self.model.likely_goal().map(Values).filter(|state| self.is_goal(state))
     }
 
@@ -146,10 +192,11 @@ impl Rules {
 
     /// The legal moves of one label.
     fn legal(&self, state: &Values, label: usize) -> Result<Vec<Successor>, Error> {
+        let model = self.exact_model();
         let mut found = Vec::new();
         for &rule in self.labelled.get(label).into_iter().flatten() {
             let mut next = state.clone();
-            if self.model.apply(&self.model.moves[rule], &state.0, &mut next.0)? {
+            if model.apply(&model.moves[rule], &state.0, &mut next.0)? {
                 let step = RuleMove { label, choice: found.len() + 1 };
                 found.push(Successor { step, rule, state: next });
             }
@@ -233,7 +280,7 @@ impl Puzzle for Rules {
     }
 
     fn goal(&self, _start: &Values) -> Option<Values> {
-        self.model.goal_states(1)?.next().map(Values)
+        self.exact_model().goal_states(1)?.next().map(Values)
     }
 
     fn has_costs(&self) -> bool {

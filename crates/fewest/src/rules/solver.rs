@@ -25,13 +25,20 @@ pub struct RuleSolver {
     #[allow(dead_code)]
     cache: Option<Cache>,
     machine: OnceLock<Machine>,
+    exact_machine: OnceLock<Machine>,
     backward: Backward,
 }
 
 impl RuleSolver {
     /// A solver for these rules, which keeps its tables in memory only.
     pub fn new(rules: Rules) -> Self {
-        Self { rules, cache: None, machine: OnceLock::new(), backward: Backward::default() }
+        Self {
+            rules,
+            cache: None,
+            machine: OnceLock::new(),
+            exact_machine: OnceLock::new(),
+            backward: Backward::default(),
+        }
     }
 
     /// Loads tables from `cache`, and saves new ones there.
@@ -43,8 +50,21 @@ impl RuleSolver {
         self.machine.get_or_init(|| Machine::new(&self.rules.model, Effort::Full))
     }
 
+    /// The machine for counting and listing positions, in which each is one state.
+    fn exact_machine(&self) -> &Machine {
+        match &self.rules.exact {
+            Some(exact) => self.exact_machine.get_or_init(|| Machine::new(exact, Effort::Full)),
+            None => self.machine(),
+        }
+    }
+
     fn sampler<'a>(&'a self, watch: &'a Watch<'a>) -> Sampler<'a> {
-        Sampler { rules: &self.rules, machine: self.machine(), backward: &self.backward, watch }
+        Sampler {
+            rules: &self.rules,
+            machine: self.exact_machine(),
+            backward: &self.backward,
+            watch,
+        }
     }
 
     fn require_question(&self, start: &Values) -> Result<(), Error> {
@@ -117,13 +137,13 @@ impl Solver for RuleSolver {
 
     fn census(&self, start: &Values, limits: &Limits) -> Result<Census<Values>, Error> {
         self.rules.require_own(start)?;
-        census_from(self.machine(), start, &Watch::start(limits))
+        census_from(self.exact_machine(), start, &Watch::start(limits))
     }
 
     fn census_from_goals(&self, limits: &Limits) -> Result<Census<Values>, Error> {
         let backward = self.backward.declared(&self.rules).ok_or_else(|| {
             Error::input("this puzzle's moves cannot be reversed").with_hint(Hint::give_start())
         })?;
-        census_from_goals(&self.rules.model, backward, &Watch::start(limits))
+        census_from_goals(self.rules.exact_model(), backward, &Watch::start(limits))
     }
 }

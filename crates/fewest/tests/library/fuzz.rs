@@ -11,9 +11,10 @@ use fewest::{ErrorKind, Limits, Random, Solver};
 
 use crate::oracle::{example, example_text};
 use crate::reading::assert_round_trip;
+use crate::twisty::WHEELS;
 
 const PSVN: &str = "DOMAIN peg 3 r y e\n4 peg peg 3N 3N\nr e - - => e r - - LABEL slide COST 2\nX Y A *2 => Y X - B # any\nGOAL e r A A\n";
-const INPUTS: [&str; 8] = [
+const INPUTS: [&str; 10] = [
     "Title\n3\n1 2 3\n4 0 6\n7 5 8\n\n7 1,2,3,4,,6,7,5,8\n",
     "| 1 | 2 |\n|---|---|\n| 3 | |\nnp.array([[1, 0], [3, 2]])",
     "0xfe169b4c0a73d852\nid: 123 4b6 758",
@@ -22,6 +23,8 @@ const INPUTS: [&str; 8] = [
     "UL2D2R [\"Up\",\"Left\"]",
     "1. FILL(2) -> 0,5\npour B A\nover(1, 1)",
     "A → C\nmove 1 from A to C\n1 3",
+    "ScrambleAlg a\nL' x R2\nEnd\nScramble b\nRIM\n2 1 3 4 5 6 6\n0 1 2 0 ? 0 0\nEnd",
+    "(R L') Left2\nid: 1 2 3 4 5 6 6 0 0 0 0 ? 0 0 1 0",
 ];
 const SPLICES: [&str; 16] = [
     "0",
@@ -72,11 +75,14 @@ fn mutated_puzzle_files_load_or_fail_cleanly() {
         (Limits::new().with_time(Duration::from_millis(5)).with_memory(20_000_000), 0);
     for mut random in (0..rounds()).map(|round| Random::new(1, round)) {
         let sample = &samples[random.below(samples.len() as u64) as usize];
-        let texts = [sample, PSVN]
+        let texts = [sample, PSVN, &format!("{WHEELS}Illegal RIM 7 1 2\n")]
             .map(|sample| String::from_utf8_lossy(&mutated(sample, &mut random)).into_owned());
-        for (rules, text) in
-            [Rules::parse(&texts[0], &[]), Rules::parse_psvn(&texts[1])].into_iter().zip(&texts)
-        {
+        let loads = [
+            Rules::parse(&texts[0], &[]),
+            Rules::parse_psvn(&texts[1]),
+            Rules::parse_twisty(&texts[2]),
+        ];
+        for (rules, text) in loads.into_iter().zip(&texts) {
             let Some((start, solver)) = rules.ok().and_then(|rules| {
                 Some((rules.start().or(rules.some_goal())?, RuleSolver::new(rules)))
             }) else {
@@ -101,6 +107,7 @@ fn mutated_puzzle_files_load_or_fail_cleanly() {
 fn mutated_states_and_moves_are_read_or_refused_cleanly() {
     let (jugs, rules) =
         (Jugs::new(&[3, 5], Target::Total(0)).unwrap(), example("missionaries", &[]));
+    let twisty = Rules::parse_twisty(WHEELS).unwrap();
     let sized = Tiles::default().with_shape("3x3".parse().unwrap());
     for mut random in (0..20 * rounds()).map(|round| Random::new(2, round)) {
         let bytes = mutated(INPUTS[random.below(INPUTS.len() as u64) as usize], &mut random);
@@ -110,5 +117,6 @@ fn mutated_states_and_moves_are_read_or_refused_cleanly() {
         assert_round_trip(&Hanoi::default(), &text);
         assert_round_trip(&jugs, &text);
         assert_round_trip(rules.puzzle(), &text);
+        assert_round_trip(&twisty, &text);
     }
 }

@@ -18,4 +18,5 @@ mod reading;
 mod requests;
 mod tables;
 mod tiles;
+mod twisty;
 mod verbs;

@@ -56,7 +56,9 @@ fn read_towers(text: &str, spec: &HanoiSpec) -> Result<Towers, Error> {
 }
 
 impl Present for Hanoi {
-    const LAYOUT: Layout = Layout::MovePerLine;
+    fn layout(&self) -> Layout {
+        Layout::MovePerLine
+    }
 
     fn caption(&self, start: &Towers) -> String {
         format!("{} on {} pegs", counted(start.discs(), "disc"), start.pegs())

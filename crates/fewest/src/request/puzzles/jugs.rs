@@ -43,7 +43,9 @@ fn target(spec: &JugSpec) -> Result<Option<Target>, Error> {
 }
 
 impl Present for Jugs {
-    const LAYOUT: Layout = Layout::MoveAndStatePerLine;
+    fn layout(&self) -> Layout {
+        Layout::MoveAndStatePerLine
+    }
 
     fn scene(&self, amounts: &Amounts) -> Scene {
         Scene::Jugs { capacities: self.capacities().to_vec(), levels: amounts.levels().to_vec() }

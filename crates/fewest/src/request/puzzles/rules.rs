@@ -14,10 +14,13 @@ pub(super) fn open(spec: &RuleSpec, _setup: &Setup) -> Result<Opened<RuleSolver>
     if let Some(goal) = &spec.goal {
         puzzle = puzzle.with_goal(goal).map_err(in_argument(Argument::Goal))?;
     }
-    let start = match &spec.start {
-        Some(text) => Start::Given(puzzle.read_state(text).map_err(in_argument(Argument::Start))?),
-        None => own_start(&puzzle),
-    };
+    // A scramble may use the moves that are about to be left out.
+    let start = given_start(&puzzle, spec)?.map_or_else(|| own_start(&puzzle), Start::Given);
+    let only: Vec<_> = spec.only.iter().flat_map(|list| move_names(list)).collect();
+    let puzzle = puzzle.with_moves(&only, spec.metric).map_err(|error| match error.hint() {
+        Some(_) => error,
+        None => error.at(Place::Argument(Argument::Only)),
+    })?;
     Ok(Opened { notes, ..Opened::new(RuleSolver::new(puzzle), start) })
 }
 
@@ -30,6 +33,11 @@ fn load(spec: &RuleSpec) -> Result<Rules, Error> {
             let hint = Hint::new("{} needs a .rules file: PSVN has no parameters", [Argument::Set]);
             return Err(Error::usage(hint));
         }
+        Some((_, "tws")) if !spec.set.is_empty() => {
+            let hint = Hint::new("{} needs a .rules file: .tws has no parameters", [Argument::Set]);
+            return Err(Error::usage(hint));
+        }
+        Some((_, "tws")) => Rules::parse_twisty(&spec.text),
         Some((_, "psvn")) => Rules::parse_psvn(&spec.text),
         _ => {
             let settings = spec.set.iter().map(|(name, value)| (name.as_str(), value.as_str()));
@@ -42,9 +50,47 @@ fn load(spec: &RuleSpec) -> Result<Rules, Error> {
     }
 }
 
+fn given_start(puzzle: &Rules, spec: &RuleSpec) -> Result<Option<Values>, Error> {
+    match (&spec.level, &spec.start, &spec.scramble) {
+        (None, None, None) => Ok(None),
+        (Some(level), None, None) => puzzle.read_state(level).map(Some),
+        (None, Some(state), None) => {
+            puzzle.read_state(state).map(Some).map_err(in_argument(Argument::Start))
+        }
+        (None, None, Some(moves)) => {
+            puzzle.scrambled(moves).map(Some).map_err(in_argument(Argument::Scramble))
+        }
+        _ => Err(Error::usage(Hint::new(
+            "give the start once: as a level, with {}, or with {}",
+            [Argument::Start, Argument::Scramble],
+        ))),
+    }
+}
+
+/// Cuts a list at the commas and spaces outside round brackets. An empty list is one empty name,
+/// which is an error and not a choice of every move.
+fn move_names(list: &str) -> Vec<&str> {
+    let mut is_inside = false;
+    let names = list.split(|mark: char| {
+        is_inside = mark == '(' || (is_inside && mark != ')');
+        !is_inside && (mark == ',' || mark.is_whitespace())
+    });
+    let names: Vec<_> = names.filter(|name| !name.is_empty()).collect();
+    if names.is_empty() { vec![""] } else { names }
+}
+
 fn own_start(puzzle: &Rules) -> Start<Values> {
     if let Some(start) = puzzle.start() {
         return Start::Usual(start);
+    }
+    if puzzle.is_twisty()
+        && let Ok(goal) = puzzle.scrambled("")
+    {
+        let hint = Hint::new(
+            "the file has no start: give {} MOVES, or {} FILE",
+            [Argument::Scramble, Argument::Input],
+        );
+        return Start::OnlyGoal { goal, no_start: Error::usage(hint) };
     }
     let no_start = Error::usage(Hint::new(
         "the file has no start: give {} STATE, or {} FILE",
@@ -61,7 +107,9 @@ fn own_start(puzzle: &Rules) -> Start<Values> {
 }
 
 impl Present for Rules {
-    const LAYOUT: Layout = Layout::MoveAndStatePerLine;
+    fn layout(&self) -> Layout {
+        if self.is_twisty() { Layout::OneLine } else { Layout::MoveAndStatePerLine }
+    }
 
     fn scene(&self, values: &Values) -> Scene {
         Scene::Variables(self.describe(values))

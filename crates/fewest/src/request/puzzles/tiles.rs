@@ -69,8 +69,11 @@ pub(super) fn open(spec: &TileSpec, setup: &Setup) -> Result<Opened<TileSolver>,
 }
 
 impl Present for Tiles {
-    const LAYOUT: Layout = Layout::OneWord;
     const COUNTS_FROM_GOAL: bool = true;
+
+    fn layout(&self) -> Layout {
+        Layout::OneWord
+    }
 
     fn caption(&self, start: &Board) -> String {
         let mover = if self.letters() == Letters::Tile { "tile" } else { "blank" };

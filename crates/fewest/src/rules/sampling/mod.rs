@@ -30,7 +30,7 @@ impl Backward {
 
     pub(super) fn proposals(&self, rules: &Rules) -> Option<&Machine> {
         let lower = |moves| Machine::with_moves(&rules.model, moves);
-        self.proposals.get_or_init(|| proposals::proposals(&rules.model).map(lower)).as_ref()
+        self.proposals.get_or_init(|| proposals::proposals(rules.exact_model()).map(lower)).as_ref()
     }
 }
 
@@ -68,7 +68,7 @@ impl Sampler<'_> {
         let like = State::from_words(&like.0);
         let listed = match self.backward.declared(self.rules) {
             Some(backward) => {
-                let Some(goals) = self.rules.model.goal_states(most) else { return Ok(None) };
+                let Some(goals) = self.machine.model.goal_states(most) else { return Ok(None) };
                 let earlier = |state: &State, visit: &mut dyn FnMut(u64, State)| {
                     self.confirmed(backward, state, visit)
                 };

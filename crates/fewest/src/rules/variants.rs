@@ -1,0 +1,161 @@
+//! What a user may change about a loaded puzzle: its goal, its moves, and where it starts.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::model::{Builder, Model, Rule};
+use super::source::suggestion;
+use super::{RuleMove, Rules, Values};
+use crate::input::text::quoted;
+use crate::{Argument, Error, Hint, Notation, Place, Puzzle};
+
+/// The most states that are tried to learn whether only one is a goal.
+const MOST_GOAL_CANDIDATES: u64 = 1 << 20;
+
+/// What counts as one move of a twisty puzzle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Metric {
+    /// Any power of a move: `U`, `U2` and `U'` alike.
+    #[default]
+    Half,
+    /// Only a move itself and its inverse.
+    Quarter,
+}
+
+impl Rules {
+    /// The same puzzle with this state as its goal. A `?` stands for any value. A twisty puzzle's goal
+    /// may also be a scramble.
+    pub fn with_goal(mut self, text: &str) -> Result<Self, Error> {
+        let Some(twisty) = self.twisty.clone() else {
+            let goal = self.read_values(text, true)?;
+            set_goal(&mut self.model, &goal);
+            return Ok(self);
+        };
+        match (self.read_state(text), self.read_values(text, true)) {
+            (Ok(state), _) => {
+                let goal = Vec::from_iter(self.model.variables.packing.unpack(&state.0).map(Some));
+                if let Some(exact) = &mut self.exact {
+                    set_goal(exact, &goal);
+                }
+                set_goal(&mut self.model, &twisty.without_ignored(goal));
+            }
+            (_, Ok(goal)) if goal.contains(&None) => {
+                // An orientation that is tested might now belong to a piece whose own is ignored. And
+                // the states that match the goal are not all positions, so none may be counted from.
+                self.model = self.exact.take().unwrap_or(self.model);
+                self.declared_backward = None;
+                set_goal(&mut self.model, &twisty.without_ignored(goal));
+            }
+            (Err(error), _) => return Err(error),
+        }
+        Ok(self)
+    }
+
+    /// The goal after these moves. The puzzle must have one goal state, unless it is a twisty one.
+    ///
+    /// A twisty puzzle's scramble may use rotations, and the moves that
+    /// [`with_moves`](Self::with_moves) left out. Any other puzzle must be scrambled before that.
+    pub fn scrambled(&self, moves: &str) -> Result<Values, Error> {
+        if let Some(twisty) = &self.twisty {
+            return twisty.scrambled(self, &twisty.read_turns(moves)?);
+        }
+        let mut state = self.only_goal().ok_or_else(|| {
+            Error::input("a scramble begins at the goal, which is not known to be one state")
+                .with_hint(Hint::new("give {} STATE", [Argument::Goal]))
+        })?;
+        for (step, number) in self.read_moves(moves)?.iter().zip(1..) {
+            self.play(&mut state, step).map_err(|reason| {
+                let name = quoted(&self.move_text(step));
+                Error::input(format!("{name} is illegal here: {reason}")).at(Place::Move(number))
+            })?;
+        }
+        Ok(state)
+    }
+
+    /// The same puzzle with fewer moves: those named in `only`, or all if it is empty.
+    ///
+    /// A name without parameters stands for the move with any. In a twisty puzzle a name brings its
+    /// powers, as far as `metric` counts them as one move; other puzzles take only the default metric.
+    pub fn with_moves(mut self, only: &[&str], metric: Metric) -> Result<Self, Error> {
+        let chosen = match &self.twisty {
+            Some(twisty) => twisty.chosen_moves(only, metric)?,
+            None if metric != Metric::default() => {
+                let hint =
+                    Hint::new("{} needs a twisty puzzle from a .tws file", [Argument::Metric]);
+                return Err(Error::usage(hint));
+            }
+            None if only.is_empty() => return Ok(self),
+            None => self.labels_named(only)?,
+        };
+        let is_chosen = |rule: &Rule| chosen.contains(&rule.label);
+        let fewer =
+            |rules: Arc<[Rule]>| rules.iter().filter(|rule| is_chosen(rule)).cloned().collect();
+        self.declared_backward = self.declared_backward.map(fewer);
+        self.exact = self.exact.map(|mut exact| {
+            Arc::make_mut(&mut exact).moves.retain(is_chosen);
+            exact
+        });
+        Arc::make_mut(&mut self.model).moves.retain(is_chosen);
+        self.chosen = Some(chosen);
+        self.index_moves();
+        Ok(self)
+    }
+
+    /// Why a label is no move in any state, if that is the user's choice or the format's.
+    pub(super) fn exclusion(&self, label: usize) -> Option<&'static str> {
+        if self.twisty.as_ref().is_some_and(|twisty| !twisty.is_move(label)) {
+            return Some("a rotation is no part of a solution");
+        }
+        let is_left_out = self.chosen.as_ref().is_some_and(|chosen| !chosen.contains(&label));
+        is_left_out.then_some("it is not among the moves that were chosen")
+    }
+
+    fn labels_named(&self, names: &[&str]) -> Result<BTreeSet<usize>, Error> {
+        let labels = &self.model.labels;
+        let families = || labels.iter().map(|label| label.split('(').next().unwrap_or(label));
+        let mut chosen = BTreeSet::new();
+        for &name in names {
+            let members = families().zip(0..).filter(|&(family, _)| family == name);
+            let mut found: Vec<_> = members.map(|(_, label)| label).collect();
+            if let Ok([RuleMove { label, choice: 0 }]) = self.read_moves(name).as_deref() {
+                found.push(*label);
+            }
+            if found.is_empty() {
+                let advice = suggestion(name, families().chain(labels.iter().map(String::as_str)));
+                return Err(Error::input(format!(
+                    "this puzzle has no move {}{advice}",
+                    quoted(name)
+                )));
+            }
+            chosen.extend(found);
+        }
+        Ok(chosen)
+    }
+
+    fn only_goal(&self) -> Option<Values> {
+        let mut goals = HashSet::new();
+        for goal in self.model.goal_states(MOST_GOAL_CANDIDATES)? {
+            goals.insert(Values(goal));
+            if goals.len() > 1 {
+                return None;
+            }
+        }
+        goals.into_iter().next()
+    }
+}
+
+/// Makes the goal these stored values, with none for any value.
+fn set_goal(model: &mut Arc<Model>, values: &[Option<u64>]) {
+    let mut builder = Builder::new(&model.variables);
+    for (variable, stored) in values.iter().enumerate() {
+        if let Some(stored) = *stored {
+            builder.require_stored(variable, stored);
+        }
+    }
+    let goal = builder.finish_anyway(0, 0);
+    Arc::make_mut(model).goals = vec![goal];
+}

@@ -1,0 +1,336 @@
+//! Twisty puzzles: random files against a model of their own, and the corners of the format.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use fewest::input::{Arrival, read_starts};
+use fewest::rules::{Metric, RuleSolver, Rules};
+use fewest::{Limits, Notation, Random, Sample, Solver, Verdict, check, generate};
+
+use crate::oracle::{edges, example, proved};
+
+/// Two wheels that share a place, and a rotation that exchanges them.
+pub(crate) const WHEELS: &str = "# two wheels
+Name Wheels
+Set RIM 7 3
+Set HUB 1 2
+
+Solved
+RIM
+1 2 3 4 5 6 6
+0 0 0 0 ? 0 0
+End
+
+Move L
+RIM
+4 1 2 3 5 6 7
+1 2 0 0 0 0 0
+HUB
+1
+1
+End
+
+MoveSequence R x L x
+MoveAlias Left L
+
+MoveTransformation x
+RIM
+6 5 4 3 2 1 0
+End
+";
+
+/// For each place, a piece and its orientation, if that matters.
+type Position = Vec<(usize, Option<usize>)>;
+
+/// For each place, where its piece goes and how far that is twisted.
+type Push = Vec<(usize, usize)>;
+
+struct Invented {
+    orientations: usize,
+    solved: Position,
+    moves: Vec<Push>,
+    /// A place and a piece.
+    illegal: Option<(usize, usize)>,
+}
+
+fn row(items: impl Iterator<Item = impl ToString>) -> String {
+    Vec::from_iter(items.map(|item| item.to_string())).join(" ")
+}
+
+impl Invented {
+    fn new(random: &mut Random) -> Self {
+        let size = 2 + random.below(3) as usize;
+        let mut below = |bound: usize| random.below(bound as u64) as usize;
+        let orientations = 1 + below(3);
+        let is_ignored = Vec::from_iter((0..size + 1).map(|_| below(4) == 0));
+        let mut solved = Position::new();
+        for place in 0..size {
+            let piece = if below(4) == 0 { below(size + 1) } else { place };
+            solved.push((piece, Some(below(orientations)).filter(|_| !is_ignored[piece])));
+        }
+        let mut moves = Vec::new();
+        for _ in 0..1 + below(3) {
+            let mut free = Vec::from_iter(0..size);
+            let push = |_| (free.swap_remove(below(free.len())), below(orientations));
+            moves.push((0..size).map(push).collect());
+        }
+        let illegal = Some((below(size), solved[below(size)].0))
+            .filter(|&(place, piece)| solved[place].0 != piece && below(2) == 0);
+        Self { orientations, solved, moves, illegal }
+    }
+
+    fn block(position: &Position, first: usize) -> String {
+        let orientation = |slot: &(_, Option<usize>)| slot.1.map_or("?".into(), |n| n.to_string());
+        let pieces = row(position.iter().map(|slot| slot.0 + first));
+        format!("P\n{pieces}\n{}\nEnd\n", row(position.iter().map(orientation)))
+    }
+
+    fn text(&self, random: &mut Random) -> String {
+        let first = random.below(2) as usize;
+        let mut text = format!("Name T\nSet P {} {}\n", self.solved.len(), self.orientations);
+        text += ["StartState\n", "Solved\n"][first];
+        text += &Self::block(&self.solved, first);
+        for (push, name) in self.moves.iter().zip('A'..) {
+            let source = |place| push.iter().position(|to| to.0 == place).unwrap();
+            let sources = || (0..push.len()).map(source);
+            text += &if random.below(2) == 0 {
+                let twists = row(push.iter().map(|to| to.1));
+                format!("Move {name}\nP\n{}\n{twists}\nEnd\n", row(sources().map(|from| from + 1)))
+            } else {
+                let twists = row(sources().map(|from| push[from].1));
+                format!("MoveTransformation {name}\nP\n{}\n{twists}\nEnd\n", row(sources()))
+            };
+        }
+        if let Some((place, piece)) = self.illegal {
+            text += &format!("Illegal P {} {}\n", place + 1, piece + 1);
+        }
+        text
+    }
+
+    fn pushed(&self, position: &Position, push: &Push) -> Position {
+        let mut next = position.clone();
+        for (&(piece, orientation), &(to, twist)) in position.iter().zip(push) {
+            next[to] = (piece, orientation.map(|old| (old + twist) % self.orientations));
+        }
+        next
+    }
+
+    /// What any number of turns of one move make of a position, or just one turn either way.
+    fn neighbours(&self, position: &Position, moves: usize, metric: Metric) -> Vec<Position> {
+        let mut found = Vec::new();
+        for push in &self.moves[..moves] {
+            let mut orbit = vec![self.pushed(position, push)];
+            while orbit.last() != Some(position) {
+                orbit.push(self.pushed(orbit.last().unwrap(), push));
+            }
+            if metric == Metric::Quarter {
+                orbit = vec![orbit[0].clone(), orbit[orbit.len().saturating_sub(2)].clone()];
+            }
+            found.extend(orbit);
+        }
+        found.retain(|next| self.illegal.is_none_or(|(place, piece)| next[place].0 != piece));
+        found
+    }
+
+    fn distances(&self, moves: usize, metric: Metric) -> BTreeMap<Position, u64> {
+        let weighted = |position: &Position| {
+            Vec::from_iter(
+                self.neighbours(position, moves, metric).into_iter().map(|next| (next, 1)),
+            )
+        };
+        let reached = pathfinding::prelude::dijkstra_all(&self.solved, weighted);
+        let reached = reached.into_iter().map(|(position, (_, distance))| (position, distance));
+        reached.chain([(self.solved.clone(), 0)]).collect()
+    }
+}
+
+#[test]
+fn random_files_agree_with_a_model_of_their_own() {
+    let limits = Limits::new();
+    for mut random in (0..150).map(|round| Random::new(11, round)) {
+        let puzzle = Invented::new(&mut random);
+        let text = puzzle.text(&mut random);
+        let moves = 1 + random.below(puzzle.moves.len() as u64) as usize;
+        let metric = [Metric::Half, Metric::Quarter][random.below(2) as usize];
+        let rules = Rules::parse_twisty(&text).unwrap();
+        let solver = RuleSolver::new(rules.with_moves(&["A", "B", "C"][..moves], metric).unwrap());
+        let known = puzzle.distances(moves, metric);
+        let mut file = String::new();
+        for (position, first) in known.keys().zip([0, 1].into_iter().cycle()) {
+            file += ["ScrambleState s\n", "Scramble s\n"][first];
+            file += &Invented::block(position, first);
+        }
+        let starts = read_starts(solver.puzzle(), file.as_bytes(), Arrival::Stored).flatten();
+        let starts = Vec::from_iter(starts.map(|entry| entry.value.unwrap()));
+        for (start, &distance) in starts.iter().zip(known.values()).step_by(1 + known.len() / 8) {
+            assert_eq!(proved(solver.distance(start, &limits)).unwrap(), distance, "{text}");
+        }
+        for census in [solver.census_from_goals(&limits), solver.census(&starts[0], &limits)] {
+            assert_eq!(census.unwrap().states(), known.len() as u64, "{text}");
+        }
+        let made = proved(generate(&solver, &starts[0], Sample::new(known.len(), 1), &limits));
+        let expected = starts.into_iter().zip(known.values().copied().map(Some));
+        assert_eq!(HashMap::<_, _>::from_iter(made.unwrap()), expected.collect(), "{text}");
+    }
+}
+
+fn move_names(rules: &Rules) -> String {
+    let moves = edges(rules, &rules.scrambled("").unwrap());
+    row(moves.iter().map(|(step, _)| rules.move_text(step)))
+}
+
+fn ring(size: usize) -> Rules {
+    let turned = row((2..=size).chain([1]));
+    Rules::parse_twisty(&format!("Set P {size} 1\nSolved\nEnd\nMove U\nP\n{turned}\nEnd")).unwrap()
+}
+
+#[test]
+fn each_move_brings_its_powers_and_a_choice_keeps_some() {
+    assert_eq!(move_names(&ring(2)), "U");
+    assert_eq!(move_names(&ring(5)), "U U2 U2' U'");
+    let chosen = |only: &[&str], metric| move_names(&ring(6).with_moves(only, metric).unwrap());
+    assert_eq!(chosen(&["U'"], Metric::Half), "U U2 U3 U2' U'");
+    assert_eq!(chosen(&["U2"], Metric::Half), "U2 U2'");
+    assert_eq!(chosen(&[], Metric::Quarter), "U U'");
+    assert_eq!(chosen(&["U3"], Metric::Quarter), "U3");
+}
+
+#[test]
+fn rotations_and_aliases_serve_only_in_scrambles() {
+    let rules = Rules::parse_twisty(WHEELS).unwrap();
+    assert_eq!(move_names(&rules), "L L2 L' R R2 R'");
+    assert_eq!(rules.scrambled("x Left' x L2'"), rules.read_state("R' L2"));
+    assert!(rules.clone().with_moves(&["x"], Metric::Half).is_err());
+    let solver = RuleSolver::new(rules.with_moves(&["Left"], Metric::Quarter).unwrap());
+    let verdict = |answer: &str| {
+        let start = solver.puzzle().scrambled("R R' L2").unwrap();
+        let moves = solver.puzzle().read_moves(answer).unwrap();
+        proved(check(&solver, &start, &moves, &Limits::new())).unwrap()
+    };
+    assert!(matches!(verdict("Left' L'"), Verdict::Shortest { .. }));
+    for answer in ["L x x L", "L R", "L L2"] {
+        assert!(matches!(verdict(answer), Verdict::Illegal { at: 2, .. }), "{answer}");
+    }
+}
+
+#[test]
+fn moves_are_read_strictly() {
+    let rules = Rules::parse_twisty(WHEELS).unwrap();
+    let read =
+        |text: &str| Some(row(rules.read_moves(text).ok()?.iter().map(|m| rules.move_text(m))));
+    let spellings = [
+        "R L' R2",
+        "R, L’, R2' // note",
+        "(R L′) R2",
+        r#"["R","L'","R2"]"#,
+        r#"['R', "L'", 'R2']"#,
+        "1. R\n2. L'\n3. R2",
+    ];
+    for text in spellings {
+        assert_eq!(read(text).as_deref(), Some("R L' R2"), "{text}");
+    }
+    for text in ["r", "R''", "R '", "R3", "RL", "[R, L]", "(R L)'", "(R L)2", "'R"] {
+        assert_eq!(read(text), None, "{text}");
+    }
+}
+
+#[test]
+fn a_goal_may_be_a_scramble_or_leave_things_open() {
+    let rules = Rules::parse_twisty(WHEELS).unwrap();
+    let start = rules.scrambled("R").unwrap();
+    for (goal, distance) in [("R L R'", 2), ("? ? ? ? 5 ? ? ? ? ? ? 1 ? ? ? ?", 1)] {
+        let solver = RuleSolver::new(rules.clone().with_goal(goal).unwrap());
+        assert_eq!(proved(solver.distance(&start, &Limits::new())).unwrap(), distance, "{goal}");
+    }
+}
+
+#[test]
+fn a_scramble_file_gives_one_result_for_each_block_or_line() {
+    let rules = Rules::parse_twisty(&format!("{WHEELS}Illegal RIM 7 1")).unwrap();
+    let file = "My scrambles\nLLLL\nScrambleAlg a\n L2\n\n R # why\nEnd\nb: L2 R\nL Q\n\
+        Scramble c\nRIM\n1 1 3 4 5 6 6\nEnd\nScrambleAlg d\nR\nScrambleAlg e\nL x\nx x\nEnd\nScrambleAlg f\nx\nEnd";
+    let entries = Vec::from_iter(read_starts(&rules, file.as_bytes(), Arrival::Stored).flatten());
+    assert_eq!(
+        row(entries.iter().map(|entry| entry.id.as_deref().unwrap_or("-"))),
+        "- a b - c d e f"
+    );
+    let expected = [
+        "line 2: move 1: this puzzle has no move `LLLL`",
+        "",
+        "",
+        "line 9: move 2: this puzzle has no move `Q`",
+        "line 12: piece 1 of `RIM` occurs more often",
+        "line 14: this block has no `End`",
+        "",
+        "line 20: move 1: `x` is illegal here: its result breaks `Illegal RIM 7 1`",
+    ];
+    for (entry, fault) in entries.iter().zip(expected) {
+        let found = entry.value.as_ref().err().map(ToString::to_string).unwrap_or_default();
+        assert!(found.starts_with(fault) && found.is_empty() == fault.is_empty(), "{found}");
+    }
+    assert_eq!(entries[1].value, entries[2].value);
+}
+
+#[test]
+fn a_malformed_file_gets_an_error_at_its_line() {
+    let cases = [
+        ("Set RIM 7 3", "Set RIM 7", "line 3, column 1: write this line as `Set NAME"),
+        ("Set HUB 1 2", "Set RIM 1 2", "line 4, column 5: there is already a set"),
+        ("Set HUB 1 2", "Set HUB 0 2", "line 4, column 9: expected a number of pieces"),
+        ("Solved", "solved", "line 6, column 1: expected `Set` or `Solved`"),
+        ("? 0 0", "? 0 ?", "line 8, column 13: pieces with the same number"),
+        ("4 1 2 3 5 6 7", "4 1 2 3 5 6", "line 14, column 1: expected 7 numbers"),
+        ("4 1 2 3 5 6 7", "4 1 2 3 5 6 6", "line 14, column 13: this is repeated"),
+        ("4 1 2 3 5 6 7", "3 0 1 2 4 5 6", "line 14, column 3: expected a place from 1 to 7"),
+        ("1 2 0 0 0 0 0", "1 3 0 0 0 0 0", "line 15, column 3: expected an orientation"),
+        ("1 2 0 0 0 0 0", "1 ? 0 0 0 0 0", "line 15, column 3: expected an orientation"),
+        ("HUB\n1\n1\nEnd", "HUB\n1\n1", "line 20, column 1: expected a set's name or `End`"),
+        ("x L x", "x R x", "line 21, column 18: this puzzle has no move `R`"),
+        ("Left L", "L2 L", "line 22, column 11: `L2` would name two different moves"),
+        ("MoveAlias Left L", "MoveSequence L L", "line 22, column 14: this move is defined twice"),
+        ("MoveAlias Left L", "Illegal RIM 1 1", "line 22, column 15: this forbids the solved"),
+        ("1 0\nEnd", "1 0", "line 24, column 1: this block has no `End`"),
+    ];
+    for (right, wrong, fault) in cases {
+        let error = Rules::parse_twisty(&WHEELS.replacen(right, wrong, 1)).unwrap_err().to_string();
+        assert!(error.starts_with(fault), "{wrong}: {error}");
+    }
+}
+
+#[test]
+fn large_puzzles_work_up_to_the_limits() {
+    let solver = RuleSolver::new(ring(300).with_moves(&[], Metric::Quarter).unwrap());
+    let start = solver.puzzle().scrambled("U3' U7").unwrap();
+    assert_eq!(proved(solver.distance(&start, &Limits::new())).unwrap(), 4);
+    let error = |text: String| Rules::parse_twisty(&text).unwrap_err().to_string();
+    assert!(error("Set P 1000 1\nSolved\nEnd\nMove U\nEnd".into()).contains("8,192 bits"));
+    let mut cycles = Vec::new();
+    for length in [2, 3, 5, 7, 11, 13, 17, 19] {
+        let first = cycles.len() + 1;
+        cycles.extend((first + 1..first + length).chain([first]));
+    }
+    let text = format!("Set P 77 1\nSolved\nEnd\nMove U\nP\n{}\nEnd", row(cycles.iter()));
+    assert!(error(text).contains("more than 10000 moves"));
+}
+
+#[test]
+fn other_puzzles_can_be_scrambled_and_lose_moves() {
+    let rules = example("pancakes", &[("n", "4")]).puzzle().clone();
+    let start = rules.scrambled("flip(4) flip(2)").unwrap();
+    assert_eq!(rules.state_text(&start), "3 4 2 1");
+    let reached = |only: &[&str]| {
+        let solver = RuleSolver::new(rules.clone().with_moves(only, Metric::Half).unwrap());
+        solver.census(&start, &Limits::new()).unwrap().states()
+    };
+    assert_eq!([reached(&["flip"]), reached(&["flip(2)", "flip(3)"])], [24, 6]);
+    assert!(rules.clone().with_moves(&["flop"], Metric::Half).is_err());
+    assert!(rules.with_moves(&[], Metric::Quarter).is_err());
+
+    let line =
+        Rules::parse_psvn("1 3  0 => 1 LABEL a  1 => 0 LABEL b  2 => 0 LABEL c  GOAL 0").unwrap();
+    assert!(line.scrambled("a a").unwrap_err().to_string().starts_with("move 2: `a` is illegal"));
+    assert!(line.clone().with_goal("?").unwrap().scrambled("").is_err());
+    let solver = RuleSolver::new(line.with_moves(&["A", "c"], Metric::Half).unwrap());
+    let census = solver.census_from_goals(&Limits::new()).unwrap();
+    let farthest = census.farthest().iter().map(|state| solver.puzzle().state_text(state));
+    assert_eq!(HashSet::from(["2".to_owned()]), farthest.collect());
+}
