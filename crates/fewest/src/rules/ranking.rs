@@ -24,7 +24,7 @@ pub(super) struct Ranking<'a, State: Words> {
     fields: Vec<Field>,
     base: State,
     numbering: Numbering,
-    is_symmetric: bool,
+    can_gather: bool,
 }
 
 /// Whether a rule gives the variables that it writes the same values in another order.
@@ -105,7 +105,12 @@ impl<'a, State: Words> Ranking<'a, State> {
             .map(Box::new)
             .map(Numbering::Permutations)
             .or(product.map(Numbering::Product))?;
-        Some(Self { is_symmetric: is_symmetric(&puzzle), puzzle, fields, base, numbering })
+        // Among variables of different ranges, some arrangements put a value where it does not fit.
+        let sizes: HashSet<_> = varying.iter().map(|&variable| variables.size(variable)).collect();
+        let is_every_number_a_state =
+            sizes.len() <= 1 || matches!(numbering, Numbering::Product(_));
+        let can_gather = is_every_number_a_state && is_symmetric(&puzzle);
+        Some(Self { can_gather, puzzle, fields, base, numbering })
     }
 
     #[inline(always)]
@@ -154,7 +159,7 @@ impl<State: Words> Space for Ranking<'_, State> {
     }
 
     fn can_gather(&self) -> bool {
-        self.is_symmetric
+        self.can_gather
     }
 
     #[inline(always)]
