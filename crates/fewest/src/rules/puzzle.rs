@@ -156,7 +156,11 @@ impl Rules {
         if self.twisty.is_some() {
             return self.goal(&Values::new(&[]));
         }
-        self.model.likely_goal().map(Values).filter(|state| self.is_goal(state))
+        let is_allowed = |state: &Values| matches!(self.model.broken_invariant(&state.0), Ok(None));
+        self.model
+            .likely_goal()
+            .map(Values)
+            .filter(|state| self.is_goal(state) && is_allowed(state))
     }
 
     /// Each variable's name and its value in `state`, in order of declaration.
