@@ -1,5 +1,7 @@
 //! Lists the goal states.
 
+use std::collections::HashSet;
+
 use super::{Check, Model, Operation, Operator, Rule};
 use crate::rank::{MixedRadix, Words};
 
@@ -12,9 +14,9 @@ impl Model {
         let mut families = Vec::new();
         for goal in &self.goals {
             let equalities = self.equalities(goal);
-            let is_free = |&variable: &usize| {
-                goal.tested(variable).is_none() && equalities.iter().all(|pair| pair.1 != variable)
-            };
+            let copies: HashSet<_> = equalities.iter().map(|pair| pair.1).collect();
+            let is_free =
+                |variable: &usize| goal.tested(*variable).is_none() && !copies.contains(variable);
             let free: Vec<_> = (0..self.variables.list.len()).filter(is_free).collect();
             let sizes = free.iter().map(|&variable| self.variables.domain(variable).size());
             let choices = MixedRadix::new(sizes, most)?;

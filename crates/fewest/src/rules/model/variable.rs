@@ -8,12 +8,23 @@ use crate::rank::{Field, Packing, Words};
 const MOST_WORDS: usize = 128;
 
 /// The values from `low` to `high`. A state stores a value less `low`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 pub(in crate::rules) struct Domain {
     pub(in crate::rules) low: i64,
     pub(in crate::rules) high: i64,
     /// The names of the values from 0, where they are not plain numbers.
     pub(in crate::rules) names: Option<Arc<[String]>>,
+}
+
+impl PartialEq for Domain {
+    /// Each copy in each rule compares two domains, so names that are shared are not read.
+    fn eq(&self, other: &Self) -> bool {
+        let has_same_names = match (&self.names, &other.names) {
+            (Some(own), Some(others)) => Arc::ptr_eq(own, others) || own == others,
+            (own, others) => own.is_none() && others.is_none(),
+        };
+        self.low == other.low && self.high == other.high && has_same_names
+    }
 }
 
 impl Domain {

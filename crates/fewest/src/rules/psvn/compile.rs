@@ -1,6 +1,6 @@
 //! PSVN rules to ground rules.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::reader::{Claim, File, Item, Symbol, WrittenRule};
 use crate::rank::MixedRadix;
@@ -35,7 +35,7 @@ pub(super) fn expand_all(
     let (mut rules, mut room) = (Vec::new(), most as u64);
     for rule in &file.rules {
         let (left, right) = sides(rule);
-        let bound: Vec<_> = tested(&left).map(|(_, symbol)| symbol).collect();
+        let bound: HashSet<_> = tested(&left).map(|(_, symbol)| symbol).collect();
         let mut unbound = BTreeMap::new();
         for (position, claim) in right.iter().enumerate() {
             if let Some(Claim { symbol: symbol @ Symbol::Variable(variable), .. }) = claim

@@ -1,6 +1,6 @@
 //! Reads a PSVN file as its reference parser does: tokens split by white space, in any case.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::iter::Peekable;
 
 use crate::input::text::quoted;
@@ -11,7 +11,7 @@ const KEYWORDS: [&str; 5] = ["=>", "goal", "label", "cost", "domain"];
 const MOST_WARNINGS: usize = 5;
 const LARGEST_DOMAIN: i64 = 1 << 31;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Symbol {
     Constant(i64),
     /// By number within its rule.
@@ -65,6 +65,8 @@ struct Reader<'a, Tokens: Iterator<Item = Token<'a>>> {
     domain_names: HashMap<String, usize>,
     /// Each position's place in `domains`.
     positions: Vec<usize>,
+    /// The variables that were compared with their domain's values, by domain and name.
+    compared: HashSet<(usize, String)>,
     warnings: Vec<Fault>,
 }
 
@@ -77,8 +79,16 @@ pub(super) fn read(text: &str) -> Result<File, Fault> {
             Token { text: token, span: Span { start, end: start + token.len() } }
         });
     let end = Span { start: text.trim_end().len(), end: text.trim_end().len() };
-    let (domains, domain_names, positions, warnings) = Default::default();
-    Reader { tokens: tokens.peekable(), end, domains, domain_names, positions, warnings }.file()
+    let reader = Reader {
+        tokens: tokens.peekable(),
+        end,
+        domains: Vec::new(),
+        domain_names: HashMap::new(),
+        positions: Vec::new(),
+        compared: HashSet::new(),
+        warnings: Vec::new(),
+    };
+    reader.file()
 }
 
 impl<'a, Tokens: Iterator<Item = Token<'a>>> Reader<'a, Tokens> {
@@ -219,9 +229,7 @@ impl<'a, Tokens: Iterator<Item = Token<'a>>> Reader<'a, Tokens> {
             }
             None => {
                 let count = scope.len();
-                if !scope.contains_key(&(domain, name.clone())) {
-                    self.warn_if_mistyped(token, &name, domain);
-                }
+                self.warn_if_mistyped(token, &name, domain);
                 Symbol::Variable(*scope.entry((domain, name)).or_insert(count))
             }
         };
@@ -231,7 +239,9 @@ impl<'a, Tokens: Iterator<Item = Token<'a>>> Reader<'a, Tokens> {
     /// Anything that is no value is a variable, so a mistyped value changes a rule silently.
     fn warn_if_mistyped(&mut self, token: Token<'_>, name: &str, domain: usize) {
         const MOST_COMPARED: usize = 32;
-        if self.warnings.len() >= MOST_WARNINGS {
+        const MOST_NAMES: usize = 10_000;
+        let has_room = self.warnings.len() < MOST_WARNINGS && self.compared.len() < MOST_NAMES;
+        if !has_room || !self.compared.insert((domain, name.to_owned())) {
             return;
         }
         let domain = &self.domains[domain].domain;
