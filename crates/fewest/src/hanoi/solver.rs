@@ -183,7 +183,12 @@ impl Solver for HanoiSolver {
         self.improved(&task, start, task.solution(route), &Watch::start(limits))
     }
 
-    fn solve_for_sampling(&self, start: &Towers, limits: &Limits) -> Answer<Solution<DiscMove>> {
+    fn solve_for_sampling(
+        &self,
+        start: &Towers,
+        _wanted: u64,
+        limits: &Limits,
+    ) -> Answer<Solution<DiscMove>> {
         let search = |task: &Task<'_>, watch: &Watch<'_>| {
             Some(Searcher::alone(task.packed()?).any_solution(&task.from, watch))
         };

@@ -18,9 +18,33 @@ pub(super) struct Loaded {
     pub(super) impossible: Vec<(usize, Origin)>,
     /// Whether a move may be written in any case.
     pub(super) ignores_case: bool,
-    /// The backward rules that the format defines. They need not agree with the moves.
-    pub(super) declared_backward: Option<Vec<Rule>>,
+    pub(super) backward: BackwardRules,
     pub(super) twisty: Option<Arc<Twisty>>,
+}
+
+/// The backward rules that a format defines, each with the label of its move.
+#[derive(Clone, Debug, Default)]
+pub(super) struct BackwardRules {
+    /// They need not agree with the moves.
+    pub(super) for_census: Option<Arc<[Rule]>>,
+    /// They propose predecessors, in the order that seeds rely on.
+    pub(super) for_starts: Option<Arc<[Rule]>>,
+    /// Whether they rely on claims that no move tests, and so may miss predecessors.
+    pub(super) trusts_stars: bool,
+}
+
+impl BackwardRules {
+    /// Rules that give every predecessor, and no other state.
+    pub(super) fn exact(rules: Vec<Rule>) -> Self {
+        let rules = Some(Arc::from(rules));
+        Self { for_census: rules.clone(), for_starts: rules, trusts_stars: false }
+    }
+
+    pub(super) fn retain(&mut self, is_kept: impl Fn(&Rule) -> bool) {
+        for rules in [&mut self.for_census, &mut self.for_starts].into_iter().flatten() {
+            *rules = rules.iter().filter(|rule| is_kept(rule)).cloned().collect();
+        }
+    }
 }
 
 impl Loaded {
@@ -31,7 +55,7 @@ impl Loaded {
             warnings: Vec::new(),
             impossible: Vec::new(),
             ignores_case: false,
-            declared_backward: None,
+            backward: BackwardRules::default(),
             twisty: None,
         }
     }

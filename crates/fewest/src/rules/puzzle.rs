@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::loaded::Loaded;
-use super::model::{Model, Origin, Rule};
+use super::loaded::{BackwardRules, Loaded};
+use super::model::{Model, Origin};
 use super::source::Source;
 use super::twisty::Twisty;
 use super::{language, psvn, twisty};
@@ -50,7 +50,7 @@ pub struct Rules {
     /// Each label's place, by its text, which is in lower case if case is ignored.
     pub(super) labels: HashMap<String, usize>,
     pub(super) ignores_case: bool,
-    pub(super) declared_backward: Option<Arc<[Rule]>>,
+    pub(super) backward: BackwardRules,
     pub(super) impossible: Vec<(usize, Origin)>,
     pub(super) twisty: Option<Arc<Twisty>>,
     /// The labels that the user kept, if any were left out.
@@ -108,7 +108,7 @@ impl Rules {
             exact: loaded.exact.map(Arc::new),
             labels: model.labels.iter().map(key).zip(0..).collect(),
             ignores_case,
-            declared_backward: loaded.declared_backward.map(Arc::from),
+            backward: loaded.backward,
             impossible: loaded.impossible,
             twisty: loaded.twisty,
             chosen: None,

@@ -12,10 +12,10 @@ use crate::outcome::{Halt, settle};
 use crate::rank::AnyWords;
 use crate::runtime::Watch;
 use crate::search::{every_path_renamed, zero_cost};
-use crate::solver::draw_by_walking;
+use crate::solver::{Choose, draw_by_walking, proved_distance};
 use crate::{
-    Answer, Argument, Cache, Census, Error, Hint, Limits, Listing, Random, Solution, Solutions,
-    Solver,
+    Answer, Argument, Cache, Census, Error, Hint, Limits, Listing, Outcome, Random, Solution,
+    Solutions, Solver,
 };
 
 /// Solves a puzzle that was loaded from text. See [`Rules`] for an example.
@@ -75,6 +75,14 @@ impl RuleSolver {
         self.rules.require_own(start)
     }
 
+    /// The shortest solution that seeds rely on.
+    fn solve_blindly(&self, start: &Values, limits: &Limits) -> Answer<Solution<RuleMove>> {
+        self.require_question(start)?;
+        let places = self.sampler(&Watch::start(limits)).solve(start);
+        let moves = places.and_then(|places| Ok(self.rules.name_moves(start, &places)?));
+        Solution::searched(&self.rules, start, moves)
+    }
+
     fn all_shortest(&self, start: &Values, watch: &Watch<'_>) -> Result<Solutions<RuleMove>, Halt> {
         if self.rules.model.moves.iter().any(|rule| rule.cost == 0) {
             return Err(zero_cost().into());
@@ -93,7 +101,7 @@ impl Solver for RuleSolver {
     }
 
     fn solve(&self, start: &Values, limits: &Limits) -> Answer<Solution<RuleMove>> {
-        self.solve_for_sampling(start, limits)
+        self.solve_blindly(start, limits)
     }
 
     fn solutions(&self, start: &Values, limits: &Limits) -> Answer<Solutions<RuleMove>> {
@@ -128,11 +136,36 @@ impl Solver for RuleSolver {
         }
     }
 
-    fn solve_for_sampling(&self, start: &Values, limits: &Limits) -> Answer<Solution<RuleMove>> {
-        self.require_question(start)?;
-        let places = self.sampler(&Watch::start(limits)).solve(start);
-        let moves = places.and_then(|places| Ok(self.rules.name_moves(start, &places)?));
-        Solution::searched(&self.rules, start, moves)
+    fn choose_starts(
+        &self,
+        distance: Option<u64>,
+        most: u64,
+        choose: Choose<'_, Values>,
+        limits: &Limits,
+    ) -> Answer<Listing<Values>> {
+        let limits = limits.started();
+        let prove = |start: &Values| Ok(proved_distance(self, start, &limits)?.saturating_u64());
+        settle(self.sampler(&Watch::start(&limits)).choose_by_stars(distance, most, choose, prove))
+    }
+
+    fn solve_for_sampling(
+        &self,
+        start: &Values,
+        wanted: u64,
+        limits: &Limits,
+    ) -> Answer<Solution<RuleMove>> {
+        let limits = limits.started();
+        let first = self.solve(start, &limits)?;
+        let Outcome::Solved(solution) = &first else { return Ok(first) };
+        let distance = solution.distance().saturating_u64();
+        if distance <= wanted {
+            return Ok(first);
+        }
+        match self.sampler(&Watch::start(&limits)).is_pinned(start, distance) {
+            Ok(true) => self.solve_blindly(start, &limits),
+            Ok(false) => Ok(first),
+            Err(halt) => halt.into_answer(),
+        }
     }
 
     fn census(&self, start: &Values, limits: &Limits) -> Result<Census<Values>, Error> {

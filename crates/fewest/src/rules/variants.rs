@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::loaded::BackwardRules;
 use super::model::{Builder, Model, Rule};
 use super::source::suggestion;
 use super::{RuleMove, Rules, Values};
@@ -47,7 +48,7 @@ impl Rules {
                 // An orientation that is tested might now belong to a piece whose own is ignored. And
                 // the states that match the goal are not all positions, so none may be counted from.
                 self.model = self.exact.take().unwrap_or(self.model);
-                self.declared_backward = None;
+                self.backward = BackwardRules::default();
                 set_goal(&mut self.model, &twisty.without_ignored(goal));
             }
             (Err(error), _) => return Err(error),
@@ -92,9 +93,7 @@ impl Rules {
             None => self.labels_named(only)?,
         };
         let is_chosen = |rule: &Rule| chosen.contains(&rule.label);
-        let fewer =
-            |rules: Arc<[Rule]>| rules.iter().filter(|rule| is_chosen(rule)).cloned().collect();
-        self.declared_backward = self.declared_backward.map(fewer);
+        self.backward.retain(is_chosen);
         self.exact = self.exact.map(|mut exact| {
             Arc::make_mut(&mut exact).moves.retain(is_chosen);
             exact

@@ -20,6 +20,10 @@ pub type StateOf<S> = <<S as Solver>::Puzzle as Puzzle>::State;
 /// The move type of a solver's puzzle.
 pub type MoveOf<S> = <<S as Solver>::Puzzle as Puzzle>::Move;
 
+/// Takes a sample from a list of starts with their distances, or fails if they are too few.
+pub(crate) type Choose<'a, State> =
+    &'a dyn Fn(Vec<(State, u64)>) -> Result<Vec<(State, u64)>, Error>;
+
 /// Answers questions about one puzzle. It keeps its tables from one start to the next, and many
 /// threads may use it at once.
 ///
@@ -129,6 +133,19 @@ pub trait Solver: Sync {
         settle(list_forwards(self.puzzle(), [like.clone()], distance, most, &Watch::start(limits)))
     }
 
+    /// For [`generate`](crate::generate), before it lists any starts: the whole sample with proved
+    /// distances, where a solver prefers some starts to the others. It passes those to `choose`, which
+    /// takes the sample or fails if they are too few. By default it gives none.
+    fn choose_starts(
+        &self,
+        _distance: Option<u64>,
+        _most: u64,
+        _choose: Choose<'_, StateOf<Self>>,
+        _limits: &Limits,
+    ) -> Answer<Listing<StateOf<Self>>> {
+        settle(Ok(None))
+    }
+
     /// For [`generate`](crate::generate): a random solvable start, or [`Outcome::Unsolvable`] if this
     /// draw missed. By default it is the end of a long random walk from `like`.
     /// Where a distance is wanted, it may aim for that; the caller measures the result.
@@ -143,13 +160,15 @@ pub trait Solver: Sync {
     }
 
     /// For [`generate`](crate::generate): the shortest solution along which it walks from a drawn
-    /// start to one at the wanted distance. By default it is that of [`solve`](Self::solve).
+    /// start to one at the `wanted` distance. By default it is that of [`solve`](Self::solve).
     ///
     /// The starts that a seed gives depend on which shortest solution this is. So a solver whose
-    /// `solve` comes to choose another one keeps its earlier search here.
+    /// `solve` comes to choose another one keeps its earlier search here, for the starts that are
+    /// farther than wanted.
     fn solve_for_sampling(
         &self,
         start: &StateOf<Self>,
+        _wanted: u64,
         limits: &Limits,
     ) -> Answer<Solution<MoveOf<Self>>> {
         self.solve(start, limits)

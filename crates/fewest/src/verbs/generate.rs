@@ -85,17 +85,19 @@ struct Maker<'a, S: Solver> {
 impl<S: Solver> Maker<'_, S> {
     fn make(&self) -> Result<Vec<Made<S>>, Halt> {
         let most = STATES_WORTH_LISTING.max(STATES_LISTED_PER_START * self.sample.number as u64);
-        match self
-            .solver
-            .list_starts(self.like, self.sample.distance, most, self.limits)?
-            .proved()?
-        {
-            Some(all) => self.choose(all),
-            None => self.draw_all(),
+        let distance = self.sample.distance;
+        let choose = |all| self.choose(all);
+        let mut chosen =
+            self.solver.choose_starts(distance, most, &choose, self.limits)?.proved()?;
+        if chosen.is_none() {
+            let all = self.solver.list_starts(self.like, distance, most, self.limits)?.proved()?;
+            chosen = all.map(choose).transpose()?;
         }
+        let Some(chosen) = chosen else { return self.draw_all() };
+        Ok(chosen.into_iter().map(|(state, distance)| (state, Some(distance))).collect())
     }
 
-    fn choose(&self, all: Vec<(StateOf<S>, u64)>) -> Result<Vec<Made<S>>, Halt> {
+    fn choose(&self, all: Vec<(StateOf<S>, u64)>) -> Result<Vec<(StateOf<S>, u64)>, Error> {
         let Sample { number, seed, distance } = self.sample;
         if all.len() < number {
             let kind = distance.map_or("solvable starts".to_owned(), |distance| {
@@ -104,14 +106,13 @@ impl<S: Solver> Maker<'_, S> {
             return Err(Error::input(format!(
                 "there are only {} {kind}, fewer than the {number} asked for",
                 all.len()
-            ))
-            .into());
+            )));
         }
         // A listing's order is fixed by the move order, and owes nothing to hashes or threads.
         let mut all = all;
         let mut random = Random::new(seed, 0);
         let pick = |_| all.swap_remove(random.index(all.len()));
-        Ok((0..number).map(pick).map(|(state, distance)| (state, Some(distance))).collect())
+        Ok((0..number).map(pick).collect())
     }
 
     fn draw_all(&self) -> Result<Vec<Made<S>>, Halt> {
@@ -189,7 +190,8 @@ impl<S: Solver> Maker<'_, S> {
         mut state: StateOf<S>,
         wanted: u64,
     ) -> Result<Option<(u64, StateOf<S>)>, Halt> {
-        let Some(solution) = if_solvable(self.solver.solve_for_sampling(&state, self.limits)?)?
+        let Some(solution) =
+            if_solvable(self.solver.solve_for_sampling(&state, wanted, self.limits)?)?
         else {
             return Ok(None);
         };

@@ -171,3 +171,16 @@ fn every_limit_is_refused() {
         assert!(error(&text).contains(cause), "{}", error(&text));
     }
 }
+
+#[test]
+fn drawn_starts_keep_the_invariants() {
+    let text = "rules 1
+        state x[1..8]: 0..1 = 1
+        move flip(i: 1..8) { x[i] = 1 - x[i] }
+        always sum(i in 1..8: x[i]) >= 3
+        goal x[1] == 0";
+    let solver = RuleSolver::new(Rules::parse(text, &[]).unwrap());
+    let (rules, mut random) = (solver.puzzle(), fewest::Random::new(1, 0));
+    let drawn = proved(solver.draw(&rules.start().unwrap(), None, &mut random, &Limits::new()));
+    assert!(rules.read_state(&rules.state_text(&drawn.unwrap())).is_ok());
+}

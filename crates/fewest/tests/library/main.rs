@@ -14,6 +14,7 @@ mod oracle;
 mod own_solver;
 mod psvn;
 mod quick;
+mod random_files;
 mod reading;
 mod requests;
 mod tables;

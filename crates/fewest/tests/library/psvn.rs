@@ -1,7 +1,7 @@
 //! PSVN's corners.
 
 use fewest::rules::{RuleSolver, Rules};
-use fewest::{Limits, Notation, Solver};
+use fewest::{Limits, Notation, Sample, Solver, generate};
 
 use crate::oracle::{edges, proved};
 
@@ -71,4 +71,36 @@ fn slips_get_a_warning_and_faults_an_error() {
     for (text, cause) in cases {
         assert!(Rules::parse_psvn(text).unwrap_err().to_string().contains(cause), "{text}");
     }
+}
+
+#[test]
+fn a_backward_rule_tests_a_starred_item_that_is_kept() {
+    assert_eq!(backwards("2 3 2  0 *0 => 1 -  1 - => 2 1  GOAL 2 1"), [(0, 1), (1, 2), (2, 1)]);
+}
+
+fn starts(text: &str, sample: Sample) -> Vec<(String, Option<u64>)> {
+    let solver = RuleSolver::new(Rules::parse_psvn(text).unwrap());
+    let like = solver.puzzle().some_goal().unwrap();
+    let made = proved(generate(&solver, &like, sample, &Limits::new())).unwrap();
+    made.iter().map(|(state, distance)| (solver.puzzle().state_text(state), *distance)).collect()
+}
+
+#[test]
+fn honest_stars_keep_meaningless_states_out_of_a_sample() {
+    // One token in three places. A state with two tokens also reaches the goal.
+    let text = "3 2 2 2  1 *0 - => *0 1 -  - 1 *0 => - *0 1  GOAL 0 0 1";
+    for seed in 0..8 {
+        assert_eq!(
+            starts(text, Sample::new(1, seed).with_distance(2)),
+            [("1 0 0".into(), Some(2))]
+        );
+    }
+}
+
+#[test]
+fn a_large_sample_sees_through_a_false_star() {
+    // Each state jumps to the goal, but by the star only the first does.
+    let line: String = (0..400).map(|value| format!("{value} => {}\n", value + 1)).collect();
+    let made = starts(&format!("1 401 {line} *0 => 400 GOAL 400"), Sample::new(401, 1));
+    assert!(made.iter().all(|(state, distance)| *distance == Some((state != "400").into())));
 }

@@ -12,7 +12,17 @@ const MOST_EXPANDED_ITEMS: usize = 2_000_000;
 
 type Sides = (Vec<Item>, Vec<Item>);
 
-/// The sides of the backward rule.
+/// The sides of the backward rule as the reference has it. Where a value is kept, it tests even a
+/// starred item.
+pub(super) fn reversed(rule: &WrittenRule) -> Sides {
+    let (mut left, right) = swapped(rule);
+    for (item, _) in left.iter_mut().zip(&right).filter(|(_, right)| right.is_none()) {
+        *item = item.map(|claim| Claim { is_starred: false, ..claim });
+    }
+    (left, right)
+}
+
+/// The sides of a rule that leads back.
 pub(super) fn swapped(rule: &WrittenRule) -> Sides {
     let swap = |(position, (&left, &right)): (usize, (&Item, &Item))| match (left, right) {
         (kept, None) => (kept, None),

@@ -2,10 +2,15 @@
 
 mod proposals;
 mod search;
+mod stars;
+mod vastness;
 
 use std::sync::OnceLock;
 
+use proposals::{MOST_FORGOTTEN, proposals};
+
 use super::machine::Machine;
+use super::model::{MOST_RULES, Rule};
 use super::running::Running;
 use super::{Rules, Values};
 use crate::outcome::Halt;
@@ -14,24 +19,44 @@ use crate::runtime::Watch;
 use crate::search::{list_backwards, list_forwards, long_walk, wander};
 use crate::{Error, Listing, Puzzle, Random};
 
+/// No seed was promised for larger states, since release 0.1 refused them.
+const MOST_PINNED_WORDS: usize = 16;
+
 /// The backward rules of one puzzle, each lowered when it is first needed.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Backward {
-    declared: OnceLock<Option<Machine>>,
+    for_census: OnceLock<Option<Machine>>,
+    for_starts: OnceLock<Option<Machine>>,
     proposals: OnceLock<Option<Machine>>,
+    complete: OnceLock<Option<Machine>>,
 }
 
 impl Backward {
     /// The backward rules that the file's format defines.
     pub(super) fn declared(&self, rules: &Rules) -> Option<&Machine> {
-        let lower = |moves: &[_]| Machine::with_moves(&rules.model, moves.to_vec());
-        self.declared.get_or_init(|| rules.declared_backward.as_deref().map(lower)).as_ref()
+        lowered(&self.for_census, rules, || rules.backward.for_census.as_deref().map(Vec::from))
+    }
+
+    fn for_starts(&self, rules: &Rules) -> Option<&Machine> {
+        lowered(&self.for_starts, rules, || rules.backward.for_starts.as_deref().map(Vec::from))
     }
 
     pub(super) fn proposals(&self, rules: &Rules) -> Option<&Machine> {
-        let lower = |moves| Machine::with_moves(&rules.model, moves);
-        self.proposals.get_or_init(|| proposals::proposals(rules.exact_model()).map(lower)).as_ref()
+        lowered(&self.proposals, rules, || proposals(rules.exact_model(), MOST_FORGOTTEN))
     }
+
+    /// The proposals, however much a move forgets.
+    fn complete(&self, rules: &Rules) -> Option<&Machine> {
+        lowered(&self.complete, rules, || proposals(rules.exact_model(), MOST_RULES as u64))
+    }
+}
+
+fn lowered<'a>(
+    slot: &'a OnceLock<Option<Machine>>,
+    rules: &Rules,
+    moves: impl FnOnce() -> Option<Vec<Rule>>,
+) -> Option<&'a Machine> {
+    slot.get_or_init(|| moves().map(|moves| Machine::with_moves(&rules.model, moves))).as_ref()
 }
 
 pub(super) struct Sampler<'a> {
@@ -50,40 +75,65 @@ impl Sampler<'_> {
         })
     }
 
+    /// Whether a seed may depend on that solution being other than the first in move order. It does
+    /// not where that search finds the first too, or where no machine could ever have finished it.
+    pub(super) fn is_pinned(&self, start: &Values, distance: u64) -> Result<bool, Halt> {
+        if self.rules.twisty.is_some() || self.machine.words() > MOST_PINNED_WORDS {
+            return Ok(false);
+        }
+        let proposals = self.backward.proposals(self.rules);
+        with_state_type!(self.machine.words(), State => {
+            Ok(search::is_pinned::<State>(self.machine, proposals, &start.0, distance, self.watch)?)
+        })
+    }
+
+    /// The solvable starts: backwards from the goals if the format has backward rules, and else among
+    /// the states that `like` reaches.
     pub(super) fn list(
         &self,
         like: &Values,
         wanted: Option<u64>,
         most: u64,
     ) -> Result<Listing<Values>, Halt> {
-        with_state_type!(self.machine.words(), State => self.list_as::<State>(like, wanted, most))
+        match self.backward.for_starts(self.rules) {
+            Some(_) if self.rules.backward.trusts_stars => self.list_despite_stars(wanted, most),
+            Some(backward) => self.list_backwards(backward, wanted, most),
+            None => with_state_type!(self.machine.words(), State => {
+                let roots = [State::from_words(&like.0)];
+                list_forwards(&Running::new(self.machine), roots, wanted, most, self.watch).map(as_values)
+            }),
+        }
     }
 
-    fn list_as<State: Words>(
+    fn list_backwards(
         &self,
-        like: &Values,
+        backward: &Machine,
         wanted: Option<u64>,
         most: u64,
     ) -> Result<Listing<Values>, Halt> {
-        let like = State::from_words(&like.0);
-        let listed = match self.backward.declared(self.rules) {
-            Some(backward) => {
-                let Some(goals) = self.machine.model.goal_states(most) else { return Ok(None) };
-                let earlier = |state: &State, visit: &mut dyn FnMut(u64, State)| {
-                    self.confirmed(backward, state, visit)
-                };
-                list_backwards(goals, earlier, wanted, most, like.heap_bytes(), self.watch)?
-            }
-            None => list_forwards(&Running::new(self.machine), [like], wanted, most, self.watch)?,
+        with_state_type!(self.machine.words(), State => {
+            self.list_backwards_as::<State>(backward, wanted, most).map(as_values)
+        })
+    }
+
+    fn list_backwards_as<State: Words>(
+        &self,
+        backward: &Machine,
+        wanted: Option<u64>,
+        most: u64,
+    ) -> Result<Listing<State>, Halt> {
+        let Some(goals) = self.machine.model.goal_states(most) else { return Ok(None) };
+        let earlier = |state: &State, visit: &mut dyn FnMut(u64, State)| {
+            self.confirmed(backward, state, visit)
         };
-        let convert = |(state, distance): (State, u64)| (Values::new(state.as_ref()), distance);
-        Ok(listed.map(|listed| listed.into_iter().map(convert).collect()))
+        let heap_bytes = State::zeroed(self.machine.words()).heap_bytes();
+        list_backwards(goals, earlier, wanted, most, heap_bytes, self.watch)
     }
 
     /// The end of a long walk backwards from a goal, which needs no search to show that it is
     /// solvable. None if the puzzle has no backward rules, or no goal state is known.
     pub(super) fn walk_back(&self, random: &mut Random) -> Option<Result<Values, Halt>> {
-        let declared = self.backward.declared(self.rules);
+        let declared = self.backward.for_starts(self.rules);
         let backward = declared.or_else(|| self.backward.proposals(self.rules))?;
         let earlier = |state: &_, choices: &mut Vec<_>| {
             self.confirmed(backward, state, &mut |_, earlier| choices.push(earlier))
@@ -111,4 +161,9 @@ impl Sampler<'_> {
             })
         })
     }
+}
+
+fn as_values<State: Words>(listing: Listing<State>) -> Listing<Values> {
+    let convert = |(state, distance): (State, u64)| (Values::new(state.as_ref()), distance);
+    listing.map(|listed| listed.into_iter().map(convert).collect())
 }

@@ -9,8 +9,8 @@ use crate::rules::model::{
     Builder, Effect, LARGEST_TOTAL_SIZE, MOST_RULES, Model, Operation, Operator, Rule, Term,
 };
 
-/// A move that forgets more than this many combinations of values is not reversed.
-const MOST_FORGOTTEN: u64 = 64;
+/// For walks and searches, a move that forgets more combinations of values is not reversed.
+pub(super) const MOST_FORGOTTEN: u64 = 64;
 
 /// An effect on a variable's own value that can be undone.
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ enum Shift {
 
 /// The proposing rules, each labelled with the place of its move, unless there are too many.
 /// Rules that can fail have none, so that an error concerns a state that the start really reaches.
-pub(in crate::rules) fn proposals(model: &Model) -> Option<Vec<Rule>> {
+pub(in crate::rules) fn proposals(model: &Model, most_forgotten: u64) -> Option<Vec<Rule>> {
     if model.can_fail() {
         return None;
     }
@@ -29,7 +29,7 @@ pub(in crate::rules) fn proposals(model: &Model) -> Option<Vec<Rule>> {
     for (place, rule) in model.moves.iter().enumerate() {
         let forgotten = forgotten(rule);
         let sizes = forgotten.iter().map(|&variable| model.variables.domain(variable).size());
-        let guesses = MixedRadix::new(sizes, MOST_FORGOTTEN)?;
+        let guesses = MixedRadix::new(sizes, most_forgotten)?;
         for guess in 0..guesses.size() {
             inverses.extend(undo(
                 model,

@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 pub(super) use scramble_file::ScrambleFile;
 
-use super::loaded::Loaded;
+use super::loaded::{BackwardRules, Loaded};
 use super::source::{Fault, Source, Span};
 use compile::Ignored;
 
@@ -45,7 +45,7 @@ pub(super) fn load(source: &Source) -> Result<Loaded, Fault> {
     let backward = exact.as_ref().unwrap_or(&model).moves.clone();
     Ok(Loaded {
         exact,
-        declared_backward: Some(backward),
+        backward: BackwardRules::exact(backward),
         twisty: Some(Arc::new(twisty)),
         ..Loaded::new(model)
     })
