@@ -13,6 +13,8 @@ pub(super) mod numbering;
 pub(super) mod partition;
 pub(super) mod pieces;
 pub(super) mod symmetry;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

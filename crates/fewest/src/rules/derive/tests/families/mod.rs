@@ -1,0 +1,74 @@
+//! The kinds of random puzzle.
+
+mod arithmetic;
+mod boards;
+mod permutations;
+mod psvn;
+mod stacks;
+
+use super::draft::Sample;
+use crate::Random;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Family {
+    /// Cells hold pieces, perhaps twisted or repeated.
+    Cells,
+    /// Each piece says where it is.
+    Holders,
+    Stickers,
+    Reversals,
+    Sliding,
+    Boxes,
+    Pegs,
+    Robots,
+    Discs,
+    Blocks,
+    Tubes,
+    /// Always linear.
+    Dials,
+    /// Linear, but perhaps with a flaw.
+    FlawedDials,
+    Formulas,
+    Psvn,
+}
+
+impl Family {
+    pub(super) const ALL: [Self; 15] = [
+        Self::Cells,
+        Self::Holders,
+        Self::Stickers,
+        Self::Reversals,
+        Self::Sliding,
+        Self::Boxes,
+        Self::Pegs,
+        Self::Robots,
+        Self::Discs,
+        Self::Blocks,
+        Self::Tubes,
+        Self::Dials,
+        Self::FlawedDials,
+        Self::Formulas,
+        Self::Psvn,
+    ];
+
+    pub(super) fn sample(self, random: &mut Random) -> Sample {
+        let draft = match self {
+            Self::Cells => permutations::cells(random),
+            Self::Holders => permutations::holders(random),
+            Self::Stickers => permutations::stickers(random),
+            Self::Reversals => permutations::reversals(random),
+            Self::Sliding => boards::sliding(random),
+            Self::Boxes => boards::boxes(random),
+            Self::Pegs => boards::pegs(random),
+            Self::Robots => boards::robots(random),
+            Self::Discs => stacks::discs(random),
+            Self::Blocks => stacks::blocks(random),
+            Self::Tubes => stacks::tubes(random),
+            Self::Dials => return arithmetic::dials(false, random).finish_unflawed(random),
+            Self::FlawedDials => arithmetic::dials(true, random),
+            Self::Formulas => arithmetic::formulas(random),
+            Self::Psvn => return psvn::sample(random),
+        };
+        draft.finish(random)
+    }
+}

@@ -1,0 +1,90 @@
+//! All that is true of a small puzzle, found with the plain rules and nothing derived.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::rules::derive::numbering::Numbering;
+use crate::rules::{Rules, Values};
+
+/// A cost, and then a length.
+pub(super) type Distance = (u64, u64);
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Edge {
+    pub(super) rule: usize,
+    pub(super) cost: u64,
+    pub(super) target: usize,
+}
+
+/// The states that some starts reach, numbered from the starts on.
+pub(super) struct Oracle {
+    pub(super) states: Numbering<Values>,
+    /// For each state, its legal moves that raise no error, in order.
+    pub(super) edges: Vec<Vec<Edge>>,
+    /// For each state, unless it reaches no goal.
+    pub(super) distances: Vec<Option<Distance>>,
+}
+
+impl Oracle {
+    pub(super) fn new(rules: &Rules, starts: &[Values]) -> Self {
+        let model = &rules.model;
+        let mut states = Numbering::from_iter(starts.iter().cloned());
+        let mut edges = Vec::new();
+        while let Some(state) = states.items.get(edges.len()).cloned() {
+            let mut found = Vec::new();
+            let mut next = state.clone();
+            for (place, rule) in model.moves.iter().enumerate() {
+                if model.apply(rule, &state.0, &mut next.0) == Ok(true) {
+                    let target = states.number(next.clone());
+                    found.push(Edge { rule: place, cost: rule.cost, target });
+                }
+            }
+            edges.push(found);
+            assert!(states.len() < 200_000, "the puzzle is too large for a test");
+        }
+        let is_goal = |&state: &usize| model.is_goal(&states.items[state].0) == Ok(true);
+        let distances = distances(&edges, (0..states.len()).filter(is_goal));
+        Self { states, edges, distances }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.states.len()
+    }
+
+    pub(super) fn state(&self, number: usize) -> &Values {
+        &self.states.items[number]
+    }
+
+    /// The places of the rules in the solution that is least by cost, length and move order.
+    pub(super) fn solution(&self, mut state: usize) -> Option<Vec<usize>> {
+        let mut places = Vec::new();
+        while self.distances[state]? != (0, 0) {
+            let is_best = |edge: &&Edge| {
+                let through = |(cost, length)| (cost + edge.cost, length + 1);
+                self.distances[edge.target].map(through) == self.distances[state]
+            };
+            let edge = self.edges[state].iter().find(is_best).unwrap();
+            places.push(edge.rule);
+            state = edge.target;
+        }
+        Some(places)
+    }
+}
+
+fn distances(edges: &[Vec<Edge>], goals: impl Iterator<Item = usize>) -> Vec<Option<Distance>> {
+    let mut arrivals = vec![Vec::new(); edges.len()];
+    for (source, edges) in edges.iter().enumerate() {
+        edges.iter().for_each(|edge| arrivals[edge.target].push((source, edge.cost)));
+    }
+    let mut distances = vec![None; edges.len()];
+    let mut waiting: BinaryHeap<_> = goals.map(|goal| Reverse(((0, 0), goal))).collect();
+    while let Some(Reverse(((cost, length), state))) = waiting.pop() {
+        if distances[state].is_none() {
+            distances[state] = Some((cost, length));
+            for &(source, step) in &arrivals[state] {
+                waiting.push(Reverse(((cost + step, length + 1), source)));
+            }
+        }
+    }
+    distances
+}
