@@ -38,18 +38,26 @@ pub struct TileSolver {
     puzzle: Tiles,
     cache: Option<Cache>,
     is_quick: bool,
-    ladders: Mutex<Vec<(Shape, Arc<TileLadder>)>>,
+    ladders: Arc<Mutex<Vec<(Outline, Arc<TileLadder>)>>>,
 }
+
+/// All that tables depend on of a goal: its shape, and the cell of its blank.
+type Outline = (Shape, usize);
 
 impl TileSolver {
     /// A solver that keeps its tables in memory only.
     pub fn new(puzzle: Tiles) -> Self {
-        Self { puzzle, cache: None, is_quick: false, ladders: Mutex::default() }
+        Self { puzzle, cache: None, is_quick: false, ladders: Arc::default() }
     }
 
     /// Loads tables from `cache`, and saves new ones there.
     pub fn with_cache(self, cache: Cache) -> Self {
         Self { cache: Some(cache), ..self }
+    }
+
+    /// A solver for another goal, which shares this one's tables.
+    pub(crate) fn sibling(&self, puzzle: Tiles) -> Self {
+        Self { cache: self.cache.clone(), ladders: Arc::clone(&self.ladders), ..Self::new(puzzle) }
     }
 
     /// Makes [`solve`](Solver::solve) and [`distance`](Solver::distance) settle for the answer of
@@ -66,12 +74,13 @@ impl TileSolver {
     }
 
     pub(super) fn ladder(&self, goal: &Board) -> Arc<TileLadder> {
+        let outline = (goal.shape(), goal.blank());
         let mut ladders = lock(&self.ladders);
-        if let Some((_, ladder)) = ladders.iter().find(|(shape, _)| *shape == goal.shape()) {
+        if let Some((_, ladder)) = ladders.iter().find(|(known, _)| *known == outline) {
             return Arc::clone(ladder);
         }
         let ladder = Arc::new(TileLadder::new(TileTiers::new(goal, self.cache.clone())));
-        ladders.push((goal.shape(), Arc::clone(&ladder)));
+        ladders.push((outline, Arc::clone(&ladder)));
         ladder
     }
 
