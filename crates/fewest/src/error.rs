@@ -36,6 +36,8 @@ pub enum Place {
         /// Its place in the line.
         column: u64,
     },
+    /// In the field of this name, of a record.
+    Field(&'static str),
     /// In a move of an answer.
     Move(usize),
 }
@@ -47,6 +49,7 @@ impl Place {
             Self::File(name) => name.clone(),
             Self::Line(line) => format!("line {line}"),
             Self::Column { line, column } => format!("line {line}, column {column}"),
+            Self::Field(name) => (*name).to_owned(),
             Self::Move(number) => format!("move {number}"),
         }
     }

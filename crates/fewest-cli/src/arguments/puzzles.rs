@@ -43,8 +43,8 @@ pub(crate) enum LetterArgument {
 #[derive(Args)]
 #[command(group = ArgGroup::new("aim").args(["target", "goal"]))]
 pub(crate) struct JugArguments {
-    /// What each jug holds
-    #[arg(required = true, value_name = "CAPACITY", allow_negative_numbers = true)]
+    /// What each jug holds; with --input, each record may say so itself
+    #[arg(value_name = "CAPACITY", allow_negative_numbers = true)]
     pub(crate) capacities: Vec<String>,
     /// The amount to measure, in any one jug
     #[arg(long, value_name = "N")]

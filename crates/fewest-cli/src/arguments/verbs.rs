@@ -48,7 +48,7 @@ Examples:
 pub(crate) struct Solve {
     #[command(subcommand)]
     pub(crate) puzzle: PuzzleArguments,
-    /// Read many starts from a file, or from standard input with -
+    /// Read many starts from text, CSV or JSON, or from standard input with -
     #[arg(long, global = true, value_name = "FILE")]
     pub(crate) input: Option<PathBuf>,
     /// Print the proved length, without moves
@@ -92,12 +92,15 @@ pub(crate) struct Check {
     /// Read the moves from a file, or from standard input with -
     #[arg(long, global = true, value_name = "FILE")]
     pub(crate) moves_file: Option<PathBuf>,
-    /// Read many answers, as JSON lines with `start` and `moves`
+    /// Read many answers from JSON, CSV or text, each with its `start` and `moves`
     #[arg(long, global = true, value_name = "FILE")]
     pub(crate) input: Option<PathBuf>,
     /// Accept any legal solution, and skip the search
     #[arg(long, global = true)]
     pub(crate) any_length: bool,
+    /// For an incomplete answer, find the distance that is left
+    #[arg(long, global = true)]
+    pub(crate) remaining: bool,
     #[command(flatten)]
     pub(crate) common: Common,
 }

@@ -16,6 +16,7 @@ pub(crate) fn check(arguments: &Check, context: &Context) -> Result<Exit, Failur
     let session = puzzle::open(&arguments.puzzle, context)?;
     let mut request = CheckRequest::default();
     request.any_length = arguments.any_length;
+    request.remaining = arguments.remaining;
     request.moves = match &arguments.moves_file {
         Some(path) => read_text(files::open(path)?.0, CheckRequest::LARGEST_ANSWER)?,
         None => arguments.moves.clone().unwrap_or_default(),

@@ -11,6 +11,7 @@ use crate::runtime::size_text;
 const BYTES_PER_READ: usize = 1 << 16;
 /// A line costs a batch some hundred bytes however short it is, so blocks are cut by lines too.
 const MOST_LINES_PER_BLOCK: usize = 1024;
+const PIECE_BYTES: usize = 1 << 14;
 /// Reading goes on after an overlong line, unless that line seems to have no end.
 const MOST_SKIPPED_BYTES: usize = 200_000_000;
 
@@ -21,17 +22,8 @@ const MOST_SKIPPED_BYTES: usize = 200_000_000;
 /// more than `longest` bytes is an error entry. Binary data is one too, and ends the reading.
 /// Other control characters than tab become visible stand-ins, so that printing the text is safe.
 pub fn read_lines(source: impl Read, longest: usize) -> impl Iterator<Item = Vec<Entry<String>>> {
-    Lines {
-        source: Some(source),
-        encoding: Encoding::Unknown(Vec::new()),
-        unsplit: Vec::new(),
-        split_bytes: 0,
-        longest,
-        line: Vec::new(),
-        line_bytes: 0,
-        number: 1,
-        after_return: false,
-    }
+    let entry = |line: Line| Entry::new(line.number, line.text);
+    Lines::new(source, longest).map(move |block| block.into_iter().map(entry).collect())
 }
 
 /// All of `source` as text with LF line endings, decoded as by [`read_lines`].
@@ -77,7 +69,14 @@ impl Encoding {
     }
 }
 
-struct Lines<Source> {
+pub(super) struct Line {
+    pub(super) number: u64,
+    pub(super) text: Result<String, Error>,
+    /// Whether this is only a piece of the line.
+    pub(super) goes_on: bool,
+}
+
+pub(super) struct Lines<Source> {
     /// None once reading has ended.
     source: Option<Source>,
     encoding: Encoding,
@@ -90,10 +89,13 @@ struct Lines<Source> {
     line_bytes: usize,
     number: u64,
     after_return: bool,
+    cuts_lists: bool,
+    /// Whether pieces of the current line have been given.
+    is_cut: bool,
 }
 
 impl<Source: Read> Iterator for Lines<Source> {
-    type Item = Vec<Entry<String>>;
+    type Item = Vec<Line>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.source.as_ref()?;
@@ -103,7 +105,7 @@ impl<Source: Read> Iterator for Lines<Source> {
             Ok(false) => return Some(lines),
             Ok(true) if self.line_bytes > 0 => self.end_line(&mut lines),
             Ok(true) => {}
-            Err(error) => lines.push(Entry::new(self.number, Err(error))),
+            Err(error) => lines.push(self.whole(Err(error))),
         }
         self.source = None;
         Some(lines)
@@ -111,6 +113,32 @@ impl<Source: Read> Iterator for Lines<Source> {
 }
 
 impl<Source: Read> Lines<Source> {
+    pub(super) fn new(source: Source, longest: usize) -> Self {
+        Self {
+            source: Some(source),
+            encoding: Encoding::Unknown(Vec::new()),
+            unsplit: Vec::new(),
+            split_bytes: 0,
+            longest,
+            line: Vec::new(),
+            line_bytes: 0,
+            number: 1,
+            after_return: false,
+            cuts_lists: false,
+            is_cut: false,
+        }
+    }
+
+    /// Gives a long line in pieces if it begins a JSON list of objects. Many programs write all their
+    /// records that way, on one line.
+    pub(super) fn cutting_lists(self) -> Self {
+        Self { cuts_lists: true, ..self }
+    }
+
+    fn whole(&self, text: Result<String, Error>) -> Line {
+        Line { number: self.number, text, goes_on: false }
+    }
+
     /// Reads once if nothing is left to split, and returns whether the input has ended.
     fn refill(&mut self) -> Result<bool, Error> {
         let is_used_up = self.split_bytes == self.unsplit.len();
@@ -127,7 +155,7 @@ impl<Source: Read> Lines<Source> {
         Ok(length == 0)
     }
 
-    fn split(&mut self, lines: &mut Vec<Entry<String>>) -> Result<(), Error> {
+    fn split(&mut self, lines: &mut Vec<Line>) -> Result<(), Error> {
         let bytes = std::mem::take(&mut self.unsplit);
         let is_ending = |byte: &u8| matches!(byte, b'\n' | b'\r');
         for piece in bytes[self.split_bytes..].split_inclusive(is_ending) {
@@ -149,7 +177,7 @@ impl<Source: Read> Lines<Source> {
         Ok(())
     }
 
-    fn extend_line(&mut self, bytes: &[u8], lines: &mut Vec<Entry<String>>) -> Result<(), Error> {
+    fn extend_line(&mut self, bytes: &[u8], lines: &mut Vec<Line>) -> Result<(), Error> {
         // Tab, form feed, the end mark of DOS and the escape of terminal colours occur in text.
         if bytes.iter().any(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31)) {
             return Err(Error::input(
@@ -160,29 +188,48 @@ impl<Source: Read> Lines<Source> {
         self.line_bytes += bytes.len();
         if self.line_bytes <= self.longest {
             self.line.extend_from_slice(bytes);
+            if self.line.len() >= PIECE_BYTES && self.cuts_lists {
+                self.cut_if_list(lines);
+            }
         } else if was_short {
             let message =
                 format!("the line is over the limit of {}", size_text(self.longest as f64));
-            lines.push(Entry::new(self.number, Err(Error::input(message))));
+            lines.push(self.whole(Err(Error::input(message))));
         } else if self.line_bytes - self.longest > MOST_SKIPPED_BYTES {
             return Err(Error::input("the line seems to have no end, so the rest was not read"));
         }
         Ok(())
     }
 
-    fn end_line(&mut self, lines: &mut Vec<Entry<String>>) {
+    fn cut_if_list(&mut self, lines: &mut Vec<Line>) {
+        let marks = self.line.iter().take(PIECE_BYTES).filter(|byte| byte.is_ascii_graphic());
+        self.is_cut = self.is_cut || marks.take(3).eq(b"[{\"");
+        // A piece must not end within a character.
+        if let Some(last) = self.line.iter().rposition(u8::is_ascii).filter(|_| self.is_cut) {
+            lines.push(Line { goes_on: true, ..self.whole(Ok(decoded(&self.line[..=last]))) });
+            self.line.drain(..=last);
+            self.line_bytes = self.line.len();
+        }
+    }
+
+    fn end_line(&mut self, lines: &mut Vec<Line>) {
         if self.line_bytes <= self.longest {
-            let bytes = self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line);
-            let text = match std::str::from_utf8(bytes) {
-                Ok(text) => text.into(),
-                Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0,
-            };
-            lines.push(Entry::new(self.number, Ok(harmless(text.trim_end_matches('\u{1a}')))));
+            lines.push(self.whole(Ok(decoded(&self.line))));
         }
         self.line.clear();
         self.line_bytes = 0;
+        self.is_cut = false;
         self.number += 1;
     }
+}
+
+fn decoded(bytes: &[u8]) -> String {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let text = match std::str::from_utf8(bytes) {
+        Ok(text) => text.into(),
+        Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0,
+    };
+    harmless(text.trim_end_matches('\u{1a}'))
 }
 
 /// Everything that a file says may be printed, as a name or in a message, and a terminal would

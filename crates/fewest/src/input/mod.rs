@@ -1,13 +1,15 @@
 //! Reads users' files: any common encoding and line ending, in flat memory, as the text arrives.
 
+pub(crate) mod answer;
 mod lines;
+pub(crate) mod records;
 mod starts;
 pub(crate) mod text;
 
 pub use lines::{read_lines, read_text};
 pub use starts::{Arrival, StartReader, read_starts};
 
-pub(crate) use starts::LinePerStart;
+pub(crate) use starts::{LARGEST_START, LinePerStart};
 
 use crate::{Error, Place};
 
@@ -34,5 +36,9 @@ impl<T> Entry<T> {
 
     pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Entry<U> {
         Entry { line: self.line, id: self.id, note: self.note, value: self.value.map(convert) }
+    }
+
+    fn and_then<U>(self, convert: impl FnOnce(T) -> Result<U, Error>) -> Entry<U> {
+        Entry { line: self.line, id: self.id, note: self.note, value: self.value.and_then(convert) }
     }
 }

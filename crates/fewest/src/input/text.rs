@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+pub(crate) const OPENERS: [char; 3] = ['[', '(', '{'];
+pub(crate) const CLOSERS: [char; 3] = [']', ')', '}'];
+
 /// Replaces the look-alikes that word processors and keyboards produce with plain ASCII.
 pub(crate) fn plain(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
@@ -28,13 +31,15 @@ pub(crate) fn plain(text: &str) -> Cow<'_, str> {
 }
 
 /// Whether a line only opens or closes a Markdown code block, as in text pasted from a chat.
-fn is_fence(line: &str) -> bool {
-    const LANGUAGES: [&str; 7] = ["", "text", "txt", "csv", "tsv", "json", "console"];
+pub(crate) fn is_fence(line: &str) -> bool {
+    const LANGUAGES: [&str; 11] =
+        ["", "text", "txt", "plaintext", "csv", "tsv", "json", "jsonl", "python", "py", "console"];
     // Any other word might be content, such as moves, which must not be dropped.
     line.trim().strip_prefix("```").is_some_and(|language| LANGUAGES.contains(&language))
 }
 
-/// The part of a line before its `#`. A spreadsheet's error value is a slip, not a comment.
+/// The part of a line before its comment. A `#` that ends a word is part of it, as in `C#`, and a
+/// spreadsheet's error value is a slip.
 pub(crate) fn without_comment(line: &str) -> &str {
     if is_fence(line) {
         return "";
@@ -44,29 +49,46 @@ pub(crate) fn without_comment(line: &str) -> &str {
             .iter()
             .any(|value| rest.starts_with(value))
     };
-    line.split_once('#')
-        .filter(|(_, rest)| !is_error_value(rest))
-        .map_or(line, |(before, _)| before)
+    let hashes = line.match_indices('#').map(|(at, _)| at);
+    let mut hashes = hashes.filter(|&at| !is_error_value(&line[at + 1..]));
+    let is_set_off = |&at: &usize| at == 0 || line[..at].ends_with(char::is_whitespace);
+    let ends_word = |&at: &usize| {
+        line[..at].ends_with(char::is_alphabetic)
+            && line[at + 1..].chars().next().is_none_or(is_list_mark)
+    };
+    let comment = hashes.clone().find(is_set_off).or_else(|| hashes.find(|at| !ends_word(at)));
+    comment.map_or(line, |at| &line[..at])
 }
 
-/// Reads `7`, `07`, `+7`, or `7.0` as a spreadsheet writes it. Three zeros after the point are
-/// refused, because `1.000` is a thousand in much of the world.
+/// Whether a line holds nothing, as a spreadsheet saves an empty row too.
+pub(crate) fn is_blank(line: &str) -> bool {
+    line.chars().all(|mark| mark.is_whitespace() || matches!(mark, ',' | ';' | '"'))
+}
+
+pub(crate) fn skipped_note(line: u64, text: &str) -> String {
+    format!("line {line} is skipped as a title: {}", quoted(text.trim()))
+}
+
+/// Reads `7`, `07`, `+7`, `7.0` as a spreadsheet writes it, or `7.0e+00` as NumPy does. Three zeros
+/// after the point are refused, because `1.000` is a thousand in much of the world.
 pub(crate) fn whole_number(token: &str) -> Option<u64> {
-    let digits = match token.split_once('.') {
-        Some((digits, zeros)) if zeros.len() != 3 && zeros.bytes().all(|byte| byte == b'0') => {
-            digits
-        }
-        _ => token,
+    let Some((whole, fraction)) = token.split_once('.') else { return token.parse().ok() };
+    let is_zeros = |digits: &str| digits.bytes().all(|byte| byte == b'0');
+    let Some((fraction, exponent)) = fraction.split_once(['e', 'E']) else {
+        return whole.parse().ok().filter(|_| fraction.len() != 3 && is_zeros(fraction));
     };
-    digits.parse().ok()
+    // An exponent beyond the digits would fill in zeros where a spreadsheet has rounded digits away.
+    let (shifted, rest) = fraction.split_at_checked(exponent.parse().ok()?)?;
+    format!("{whole}{shifted}").parse().ok().filter(|_| is_zeros(rest) && !whole.is_empty())
 }
 
 /// Whether a character only separates or wraps the items of a list.
 pub(crate) fn is_list_mark(mark: char) -> bool {
-    mark.is_whitespace() || ",;|\"'[](){}".contains(mark)
+    matches!(mark, ',' | ';' | '|' | '"' | '[' | ']' | '(' | ')' | '{' | '}')
+        || mark.is_whitespace()
 }
 
-/// The items of a list, whatever separates or wraps them.
+/// The items of a list, whatever separates or wraps them. Single quotes must be [`unquoted`] first.
 pub(crate) fn list_items(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_list_mark).filter(|item| !item.is_empty())
 }
@@ -74,6 +96,69 @@ pub(crate) fn list_items(text: &str) -> impl Iterator<Item = &str> {
 /// The items of a list that `/` may also cut into rows.
 pub(crate) fn flat_items(text: &str) -> Vec<&str> {
     list_items(text).flat_map(|item| item.split('/')).filter(|item| !item.is_empty()).collect()
+}
+
+/// The items of a list that `->` may also join.
+pub(crate) fn move_items(text: &str) -> impl Iterator<Item = &str> {
+    list_items(text).flat_map(|item| item.split("->")).filter(|item| !item.is_empty())
+}
+
+/// Turns each pair of single quotes or backticks around some items into double quotes. One with no
+/// partner stays, because it may be the prime of a move such as `R'`.
+pub(crate) fn unquoted(text: &str) -> Cow<'_, str> {
+    let is_quote = |byte: u8| matches!(byte, b'\'' | b'`');
+    if !text.bytes().any(is_quote) || is_fence(text) {
+        return text.into();
+    }
+    let is_edge =
+        |next: Option<char>| next.is_none_or(|mark| is_list_mark(mark) || ":=".contains(mark));
+    let mut paired = String::with_capacity(text.len());
+    let mut opening: Option<(usize, char)> = None;
+    for (at, mark) in text.char_indices() {
+        match opening {
+            Some((begin, quote)) if mark == quote && is_edge(text[at + 1..].chars().next()) => {
+                paired.replace_range(begin..=begin, "\"");
+                paired.push('"');
+                opening = None;
+                continue;
+            }
+            None if mark.is_ascii()
+                && is_quote(mark as u8)
+                && is_edge(text[..at].chars().next_back()) =>
+            {
+                opening = Some((at, mark));
+            }
+            _ => {}
+        }
+        paired.push(mark);
+    }
+    paired.into()
+}
+
+/// Drops the name before a list, as in `Row 1: [`, `board = [`, `int[][] a = {` or `np.array([`.
+pub(crate) fn without_name(line: &str) -> &str {
+    let is_name = |name: &str| {
+        let words = name.split(|mark: char| !mark.is_alphanumeric() && mark != '_');
+        let numbers =
+            words.filter(|word| word.starts_with(|mark: char| mark.is_ascii_digit())).count();
+        // Numbers in a name are the sides of an array, or one that counts rows or boards.
+        name.starts_with(char::is_alphabetic) && numbers <= name.matches('[').count().max(1)
+    };
+    let mut rest = line.trim_start().trim_start_matches('"');
+    if let Some((name, value)) = rest.split_once('=').or_else(|| rest.split_once(':'))
+        && is_name(name)
+    {
+        rest = value.trim_start();
+    }
+    let is_in_word = |mark: char| mark.is_alphanumeric() || "._:".contains(mark);
+    let list = match rest.strip_prefix("new ") {
+        Some(rest) => rest.trim_start_matches(is_in_word).trim_start_matches("[]").trim_start(),
+        // A function's name touches its bracket.
+        None => Some(rest.trim_start_matches(is_in_word))
+            .filter(|call| call.starts_with('(') && rest.starts_with(char::is_alphabetic))
+            .unwrap_or(rest.trim_start_matches("vec!")),
+    };
+    if list.starts_with(OPENERS) { list } else { line }
 }
 
 /// Whether a line of a file of numbers is a title or a header: at least half of it is words,
@@ -85,7 +170,7 @@ pub(crate) fn is_title(line: &str) -> bool {
         return false;
     }
     let (mut words, mut numbers, mut longest) = (0, 0, 0);
-    for token in line.split(|mark| is_list_mark(mark) || mark == '/') {
+    for token in line.split(|mark| is_list_mark(mark) || matches!(mark, '/' | '\'')) {
         let digits = token.chars().filter(char::is_ascii_digit).count();
         let letters = token.chars().filter(|mark| mark.is_alphabetic()).count();
         let is_label = token.len() <= 3 && token.starts_with(char::is_alphabetic);
@@ -107,21 +192,6 @@ pub(crate) fn quoted(text: &str) -> String {
     format!("`{}{ellipsis}`", shown.collect::<String>())
 }
 
-/// The lines of a list of moves, less comments and whatever else `solve` prints around them.
-pub(crate) fn move_lines(text: &str) -> impl Iterator<Item = &str> {
-    let is_heading = |line: &str| {
-        line.contains(" shortest")
-            || line.starts_with("first moves:")
-            || line.trim_start().starts_with('#')
-    };
-    let has_pictures =
-        text.lines().nth(2) == Some("start") && text.lines().next().is_some_and(is_heading);
-    text.lines().filter_map(move |line| match has_pictures {
-        true => Some(line.strip_prefix("move ")?.split_once(": ")?.1),
-        false => line.split(" #").next().filter(|line| !is_heading(line) && !is_fence(line)),
-    })
-}
-
 /// Appends a number. One digit, the usual case, skips the formatting machinery.
 #[inline]
 pub(crate) fn push_number(out: &mut String, number: u64) {
@@ -131,17 +201,24 @@ pub(crate) fn push_number(out: &mut String, number: u64) {
     out.push(char::from(b'0' + (number % 10) as u8));
 }
 
-/// A line without the `1.`, `2)`, `3:` or `Step 4:` that numbers it.
-pub(crate) fn without_step_number(line: &str) -> &str {
-    let labelled = line.trim_start();
+/// A line without the `1.`, `2)`, `3:` or `Step 4:` that numbers it, or the bullet that marks it.
+pub(crate) fn without_marker(line: &str) -> &str {
+    let line = line.trim_start();
+    let is_item = |rest: &&str| {
+        rest.starts_with(' ') || (rest.starts_with(char::is_uppercase) && rest.contains("->"))
+    };
+    if let Some(rest) = line.strip_prefix(['-', '*', '•']).filter(is_item) {
+        return rest;
+    }
     let is_label =
         |word: &str| word.eq_ignore_ascii_case("step ") || word.eq_ignore_ascii_case("move ");
-    let numbered = if labelled.get(..5).is_some_and(is_label) { &labelled[5..] } else { labelled };
+    let is_labelled = line.get(..5).is_some_and(is_label);
+    let numbered = if is_labelled { &line[5..] } else { line };
     let rest = numbered.trim_start_matches(|mark: char| mark.is_ascii_digit());
+    let is_set_off =
+        |rest: &str| rest.starts_with(char::is_whitespace) || (is_labelled && rest.is_empty());
     match rest.strip_prefix(['.', ')', ':']) {
-        Some(rest) if rest.len() + 1 < numbered.len() && rest.starts_with(char::is_whitespace) => {
-            rest
-        }
+        Some(after) if rest.len() < numbered.len() && is_set_off(after) => after,
         _ => line,
     }
 }

@@ -1,52 +1,129 @@
 //! Judges an answer, and puts the verdict into words.
 
-use serde_json::Value;
-
+use super::each::vocabulary;
 use super::opened::{Asking, Opened};
 use super::present::{Present, Served};
-use super::{CheckRequest, Finding, Marks, Position, Report, Status, counted};
+use super::{CheckRequest, Finding, Marks, Position, Remaining, Report, Status, counted};
 use crate::hint::with_hint;
-use crate::{Error, MoveOf, Naming, Notation, Outcome, StateOf, Verdict, check, check_legal};
+use crate::input::answer::{Attempt, inside_wrapping, read_answer};
+use crate::input::records::{Record, begins_object, read_object};
+use crate::outcome::{Halt, settle};
+use crate::solver::proved_distance;
+use crate::{
+    Error, Limits, MoveOf, Naming, Notation, Place, Puzzle, StateOf, Verdict, check, check_legal,
+};
 
 impl<S: Served> Opened<S> {
-    pub(super) fn read_answer(&self, text: &str) -> Result<Vec<MoveOf<S>>, Error> {
+    pub(super) fn read_answer(
+        &self,
+        start: &StateOf<S>,
+        text: &str,
+        asking: Asking<'_>,
+    ) -> Result<Attempt<MoveOf<S>>, Error> {
+        let inner = inside_wrapping(text)?;
         // What `solve` prints as JSON is an answer too.
-        if text.trim_start().starts_with("{\"") {
-            read_moves(self.puzzle(), &read_object(text)?)
+        let is_object = begins_object(inner) == Some(true) && inner.contains(':');
+        let attempt = if is_object {
+            let record = read_object(inner, vocabulary::<S::Puzzle>(true))?;
+            self.require_same_question(start, &record)?;
+            let moves = record.moves.ok_or_else(|| Error::input("the object has no `moves`"))?;
+            read_answer(self.puzzle(), start, &moves)?
         } else {
-            self.puzzle().read_moves(text)
+            read_answer(self.puzzle(), start, text)?
+        };
+        if let Some(note) = &attempt.note {
+            asking.note(note);
         }
+        Ok(attempt)
+    }
+
+    /// An answer cannot choose its own question, and one to another would be marked with no hint of why.
+    fn require_same_question(&self, start: &StateOf<S>, record: &Record) -> Result<(), Error> {
+        let puzzle = self.puzzle();
+        let require = |name, stated: Option<&str>, own: Option<&StateOf<S>>| {
+            let (Some(stated), Some(own)) = (stated, own) else { return Ok(()) };
+            if puzzle.read_state(stated).map_err(|error| error.at(Place::Field(name)))? == *own {
+                return Ok(());
+            }
+            Err(Error::input(format!(
+                "the answer is for another {name} than {}",
+                puzzle.state_text(own)
+            )))
+        };
+        require("start", record.start.as_deref(), Some(start))?;
+        require("goal", record.argument("goal"), puzzle.goal(start).as_ref())
     }
 
     pub(super) fn check(
         &self,
         start: StateOf<S>,
-        moves: &[MoveOf<S>],
+        attempt: &Attempt<MoveOf<S>>,
         options: &CheckRequest,
         asking: Asking<'_>,
     ) -> Result<Report, Error> {
-        let outcome = if options.any_length {
-            Outcome::Solved(check_legal(self.puzzle(), &start, moves)?)
-        } else {
-            check(&*self.solver, &start, moves, asking.limits)?
-        };
-        let marking = Marking { puzzle: self.puzzle(), start: &start, moves };
+        let marking = Marking { puzzle: self.puzzle(), start: &start, attempt };
+        let mut marks = Marks { length: attempt.length as u64, ..Marks::default() };
+        let outcome = settle(self.judge(&marking, options, &mut marks, asking.limits))?;
         let mut report = Report::of_outcome(&outcome, asking.naming);
-        let mut marks = Marks { length: moves.len() as u64, ..Marks::default() };
         if let Some(verdict) = outcome.best() {
             report.status = marking.mark(verdict, &mut marks);
-            report.message = Some(marking.explanation(verdict, asking.naming));
+            report.message = Some(marking.explanation(verdict, &marks, asking.naming));
         }
         report.finding = Finding::Marks(marks);
         report.start = Some(Position::new(&self.solver, start));
         Ok(report)
+    }
+
+    fn judge(
+        &self,
+        marking: &Marking<'_, S::Puzzle>,
+        options: &CheckRequest,
+        marks: &mut Marks,
+        limits: &Limits,
+    ) -> Result<Verdict, Halt> {
+        let Attempt { moves, flaw, .. } = marking.attempt;
+        let verdict = if options.any_length || flaw.is_some() {
+            check_legal(self.puzzle(), marking.start, moves)?
+        } else {
+            check(&*self.solver, marking.start, moves, limits)?.proved()?
+        };
+        match (&verdict, flaw) {
+            (Verdict::Illegal { .. }, _) => {}
+            (_, Some(flaw)) => {
+                return Ok(Verdict::Illegal { at: moves.len() + 1, reason: flaw.reason.clone() });
+            }
+            (Verdict::Incomplete, _) if options.remaining => {
+                marks.remaining = Some(self.remaining(marking.start, moves, limits)?);
+            }
+            _ => {}
+        }
+        Ok(verdict)
+    }
+
+    fn remaining(
+        &self,
+        start: &StateOf<S>,
+        moves: &[MoveOf<S>],
+        limits: &Limits,
+    ) -> Result<Remaining, Halt> {
+        let mut end = start.clone();
+        moves.iter().try_for_each(|step| self.puzzle().play(&mut end, step))?;
+        match proved_distance(&*self.solver, &end, &limits.started()) {
+            Ok(distance) => Ok(Remaining::Distance(distance)),
+            Err(Halt::Unsolvable(_)) => Ok(Remaining::DeadEnd),
+            Err(Halt::Stopped(stopped)) => {
+                let detail = "the answer is incomplete, and the bound is on the distance left";
+                Err(stopped.because(detail).into())
+            }
+            Err(failure) => Err(failure),
+        }
     }
 }
 
 struct Marking<'a, P: Present> {
     puzzle: &'a P,
     start: &'a P::State,
-    moves: &'a [P::Move],
+    attempt: &'a Attempt<P::Move>,
 }
 
 impl<P: Present> Marking<'_, P> {
@@ -76,9 +153,10 @@ impl<P: Present> Marking<'_, P> {
         }
     }
 
-    fn explanation(&self, verdict: &Verdict, naming: Naming) -> String {
+    fn explanation(&self, verdict: &Verdict, marks: &Marks, naming: Naming) -> String {
         let advised = |text: String| {
-            with_hint(&text, self.puzzle.advice(self.start, self.moves).as_ref(), naming)
+            let advice = self.puzzle.advice(self.start, &self.attempt.moves);
+            with_hint(&text, advice.filter(|_| self.attempt.flaw.is_none()).as_ref(), naming)
         };
         match verdict {
             Verdict::Shortest { distance } => {
@@ -96,13 +174,20 @@ impl<P: Present> Marking<'_, P> {
             }
             Verdict::Illegal { at, reason } => advised(format!("{}: {reason}", self.named(*at))),
             Verdict::Incomplete => {
-                advised(format!("the goal is not reached after {}", self.length()))
+                let rest = match &marks.remaining {
+                    Some(Remaining::Distance(distance)) => {
+                        format!("; the distance left is {distance}")
+                    }
+                    Some(Remaining::DeadEnd) => ", and cannot be reached from there".to_owned(),
+                    None => String::new(),
+                };
+                advised(format!("the goal is not reached after {}{rest}", self.length()))
             }
         }
     }
 
     fn length(&self) -> String {
-        counted(self.moves.len(), "move")
+        counted(self.attempt.length, "move")
     }
 
     fn size(&self, distance: u64) -> String {
@@ -114,33 +199,10 @@ impl<P: Present> Marking<'_, P> {
     }
 
     fn named(&self, at: usize) -> String {
-        format!("move {at} ({})", self.puzzle.move_text(&self.moves[at - 1]))
-    }
-}
-
-pub(super) fn read_object(text: &str) -> Result<Value, Error> {
-    serde_json::from_str(text).map_err(|error| {
-        let example = r#"{"start": "...", "moves": [...]}"#;
-        let column = error.column();
-        Error::input(format!(
-            "expected JSON such as {example}, but it breaks off at column {column}"
-        ))
-    })
-}
-
-/// A field as text. Lists keep their brackets, which every reader accepts.
-pub(super) fn field(object: &Value, name: &str) -> Result<String, Error> {
-    match object.get(name) {
-        Some(Value::String(text)) => Ok(text.clone()),
-        Some(list @ Value::Array(_)) => Ok(list.to_string()),
-        _ => Err(Error::input(format!("`{name}` is missing, or is neither text nor a list"))),
-    }
-}
-
-pub(super) fn read_moves<P: Notation>(puzzle: &P, object: &Value) -> Result<Vec<P::Move>, Error> {
-    let list = object["moves"].as_array();
-    match list.and_then(|moves| moves.iter().map(Value::as_str).collect::<Option<Vec<_>>>()) {
-        Some(moves) => puzzle.read_moves(&moves.join("\n")),
-        None => puzzle.read_moves(&field(object, "moves")?),
+        let text = match (self.attempt.moves.get(at - 1), &self.attempt.flaw) {
+            (Some(step), _) => self.puzzle.move_text(step),
+            (None, flaw) => flaw.as_ref().map(|flaw| flaw.text.clone()).unwrap_or_default(),
+        };
+        format!("move {at} ({text})")
     }
 }

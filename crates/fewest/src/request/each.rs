@@ -1,117 +1,150 @@
-//! Answers each record of a file.
+//! Answers each record of a file, by the session's own puzzle or by the one that the record brings.
 
 use std::io::Read;
 use std::ops::ControlFlow;
 
-use super::check::{field, read_moves, read_object};
 use super::opened::{Asking, Deliver, Opened, Start};
-use super::present::Served;
+use super::pool::Pool;
+use super::present::{Present, Served};
+use super::schema::PRINTED;
 use super::{CheckRequest, Position, Report, Request, Status};
-use crate::input::{Arrival, Entry, read_lines, read_starts};
-use crate::runtime::Watch;
+use crate::input::records::{Detector, Item, Record, Vocabulary, read_records};
+use crate::input::{Arrival, Entry, LARGEST_START};
 use crate::verbs::batch::{Solitude, in_order};
-use crate::{Argument, Error, Event, Hint, Limit, MoveOf, Notation, Puzzle, StateOf};
+use crate::{Argument, Error, Hint, Limit, Naming, Place, StateOf};
 
-/// A start, and for `check` its moves.
-type Job<S> = Entry<(StateOf<S>, Vec<MoveOf<S>>)>;
+pub(super) fn vocabulary<P: Present>(reads_moves: bool) -> Vocabulary {
+    let largest = if reads_moves { CheckRequest::LARGEST_ANSWER } else { LARGEST_START };
+    Vocabulary { arguments: P::ARGUMENTS, printed: PRINTED, reads_moves, largest }
+}
 
 impl<S: Served> Opened<S> {
     pub(super) fn answer_each(
         &self,
         source: impl Read + Send,
         arrival: Arrival,
+        pool: &Pool,
         asking: Asking<'_>,
         deliver: &mut Deliver<'_>,
     ) -> Result<(), Error> {
-        self.admit(asking)?;
+        self.admit_limits(asking)?;
         if matches!(self.start, Start::Given(_)) {
             let hint = Hint::new("give either a start or {}, not both", [Argument::Input]);
             return Err(Error::usage(hint));
         }
-        let jobs: Box<dyn Iterator<Item = Vec<Job<S>>> + Send> = match asking.request {
-            Request::Solve(_) => {
-                Box::new(read_starts(self.puzzle(), source, arrival).map(|block| {
-                    block.into_iter().map(|entry| entry.map(|start| (start, Vec::new()))).collect()
-                }))
-            }
-            Request::Check(_) => {
-                Box::new(read_lines(source, CheckRequest::LARGEST_ANSWER).map(|block| {
-                    let is_blank = |line: &Entry<String>| {
-                        line.value.as_ref().is_ok_and(|text| text.trim().is_empty())
-                    };
-                    let lines = block.into_iter().filter(|line| !is_blank(line));
-                    lines.map(|line| self.read_entry(line)).collect()
-                }))
-            }
+        let vocabulary = vocabulary::<S::Puzzle>(match asking.request {
+            Request::Solve(_) => false,
+            Request::Check(_) => true,
             _ => return Err(Error::input("only `solve` and `check` take a file of records")),
-        };
-        let mut is_empty = true;
-        let work = |job, solitude: &Solitude| self.answer_job(job, solitude, asking);
-        let _ = in_order(jobs, asking.limits, work, |reports| {
-            is_empty = false;
-            match deliver(reports) {
-                ControlFlow::Continue(()) => Ok(()),
-                ControlFlow::Break(()) => Err(()),
-            }
         });
-        if is_empty && !asking.limits.is_cancelled() {
-            return Err(Error::input("the input is empty"));
-        }
+        let form = Detector::new(self.puzzle(), vocabulary, arrival);
+        let blocks = read_records(source, vocabulary.largest, form).map(|harvest| {
+            harvest.notes.iter().for_each(|note| asking.note(note));
+            harvest.entries
+        });
+        let work = |entry, solitude: &Solitude| self.answer_entry(entry, pool, solitude, asking);
+        // A batch that was broken off is no failure of the batch.
+        let _ = in_order(blocks, asking.limits, work, |reports| match deliver(reports) {
+            ControlFlow::Continue(()) => Ok(()),
+            ControlFlow::Break(()) => Err(()),
+        });
         Ok(())
     }
 
-    fn answer_job(&self, job: Job<S>, solitude: &Solitude, asking: Asking<'_>) -> Report {
-        if let Some(note) = &job.note {
-            Watch::start(asking.limits).tell(Event::Note(note));
+    fn answer_entry(
+        &self,
+        entry: Entry<Item<StateOf<S>>>,
+        pool: &Pool,
+        solitude: &Solitude,
+        asking: Asking<'_>,
+    ) -> Report {
+        if let Some(note) = &entry.note {
+            asking.note(note);
         }
-        let mut report = match job.value {
-            Ok((start, moves)) => solitude.retry_alone(
-                || self.answer_start(&start, &moves, asking),
-                |report| report.status == Status::Stopped(Limit::Memory),
-            ),
-            Err(error) => Report::error(&error, asking.naming),
+        let mut report = match entry.value {
+            Ok(item) => {
+                let attempt = || {
+                    self.answer_item(&item, pool, asking).unwrap_or_else(|(error, naming)| {
+                        Report::error(&error.at(Place::Line(entry.line)), naming)
+                    })
+                };
+                let is_out_of_memory =
+                    |report: &Report| report.status == Status::Stopped(Limit::Memory);
+                // The tables of other records' puzzles give way first.
+                let attempt = || match attempt() {
+                    report if is_out_of_memory(&report) && pool.clear() => {
+                        drop(report);
+                        attempt()
+                    }
+                    report => report,
+                };
+                solitude.retry_alone(attempt, is_out_of_memory)
+            }
+            Err(error) => Report::error(&self.explained(error), asking.naming),
         };
-        report.line = Some(job.line);
-        report.id = job.id;
+        report.line = Some(entry.line);
+        report.id = entry.id;
         report
     }
 
-    fn answer_start(&self, start: &StateOf<S>, moves: &[MoveOf<S>], asking: Asking<'_>) -> Report {
-        let answer = match asking.request {
-            Request::Check(options) => self.check(start.clone(), moves, options, asking),
-            Request::Solve(options) => self.solve(start.clone(), options, asking),
-            _ => Err(Error::internal("this verb has no batch")),
+    /// An error comes with the names for its arguments, since a record's own go by their fields'.
+    fn answer_item(
+        &self,
+        item: &Item<StateOf<S>>,
+        pool: &Pool,
+        asking: Asking<'_>,
+    ) -> Result<Report, (Error, Naming)> {
+        let answer = match item {
+            Item::Start(start) => self.answer_start(start, None, asking),
+            Item::Record(record) if record.is_about(self.puzzle()) => {
+                self.answer_fields(record, asking)
+            }
+            Item::Record(record) => {
+                let other = pool.open(record, asking.limits);
+                other
+                    .map_err(|error| (error, Argument::name as Naming))?
+                    .answer_record(record, asking)
+            }
         };
-        answer.unwrap_or_else(|error| Report {
-            start: Some(Position::new(&self.solver, start.clone())),
-            ..Report::error(&error, asking.naming)
-        })
+        answer.map_err(|error| (error, asking.naming))
     }
 
-    fn read_entry(&self, line: Entry<String>) -> Job<S> {
-        let puzzle = self.puzzle();
-        let object = match line.value.map(|text| read_object(&text)) {
-            Ok(Ok(object)) => object,
-            Ok(Err(error)) => return Entry::new(line.line, Err(error)),
-            // This error already names its line.
-            Err(error) => {
-                return Entry { line: line.line, id: None, note: None, value: Err(error) };
+    /// Answers a record whose arguments, if it has any, are this puzzle's.
+    pub(super) fn answer_fields(
+        &self,
+        record: &Record,
+        asking: Asking<'_>,
+    ) -> Result<Report, Error> {
+        self.admit(asking)?;
+        let start = match &record.start {
+            Some(text) => self.read_start(text, asking)?,
+            None => {
+                let missing = |_| Error::input("the record has no `start`");
+                self.start.required().map_err(missing)?.clone()
             }
         };
-        let job = || {
-            let start = puzzle.read_state(&field(&object, "start")?)?;
-            // An answer to another goal would be marked wrong with no hint of why.
-            if let (Some(stated), Some(goal)) = (object["goal"].as_str(), puzzle.goal(&start))
-                && puzzle.read_state(stated).is_ok_and(|stated| stated != goal)
-            {
-                let hint = Hint::new("give the same {} as to `solve`", [Argument::Goal]);
-                let fault = format!("its goal is not {}", puzzle.state_text(&goal));
-                return Err(Error::input(fault).with_hint(hint));
+        self.answer_start(&start, record.moves.as_deref(), asking)
+    }
+
+    /// Fails if the record cannot be read. An error in answering it is a report with its start.
+    fn answer_start(
+        &self,
+        start: &StateOf<S>,
+        moves: Option<&str>,
+        asking: Asking<'_>,
+    ) -> Result<Report, Error> {
+        self.admit_lack(asking)?;
+        let answer = match (asking.request, moves) {
+            (Request::Solve(options), _) => self.solve(start.clone(), options, asking),
+            (Request::Check(options), Some(moves)) => {
+                let attempt = self.read_answer(start, moves, asking)?;
+                self.check(start.clone(), &attempt, options, asking)
             }
-            Ok((start, read_moves(puzzle, &object)?))
+            _ => return Err(Error::input("the record has no `moves`")),
         };
-        let id = object.get("id").filter(|id| !id.is_null());
-        let id = id.map(|id| id.as_str().map_or_else(|| id.to_string(), str::to_owned));
-        Entry { id, ..Entry::new(line.line, job()) }
+        Ok(answer.unwrap_or_else(|error| Report {
+            start: Some(Position::new(&self.solver, start.clone())),
+            ..Report::error(&error, asking.naming)
+        }))
     }
 }

@@ -57,6 +57,7 @@ impl<S: Sink> Fields for Object<'_, S> {
         out.push_str(name);
         out.push_str("\":");
         match field {
+            Field::Null => out.push_str("null"),
             Field::Text(text) => push_string(out, |out| out.push_str(text)),
             Field::Number(number) => push_integer(out, number),
             Field::Count(count) => match count.to_u64() {

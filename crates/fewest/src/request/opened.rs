@@ -5,11 +5,13 @@ use std::iter::once;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::present::Served;
+use super::pool::Pool;
+use super::present::{Present, Served};
 use super::{Report, Reports, Request};
 use crate::input::Arrival;
+use crate::input::records::Record;
 use crate::runtime::Watch;
-use crate::{Argument, Error, Hint, Limits, Naming, Notation, Puzzle, StateOf};
+use crate::{Argument, Error, Event, Hint, Limits, Naming, Puzzle, StateOf};
 
 /// A request, and what it is answered under.
 #[derive(Clone, Copy)]
@@ -17,6 +19,12 @@ pub(super) struct Asking<'a> {
     pub(super) request: &'a Request,
     pub(super) limits: &'a Limits,
     pub(super) naming: Naming,
+}
+
+impl Asking<'_> {
+    pub(super) fn note(self, note: &str) {
+        Watch::start(self.limits).tell(Event::Note(note));
+    }
 }
 
 pub(super) type Deliver<'a> = dyn FnMut(Vec<Report>) -> ControlFlow<()> + Send + 'a;
@@ -31,17 +39,28 @@ pub(super) trait AnyPuzzle: Send + Sync {
         &self,
         source: Box<dyn Read + Send + '_>,
         arrival: Arrival,
+        pool: &Pool,
         asking: Asking<'_>,
         deliver: &mut Deliver<'_>,
     ) -> Result<(), Error>;
+
+    /// Answers a record whose arguments, if it has any, are this puzzle's.
+    fn answer_record(&self, record: &Record, asking: Asking<'_>) -> Result<Report, Error>;
 }
 
 pub(super) struct Opened<S: Served> {
     pub(super) solver: Arc<S>,
     pub(super) start: Start<StateOf<S>>,
-    /// Why only a census can be asked for, if the arguments gave no goal.
-    pub(super) no_goal: Option<Error>,
+    pub(super) lack: Option<Lack>,
     pub(super) notes: Vec<String>,
+}
+
+/// What the arguments leave for the records of a file to bring, with the way to give it.
+pub(super) enum Lack {
+    /// Only a census can do without.
+    Goal(Hint),
+    /// The solver is a mere stand-in.
+    Puzzle(Hint),
 }
 
 /// What the arguments say about the start.
@@ -86,7 +105,7 @@ impl<State> Start<State> {
 
 impl<S: Served> Opened<S> {
     pub(super) fn new(solver: S, start: Start<StateOf<S>>) -> Self {
-        Self { solver: Arc::new(solver), start, no_goal: None, notes: Vec::new() }
+        Self { solver: Arc::new(solver), start, lack: None, notes: Vec::new() }
     }
 
     pub(super) fn puzzle(&self) -> &S::Puzzle {
@@ -95,16 +114,41 @@ impl<S: Served> Opened<S> {
 
     /// Refuses a request that means nothing for this puzzle.
     pub(super) fn admit(&self, asking: Asking<'_>) -> Result<(), Error> {
+        self.admit_lack(asking)?;
+        self.admit_limits(asking)
+    }
+
+    pub(super) fn admit_limits(&self, asking: Asking<'_>) -> Result<(), Error> {
         if self.puzzle().has_costs() && Watch::start(asking.limits).max_moves() < u64::MAX {
             return Err(Error::usage(Hint::new(
                 "{} cannot be used where moves have costs; use {}",
                 [Argument::MaxMoves, Argument::TimeLimit],
             )));
         }
-        match &self.no_goal {
-            Some(error) if !matches!(asking.request, Request::Census(_)) => Err(error.clone()),
-            _ => Ok(()),
+        Ok(())
+    }
+
+    pub(super) fn admit_lack(&self, asking: Asking<'_>) -> Result<(), Error> {
+        match (&self.lack, asking.request) {
+            (None, _) | (Some(Lack::Goal(_)), Request::Census(_)) => Ok(()),
+            (Some(Lack::Goal(hint) | Lack::Puzzle(hint)), _) => Err(Error::usage(hint.clone())),
         }
+    }
+
+    /// An error from reading a file, which a stand-in for the puzzle may have caused.
+    pub(super) fn explained(&self, error: Error) -> Error {
+        match &self.lack {
+            Some(Lack::Puzzle(hint)) => error.with_hint(hint.clone()),
+            _ => error,
+        }
+    }
+
+    pub(super) fn read_start(&self, text: &str, asking: Asking<'_>) -> Result<StateOf<S>, Error> {
+        let (start, note) = self.puzzle().read_start(text)?;
+        if let Some(note) = note {
+            asking.note(&note);
+        }
+        Ok(start)
     }
 }
 
@@ -116,14 +160,15 @@ impl<S: Served> AnyPuzzle for Opened<S> {
     fn ask(&self, start: Option<&str>, asking: Asking<'_>) -> Result<Reports, Error> {
         self.admit(asking)?;
         let start = match start {
-            Some(text) => Start::Given(self.puzzle().read_state(text)?),
+            Some(text) => Start::Given(self.read_start(text, asking)?),
             None => self.start.clone(),
         };
         let report = match asking.request {
             Request::Solve(options) => self.solve(start.required()?.clone(), options, asking)?,
             Request::Check(options) => {
                 let start = start.required()?;
-                self.check(start.clone(), &self.read_answer(&options.moves)?, options, asking)?
+                let attempt = self.read_answer(start, &options.moves, asking)?;
+                self.check(start.clone(), &attempt, options, asking)?
             }
             Request::Census(_) => self.census(&start, asking)?,
             Request::Generate(options) => return self.generate(&start, options, asking),
@@ -135,9 +180,14 @@ impl<S: Served> AnyPuzzle for Opened<S> {
         &self,
         source: Box<dyn Read + Send + '_>,
         arrival: Arrival,
+        pool: &Pool,
         asking: Asking<'_>,
         deliver: &mut Deliver<'_>,
     ) -> Result<(), Error> {
-        self.answer_each(source, arrival, asking, deliver)
+        self.answer_each(source, arrival, pool, asking, deliver)
+    }
+
+    fn answer_record(&self, record: &Record, asking: Asking<'_>) -> Result<Report, Error> {
+        self.answer_fields(record, asking)
     }
 }

@@ -1,8 +1,9 @@
 //! What differs between puzzles in how their results are shown.
 
 use crate::hanoi::Towers;
+use crate::input::answer::AnswerNotation;
 use crate::tiles::Board;
-use crate::{Count, Error, Hint, Notation, Solver};
+use crate::{Count, Error, Hint, Solver};
 
 /// How a puzzle's solutions are best laid out as text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,11 +40,18 @@ pub enum Scene {
 }
 
 /// What the request layer needs of a puzzle, beyond its rules and its notation.
-pub(super) trait Present: Notation {
+pub(super) trait Present: AnswerNotation {
+    /// The arguments beside `goal` that a record may bring.
+    const ARGUMENTS: &[&str];
     /// Whether a census measures from the goal, not from the start.
     const COUNTS_FROM_GOAL: bool = false;
 
     fn layout(&self) -> Layout;
+
+    /// Reads a start, with a note on how it was read where that took a guess.
+    fn read_start(&self, text: &str) -> Result<(Self::State, Option<String>), Error> {
+        Ok((self.read_state(text)?, None))
+    }
 
     /// What a reader must know to follow the moves, for a headline.
     fn caption(&self, start: &Self::State) -> String {

@@ -49,6 +49,8 @@ pub struct CheckRequest {
     pub moves: String,
     /// Accept any legal solution, and skip the search.
     pub any_length: bool,
+    /// For an incomplete answer, find the distance that is left.
+    pub remaining: bool,
 }
 
 impl CheckRequest {

@@ -133,6 +133,18 @@ pub struct Marks {
     pub first_waste: Option<u64>,
     /// The move that cannot be played.
     pub at: Option<u64>,
+    /// How far an incomplete answer ends from a goal, if that was asked for.
+    pub remaining: Option<Remaining>,
+}
+
+/// What an incomplete answer leaves to do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Remaining {
+    /// A goal is this far away.
+    Distance(Count),
+    /// No goal can be reached. JSON has `null`.
+    DeadEnd,
 }
 
 /// What `census` found.

@@ -4,12 +4,37 @@
 use serde::ser::{SerializeMap, SerializeStruct};
 use serde::{Serialize, Serializer};
 
-use super::{Finding, Layers, Marks, Position, Report, Route, Routes, Shortest, Status};
+use super::{Finding, Layers, Marks, Position, Remaining, Report, Route, Routes, Shortest, Status};
 use crate::{Count, Layer};
+
+/// The names of the fields that only results have. They need no note when results come back as input.
+pub(super) const PRINTED: &[&str] = &[
+    "status",
+    "reason",
+    "lower_bound",
+    "message",
+    "line",
+    "length",
+    "cost",
+    "count",
+    "first_moves",
+    "skip",
+    "solutions",
+    "shortest",
+    "first_waste",
+    "at",
+    "remaining",
+    "states",
+    "radius",
+    "farthest",
+    "layers",
+    "distance",
+];
 
 /// The value of one field.
 #[derive(Clone, Copy)]
 pub(super) enum Field<'a> {
+    Null,
     Text(&'a str),
     Texts(&'a [String]),
     Number(u64),
@@ -84,7 +109,12 @@ fn put_marks<F: Fields>(marks: &Marks, fields: &mut F) -> Result<(), F::Error> {
     fields.put_any("cost", marks.cost.map(Field::Number))?;
     fields.put_any("shortest", marks.shortest.map(Field::Number))?;
     fields.put_any("first_waste", marks.first_waste.map(Field::Number))?;
-    fields.put_any("at", marks.at.map(Field::Number))
+    fields.put_any("at", marks.at.map(Field::Number))?;
+    let remaining = marks.remaining.as_ref().map(|remaining| match remaining {
+        Remaining::Distance(distance) => Field::Count(distance),
+        Remaining::DeadEnd => Field::Null,
+    });
+    fields.put_any("remaining", remaining)
 }
 
 fn put_layers<F: Fields>(layers: &Layers, fields: &mut F) -> Result<(), F::Error> {
@@ -104,6 +134,7 @@ impl<Map: SerializeMap> Fields for Serialized<Map> {
     fn put(&mut self, name: &'static str, field: Field<'_>) -> Result<(), Map::Error> {
         let map = &mut self.0;
         match field {
+            Field::Null => map.serialize_entry(name, &()),
             Field::Text(text) => map.serialize_entry(name, text),
             Field::Texts(texts) => map.serialize_entry(name, texts),
             Field::Number(number) => map.serialize_entry(name, &Count::from(number)),

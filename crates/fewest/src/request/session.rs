@@ -5,15 +5,17 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::opened::{AnyPuzzle, Asking};
-use super::{PuzzleSpec, Report, Reports, Request, puzzles};
+use super::pool::Pool;
+use super::puzzles::{self, Workshop};
+use super::{PuzzleSpec, Report, Reports, Request};
 use crate::input::Arrival;
 use crate::{Argument, Cache, Error, Limits, Naming};
 
 /// What a front end contributes to every request.
 #[derive(Clone, Debug)]
 pub struct Setup {
-    pub(super) cache: Option<Cache>,
-    pub(super) naming: Naming,
+    cache: Option<Cache>,
+    naming: Naming,
 }
 
 impl Setup {
@@ -41,14 +43,17 @@ impl Default for Setup {
 
 /// Answers requests about one puzzle. Many threads may use it at once.
 pub struct Session {
-    setup: Setup,
+    naming: Naming,
     puzzle: Arc<dyn AnyPuzzle>,
+    pool: Pool,
 }
 
 impl Session {
     /// Checks the puzzle's arguments, and loads its file if it has one.
     pub fn open(spec: PuzzleSpec, setup: Setup) -> Result<Self, Error> {
-        Ok(Self { puzzle: puzzles::open(&spec, &setup)?, setup })
+        let workshop = Workshop::new(setup.cache);
+        let puzzle = puzzles::open(&spec, &workshop)?;
+        Ok(Self { naming: setup.naming, puzzle, pool: Pool::new(spec, workshop) })
     }
 
     /// What the user should know about how the puzzle's arguments were read.
@@ -74,7 +79,8 @@ impl Session {
     /// Solves or checks each record of `source`, on all threads and in flat memory. `deliver` gets
     /// one report a record, in their order and a few at a time, and may break the batch off.
     ///
-    /// A bad record is a report of an error, and the rest go on. Notes go to the observer of `limits`.
+    /// The file may be text, CSV or JSON, and a record may bring its own goal and arguments. A bad
+    /// record is a report of an error, and the rest go on. Notes go to the observer of `limits`.
     pub fn ask_each(
         &self,
         source: impl Read + Send,
@@ -83,10 +89,11 @@ impl Session {
         limits: &Limits,
         mut deliver: impl FnMut(Vec<Report>) -> ControlFlow<()> + Send,
     ) -> Result<(), Error> {
-        self.puzzle.ask_each(Box::new(source), arrival, self.asking(request, limits), &mut deliver)
+        let asking = self.asking(request, limits);
+        self.puzzle.ask_each(Box::new(source), arrival, &self.pool, asking, &mut deliver)
     }
 
     fn asking<'a>(&self, request: &'a Request, limits: &'a Limits) -> Asking<'a> {
-        Asking { request, limits, naming: self.setup.naming }
+        Asking { request, limits, naming: self.naming }
     }
 }

@@ -1,12 +1,13 @@
 //! States and moves of a loaded puzzle as text.
 
-use super::model::Domain;
+use super::model::{Domain, Variable};
 use super::source::{Span, suggestion};
 use super::twisty::ScrambleFile;
 use super::{RuleMove, Rules, Values};
+use crate::input::answer::{AnswerNotation, Attempt, MoveReader, read_moves};
 use crate::input::text::{
-    flat_items, is_list_mark, is_title, list_items, move_lines, plain, quoted, whole_number,
-    without_step_number,
+    flat_items, is_list_mark, is_title, list_items, plain, push_number, quoted, unquoted,
+    whole_number,
 };
 use crate::input::{Arrival, LinePerStart, StartReader};
 use crate::{Error, Notation};
@@ -19,7 +20,7 @@ impl Rules {
     ) -> Result<Vec<Option<u64>>, Error> {
         // A PSVN value may hold any character, so the text as it stands comes first.
         self.read_items(text.split_whitespace().collect(), allows_any)
-            .or_else(|_| self.read_items(flat_items(&plain(text)), allows_any))
+            .or_else(|_| self.read_items(flat_items(&unquoted(&plain(text))), allows_any))
     }
 
     fn read_items(&self, items: Vec<&str>, allows_any: bool) -> Result<Vec<Option<u64>>, Error> {
@@ -31,25 +32,18 @@ impl Rules {
                 items.len()
             )));
         }
-        let read = |(item, variable): (&str, &super::model::Variable)| match read_value(
-            item,
-            &variable.domain,
-        ) {
-            None if !allows_any || !["?", "-"].contains(&item) => {
-                let advice = suggestion(
-                    item,
-                    variable.domain.names.iter().flat_map(|names| names.iter()).map(String::as_str),
-                );
-                Err(Error::input(format!(
-                    "{} is {}, which is not in {}{advice}",
-                    variable.name,
-                    quoted(item),
-                    variable.domain.description()
-                )))
-            }
+        let read = |(item, variable): (&str, &Variable)| match read_value(item, &variable.domain) {
+            None if !allows_any || !["?", "-"].contains(&item) => Err(not_a_value(item, variable)),
             stored => Ok(stored),
         };
         items.into_iter().zip(list).map(read).collect()
+    }
+
+    /// Values may be words, so a line that holds one is no title.
+    fn names_value(&self, line: &str) -> bool {
+        let domains = self.model.variables.list.iter().map(|variable| &variable.domain);
+        let mut named = domains.filter(|domain| domain.names.is_some());
+        named.any(|domain| list_items(line).take(64).any(|item| read_value(item, domain).is_some()))
     }
 
     fn read_move(&self, token: &str) -> Option<RuleMove> {
@@ -69,6 +63,13 @@ impl Rules {
     }
 }
 
+fn not_a_value(item: &str, variable: &Variable) -> Error {
+    let names = variable.domain.names.as_deref().unwrap_or_default();
+    let advice = suggestion(item, names.iter().map(String::as_str));
+    let domain = variable.domain.description();
+    Error::input(format!("{} is {}, which is not in {domain}{advice}", variable.name, quoted(item)))
+}
+
 fn read_value(item: &str, domain: &Domain) -> Option<u64> {
     let Some(names) = &domain.names else {
         let (sign, digits) = item.strip_prefix('-').map_or((1, item), |digits| (-1, digits));
@@ -81,10 +82,22 @@ fn read_value(item: &str, domain: &Domain) -> Option<u64> {
     place.map(|place| place as u64)
 }
 
+/// A batch writes a state or two for each answer, so no value gets a string of its own.
+fn write_value(value: i64, domain: &Domain, out: &mut String) {
+    match domain.names.as_ref().and_then(|names| names.get(usize::try_from(value).ok()?)) {
+        Some(name) => out.push_str(name),
+        None => {
+            out.push_str(if value < 0 { "-" } else { "" });
+            push_number(out, value.unsigned_abs());
+        }
+    }
+}
+
 /// Cuts a line into moves. Within round brackets, commas and spaces do not cut.
 fn move_tokens(line: &str) -> Vec<String> {
-    let (mut tokens, mut is_inside) = (vec![String::new()], false);
-    for mark in line.chars() {
+    let mut tokens = vec![String::new()];
+    let mut is_inside = false;
+    for mark in line.replace("->", " ").chars() {
         is_inside = mark == '(' || (is_inside && mark != ')');
         match tokens.last_mut() {
             _ if is_inside && mark.is_whitespace() => {}
@@ -113,38 +126,18 @@ impl Notation for Rules {
     }
 
     fn write_state(&self, state: &Values, out: &mut String) {
-        self.model.variables.write(&self.fitted(state), out);
+        let variables = &self.model.variables;
+        let words = self.fitted(state);
+        for (index, (variable, stored)) in
+            variables.list.iter().zip(variables.packing.unpack(&words)).enumerate()
+        {
+            out.push_str(if index > 0 { " " } else { "" });
+            write_value(variable.domain.value(stored), &variable.domain, out);
+        }
     }
 
     fn read_moves(&self, text: &str) -> Result<Vec<RuleMove>, Error> {
-        if let Some(twisty) = &self.twisty {
-            let labels = twisty.read_turns(text)?.into_iter();
-            return Ok(labels.map(|label| RuleMove { label, choice: 0 }).collect());
-        }
-        let mut moves = Vec::new();
-        // `solve` prints the state after each move.
-        for line in move_lines(text).map(|line| line.split(" -> ").next().unwrap_or(line)) {
-            if let Some(exact) = line
-                .split_whitespace()
-                .map(|token| self.read_move(token))
-                .collect::<Option<Vec<_>>>()
-            {
-                moves.extend(exact);
-                continue;
-            }
-            for token in move_tokens(without_step_number(&plain(line))) {
-                let Some(step) = self.read_move(&token) else {
-                    let advice = suggestion(&token, self.model.labels.iter().map(String::as_str));
-                    return Err(Error::input(format!(
-                        "move {}: this puzzle has no move {}{advice}",
-                        moves.len() + 1,
-                        quoted(&token)
-                    )));
-                };
-                moves.push(step);
-            }
-        }
-        Ok(moves)
+        read_moves(self, text)
     }
 
     fn write_move(&self, step: &RuleMove, out: &mut String) {
@@ -158,20 +151,71 @@ impl Notation for Rules {
         if let Some(twisty) = &self.twisty {
             return Box::new(ScrambleFile::new(self, twisty));
         }
-        // Values may be words, so a title must also hold none of them.
-        Box::new(LinePerStart::new(self, |rules, line| {
-            let named = rules
-                .model
-                .variables
-                .list
-                .iter()
-                .filter(|variable| variable.domain.names.is_some());
-            is_title(line)
-                && !named.into_iter().any(|variable| {
-                    list_items(line)
-                        .take(64)
-                        .any(|item| read_value(item, &variable.domain).is_some())
-                })
-        }))
+        Box::new(LinePerStart::new(self, |rules, line| is_title(line) && !rules.names_value(line)))
+    }
+}
+
+impl AnswerNotation for Rules {
+    const HAS_STATE_AFTER_MOVE: bool = true;
+
+    /// A twisty puzzle reads a scramble as a state, but in an answer it is moves.
+    fn may_be_states(&self, text: &str) -> bool {
+        self.twisty.is_none() || !text.contains(char::is_alphabetic)
+    }
+
+    fn move_reader<'a>(&'a self, _start: Option<&'a Values>) -> impl MoveReader<RuleMove> {
+        RuleMoveReader { rules: self, moves: Vec::new() }
+    }
+}
+
+struct RuleMoveReader<'a> {
+    rules: &'a Rules,
+    moves: Vec<RuleMove>,
+}
+
+impl RuleMoveReader<'_> {
+    fn add(&mut self, labels: Vec<usize>) {
+        self.moves.extend(labels.into_iter().map(|label| RuleMove { label, choice: 0 }));
+    }
+}
+
+impl MoveReader<RuleMove> for RuleMoveReader<'_> {
+    fn take_verbatim(&mut self, line: &str) -> bool {
+        if let Some(twisty) = &self.rules.twisty {
+            let mut labels = Vec::new();
+            return twisty.read_line(line, &mut labels).map(|()| self.add(labels)).is_ok();
+        }
+        let exact = line.split_whitespace().map(|token| self.rules.read_move(token));
+        let Some(moves) = exact.collect::<Option<Vec<_>>>() else { return false };
+        self.moves.extend(moves);
+        true
+    }
+
+    fn take(&mut self, line: &str) -> Result<(), Error> {
+        if let Some(twisty) = &self.rules.twisty {
+            let mut labels = Vec::new();
+            let read = twisty.read_line(line, &mut labels);
+            self.add(labels);
+            return read;
+        }
+        for token in move_tokens(line) {
+            let Some(step) = self.rules.read_move(&token) else {
+                let advice = suggestion(&token, self.rules.model.labels.iter().map(String::as_str));
+                return Err(Error::input(format!(
+                    "this puzzle has no move {}{advice}",
+                    quoted(&token)
+                )));
+            };
+            self.moves.push(step);
+        }
+        Ok(())
+    }
+
+    fn count(&self) -> usize {
+        self.moves.len()
+    }
+
+    fn finish(self) -> Result<Attempt<RuleMove>, Error> {
+        Ok(Attempt::of(self.moves))
     }
 }

@@ -1,7 +1,11 @@
 //! The Tower of Hanoi in a request.
 
-use super::in_argument;
+use serde::Deserialize;
+use serde::de::value::{self, StrDeserializer};
+
+use super::{in_argument, in_field, number};
 use crate::hanoi::{Hanoi, HanoiSolver, Towers, Variant};
+use crate::input::records::Record;
 use crate::request::opened::{Opened, Start};
 use crate::request::present::Present;
 use crate::request::{HanoiSpec, Layout, Scene, counted};
@@ -27,6 +31,27 @@ pub(super) fn open(spec: &HanoiSpec) -> Result<Opened<HanoiSolver>, Error> {
     let puzzle = puzzle.with_goal(goal);
     puzzle.goal_for(&tower)?;
     Ok(Opened::new(HanoiSolver::new(puzzle), start.map_or(Start::Usual(tower), Start::Given)))
+}
+
+pub(super) fn amend(spec: &mut HanoiSpec, record: &Record) -> Result<(), Error> {
+    if let Some(goal) = record.argument("goal") {
+        // A goal tells the discs and the pegs.
+        *spec = HanoiSpec {
+            goal: Some(goal.to_owned()),
+            variant: spec.variant,
+            ..HanoiSpec::default()
+        };
+    }
+    if let Some(variant) = record.argument("variant") {
+        let name = variant.trim().to_lowercase();
+        spec.variant = Variant::deserialize(StrDeserializer::<value::Error>::new(&name))
+            .map_err(|_| in_field("variant")(Error::input("write classic, adjacent or cyclic")))?;
+    }
+    let start = record.start.as_deref().filter(|_| spec.goal.is_none()).map(str::parse::<Towers>);
+    let start = start.transpose()?;
+    spec.discs = number(record, "discs")?.or(spec.discs).or(start.as_ref().map(Towers::discs));
+    spec.pegs = number(record, "pegs")?.or(spec.pegs).or(start.as_ref().map(Towers::pegs));
+    Ok(())
 }
 
 fn without_size(spec: &HanoiSpec) -> Result<Start<Towers>, Error> {
@@ -56,6 +81,7 @@ fn read_towers(text: &str, spec: &HanoiSpec) -> Result<Towers, Error> {
 }
 
 impl Present for Hanoi {
+    const ARGUMENTS: &[&str] = &["discs", "pegs", "variant"];
     fn layout(&self) -> Layout {
         Layout::MovePerLine
     }

@@ -1,16 +1,23 @@
 //! Water jugs in a request.
 
-use super::in_argument;
+use super::{in_argument, in_field, number};
+use crate::input::records::Record;
 use crate::jugs::{Amounts, JugSolver, Jugs, Target};
-use crate::request::opened::{Opened, Start};
+use crate::request::opened::{Lack, Opened, Start};
 use crate::request::present::Present;
 use crate::request::{JugSpec, Layout, Scene};
 use crate::{Argument, Error, Hint, Notation};
 
 pub(super) fn open(spec: &JugSpec) -> Result<Opened<JugSolver>, Error> {
+    if spec.capacities.is_empty() {
+        let stand_in = Jugs::new(&[0], Target::Total(0))?;
+        let start = Start::Usual(stand_in.usual_start());
+        let lack = Some(Lack::Puzzle(Hint::new("give the capacities of the jugs, as in 3 5", [])));
+        return Ok(Opened { lack, ..Opened::new(JugSolver::new(stand_in), start) });
+    }
     let target = target(spec)?;
-    let no_goal = target.is_none().then(|| {
-        Error::usage(Hint::new("give {} N or {} STATE", [Argument::Target, Argument::Goal]))
+    let lack = target.is_none().then(|| {
+        Lack::Goal(Hint::new("give {} N or {} STATE", [Argument::Target, Argument::Goal]))
     });
     // A census needs no target, so any will do.
     let mut puzzle = Jugs::new(&spec.capacities, target.unwrap_or(Target::Total(0)))?;
@@ -21,7 +28,21 @@ pub(super) fn open(spec: &JugSpec) -> Result<Opened<JugSolver>, Error> {
         Some(text) => Start::Given(puzzle.read_state(text).map_err(in_argument(Argument::Start))?),
         None => Start::Usual(puzzle.usual_start()),
     };
-    Ok(Opened { no_goal, ..Opened::new(JugSolver::new(puzzle), start) })
+    Ok(Opened { lack, ..Opened::new(JugSolver::new(puzzle), start) })
+}
+
+pub(super) fn amend(spec: &mut JugSpec, record: &Record) -> Result<(), Error> {
+    if let Some(capacities) = record.argument("capacities") {
+        spec.capacities = Jugs::read_amounts(capacities).map_err(in_field("capacities"))?;
+    }
+    // A target and a goal take each other's place.
+    let target = number(record, "target")?;
+    let goal = record.argument("goal");
+    if target.is_some() || goal.is_some() {
+        spec.target = target;
+        spec.goal = goal.map(str::to_owned);
+    }
+    Ok(())
 }
 
 fn target(spec: &JugSpec) -> Result<Option<Target>, Error> {
@@ -43,6 +64,7 @@ fn target(spec: &JugSpec) -> Result<Option<Target>, Error> {
 }
 
 impl Present for Jugs {
+    const ARGUMENTS: &[&str] = &["capacities", "target"];
     fn layout(&self) -> Layout {
         Layout::MoveAndStatePerLine
     }

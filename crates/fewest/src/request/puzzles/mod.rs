@@ -1,5 +1,5 @@
-//! The one match over puzzles. Each file turns a puzzle's arguments into a solver and a start, and
-//! says how its results are shown.
+//! The one match over puzzles. Each file turns a puzzle's arguments into a solver and a start, says
+//! what a record may change of them, and how its results are shown.
 
 mod hanoi;
 mod jugs;
@@ -8,19 +8,67 @@ mod tiles;
 
 use std::sync::Arc;
 
+use super::PuzzleSpec;
 use super::opened::AnyPuzzle;
-use super::{PuzzleSpec, Setup};
-use crate::{Argument, Error, Place};
+use crate::input::records::Record;
+use crate::input::text::{quoted, whole_number};
+use crate::tiles::{TileSolver, Tiles};
+use crate::{Argument, Cache, Error, Place};
 
-pub(super) fn open(spec: &PuzzleSpec, setup: &Setup) -> Result<Arc<dyn AnyPuzzle>, Error> {
+/// What all the solvers of one session share.
+pub(super) struct Workshop {
+    cache: Option<Cache>,
+    /// Holds the tile tables, which serve every goal that has its blank in the same place.
+    tiles: TileSolver,
+}
+
+impl Workshop {
+    pub(super) fn new(cache: Option<Cache>) -> Self {
+        let mut tiles = TileSolver::new(Tiles::default());
+        if let Some(cache) = &cache {
+            tiles = tiles.with_cache(cache.clone());
+        }
+        Self { cache, tiles }
+    }
+}
+
+pub(super) fn open(spec: &PuzzleSpec, workshop: &Workshop) -> Result<Arc<dyn AnyPuzzle>, Error> {
     Ok(match spec {
-        PuzzleSpec::Tiles(spec) => Arc::new(tiles::open(spec, setup)?),
+        PuzzleSpec::Tiles(spec) => Arc::new(tiles::open(spec, workshop)?),
         PuzzleSpec::Jugs(spec) => Arc::new(jugs::open(spec)?),
         PuzzleSpec::Hanoi(spec) => Arc::new(hanoi::open(spec)?),
-        PuzzleSpec::Rules(spec) => Arc::new(rules::open(spec, setup)?),
+        PuzzleSpec::Rules(spec) => Arc::new(rules::open(spec, workshop)?),
     })
+}
+
+/// The puzzle with a record's arguments in place of its own. The record's start is no part of it,
+/// so that records which differ only in that share a solver.
+pub(super) fn amended(spec: &PuzzleSpec, record: &Record) -> Result<PuzzleSpec, Error> {
+    let mut spec = spec.clone();
+    match &mut spec {
+        PuzzleSpec::Tiles(spec) => tiles::amend(spec, record),
+        PuzzleSpec::Jugs(spec) => jugs::amend(spec, record)?,
+        PuzzleSpec::Hanoi(spec) => hanoi::amend(spec, record)?,
+        PuzzleSpec::Rules(spec) => rules::amend(spec, record)?,
+    }
+    Ok(spec)
 }
 
 fn in_argument(argument: Argument) -> impl Fn(Error) -> Error {
     move |error| error.at(Place::Argument(argument))
+}
+
+fn in_field(name: &'static str) -> impl Fn(Error) -> Error {
+    move |error| error.at(Place::Field(name))
+}
+
+/// A record's argument that is one whole number.
+fn number<T: TryFrom<u64>>(record: &Record, name: &'static str) -> Result<Option<T>, Error> {
+    let Some(text) = record.argument(name) else { return Ok(None) };
+    match whole_number(text.trim()).and_then(|number| number.try_into().ok()) {
+        None => {
+            Err(in_field(name)(Error::input(format!("{} is not a whole number", quoted(text)))))
+        }
+        number => Ok(number),
+    }
 }

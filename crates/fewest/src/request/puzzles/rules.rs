@@ -1,13 +1,17 @@
 //! A puzzle from a file in a request.
 
-use super::in_argument;
+use std::collections::BTreeMap;
+
+use super::{Workshop, in_argument};
+use crate::input::records::Record;
+use crate::input::text::quoted;
 use crate::request::opened::{Opened, Start};
 use crate::request::present::Present;
-use crate::request::{Layout, RuleSpec, Scene, Setup};
+use crate::request::{Layout, RuleSpec, Scene};
 use crate::rules::{RuleSolver, Rules, Values};
 use crate::{Argument, Error, Hint, Notation, Place};
 
-pub(super) fn open(spec: &RuleSpec, _setup: &Setup) -> Result<Opened<RuleSolver>, Error> {
+pub(super) fn open(spec: &RuleSpec, workshop: &Workshop) -> Result<Opened<RuleSolver>, Error> {
     let mut puzzle = load(spec)?;
     let notes = puzzle.warnings().iter().map(|warning| format!("{}: {warning}", spec.name));
     let notes = notes.collect();
@@ -21,7 +25,26 @@ pub(super) fn open(spec: &RuleSpec, _setup: &Setup) -> Result<Opened<RuleSolver>
         Some(_) => error,
         None => error.at(Place::Argument(Argument::Only)),
     })?;
-    Ok(Opened { notes, ..Opened::new(RuleSolver::new(puzzle), start) })
+    let mut solver = RuleSolver::new(puzzle);
+    if let Some(cache) = &workshop.cache {
+        solver = solver.with_cache(cache.clone());
+    }
+    Ok(Opened { notes, ..Opened::new(solver, start) })
+}
+
+pub(super) fn amend(spec: &mut RuleSpec, record: &Record) -> Result<(), Error> {
+    if let Some(goal) = record.argument("goal") {
+        spec.goal = Some(goal.to_owned());
+    }
+    let mut own = BTreeMap::new();
+    for (name, value) in &record.set {
+        if own.insert(name.trim().to_owned(), value.trim().to_owned()).is_some() {
+            return Err(Error::input(format!("{} is set twice", quoted(name))));
+        }
+    }
+    spec.set.retain(|(name, _)| !own.contains_key(name));
+    spec.set.extend(own);
+    Ok(())
 }
 
 /// Reads the file in the format that its name tells.
@@ -107,6 +130,7 @@ fn own_start(puzzle: &Rules) -> Start<Values> {
 }
 
 impl Present for Rules {
+    const ARGUMENTS: &[&str] = &["set"];
     fn layout(&self) -> Layout {
         if self.is_twisty() { Layout::OneLine } else { Layout::MoveAndStatePerLine }
     }

@@ -1,17 +1,18 @@
 //! Sliding tiles in a request.
 
-use super::in_argument;
-use crate::input::{Arrival, read_starts};
+use super::{Workshop, in_argument};
+use crate::input::records::Record;
+use crate::input::text::{list_items, whole_number};
 use crate::request::opened::{Opened, Start};
 use crate::request::present::Present;
-use crate::request::{Layout, Scene, Setup, TileSpec};
+use crate::request::{Layout, Scene, TileSpec};
 use crate::tiles::{Board, Direction, Goal, Letters, Shape, TileSolver, Tiles};
 use crate::{Argument, Error, Hint, Notation, Puzzle, Verdict, check_legal};
 
 impl TileSpec {
     /// The rules and the notation that these arguments describe.
     pub fn puzzle(&self) -> Result<Tiles, Error> {
-        let size = self.size.as_deref().map(str::parse::<Shape>).transpose();
+        let size = self.size.as_deref().map(read_size).transpose();
         // A board in rows also tells the shape of a goal that is written flat.
         let of_start = || Some(self.start.as_ref()?.parse::<Board>().ok()?.shape());
         let shape = size.map_err(in_argument(Argument::Size))?.or_else(of_start);
@@ -24,6 +25,17 @@ impl TileSpec {
             None => Goal::default(),
         };
         Ok(sized(Tiles::new(goal)).with_letters(self.letters))
+    }
+}
+
+/// A spreadsheet may have made `3.0` of a side, and a program may list both.
+fn read_size(text: &str) -> Result<Shape, Error> {
+    let sides: Option<Vec<_>> = list_items(text).map(whole_number).collect();
+    let side = |side: u64| side.try_into().unwrap_or(usize::MAX);
+    match sides.as_deref() {
+        Some(&[only]) => Shape::new(side(only), side(only)),
+        Some(&[width, height]) => Shape::new(side(width), side(height)),
+        _ => text.parse(),
     }
 }
 
@@ -40,7 +52,7 @@ fn read_goal(text: &str, reader: &Tiles) -> Result<Goal, Error> {
     })
 }
 
-pub(super) fn open(spec: &TileSpec, setup: &Setup) -> Result<Opened<TileSolver>, Error> {
+pub(super) fn open(spec: &TileSpec, workshop: &Workshop) -> Result<Opened<TileSolver>, Error> {
     let puzzle = spec.puzzle()?;
     let no_start = || {
         Error::usage(Hint::new(
@@ -48,8 +60,13 @@ pub(super) fn open(spec: &TileSpec, setup: &Setup) -> Result<Opened<TileSolver>,
             [Argument::Input],
         ))
     };
+    let mut notes = Vec::new();
     let start = match (&spec.start, puzzle.shape()) {
-        (Some(text), _) => Start::Given(puzzle.read_state(text)?),
+        (Some(text), _) => {
+            let (board, note) = puzzle.read_noting(text)?;
+            notes.extend(note);
+            Start::Given(board)
+        }
         (None, Some(shape)) => {
             Start::OnlyGoal { goal: puzzle.goal_board(shape)?, no_start: no_start() }
         }
@@ -58,21 +75,27 @@ pub(super) fn open(spec: &TileSpec, setup: &Setup) -> Result<Opened<TileSolver>,
             Start::Missing { no_start: no_start(), no_size }
         }
     };
-    let text = spec.start.as_deref().unwrap_or_default();
-    let entries = read_starts(&puzzle, text.as_bytes(), Arrival::Stored).flatten();
-    let notes = entries.filter_map(|entry| entry.note).collect();
-    let mut solver = TileSolver::new(puzzle);
-    if let Some(cache) = &setup.cache {
-        solver = solver.with_cache(cache.clone());
+    Ok(Opened { notes, ..Opened::new(workshop.tiles.sibling(puzzle), start) })
+}
+
+pub(super) fn amend(spec: &mut TileSpec, record: &Record) {
+    if let Some(goal) = record.argument("goal") {
+        spec.goal = Some(goal.to_owned());
     }
-    Ok(Opened { notes, ..Opened::new(solver, start) })
+    let of_start = || Some(record.start.as_ref()?.parse::<Board>().ok()?.shape().to_string());
+    spec.size = record.argument("size").map(str::to_owned).or(spec.size.take()).or_else(of_start);
 }
 
 impl Present for Tiles {
+    const ARGUMENTS: &[&str] = &["size"];
     const COUNTS_FROM_GOAL: bool = true;
 
     fn layout(&self) -> Layout {
         Layout::OneWord
+    }
+
+    fn read_start(&self, text: &str) -> Result<(Board, Option<String>), Error> {
+        self.read_noting(text)
     }
 
     fn caption(&self, start: &Board) -> String {

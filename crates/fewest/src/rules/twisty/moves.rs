@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::Twisty;
 use super::turns::Role;
-use crate::input::text::{is_title, move_lines, plain, quoted, without_step_number};
+use crate::input::text::{is_title, plain, quoted, without_comment, without_marker};
 use crate::rules::Metric;
 use crate::{Error, Place};
 
@@ -13,18 +13,27 @@ impl Twisty {
     /// The labels of the turns in a text, with each alias as the move that it stands for.
     pub(in crate::rules) fn read_turns(&self, text: &str) -> Result<Vec<usize>, Error> {
         let mut labels = Vec::new();
-        for line in move_lines(text) {
-            let line = plain(line).replace(['′', 'ʼ'], "'");
-            let line = line.split("//").next().unwrap_or_default();
-            for word in words(without_step_number(line)) {
-                let Some(label) = self.read_turn(word) else {
-                    let place = Place::Move(labels.len() + 1);
-                    return Err(Error::input(self.turns.unknown(word)).at(place));
-                };
-                labels.push(self.turns.resolved(label));
-            }
+        for line in text.lines().map(without_comment) {
+            let read = self.read_line(line, &mut labels);
+            read.map_err(|error| error.at(Place::Move(labels.len() + 1)))?;
         }
         Ok(labels)
+    }
+
+    /// Appends the labels of the turns on one line.
+    pub(in crate::rules) fn read_line(
+        &self,
+        line: &str,
+        labels: &mut Vec<usize>,
+    ) -> Result<(), Error> {
+        let line = plain(line).replace(['′', 'ʼ'], "'");
+        let line = line.split("//").next().unwrap_or_default();
+        for word in words(without_marker(line)) {
+            let label =
+                self.read_turn(word).ok_or_else(|| Error::input(self.turns.unknown(word)))?;
+            labels.push(self.turns.resolved(label));
+        }
+        Ok(())
     }
 
     /// Round brackets only group, and so do quotes.

@@ -115,4 +115,8 @@ impl StartReader<Values> for ScrambleFile<'_> {
             starts.push(block.entry(Err(error)));
         }
     }
+
+    fn take_notes(&mut self) -> Vec<String> {
+        self.other_lines.take_notes()
+    }
 }

@@ -1,14 +1,16 @@
-//! Decides which lines of a file make up each board.
+//! Decides which lines of plain text make up each board.
 //!
 //! A line that is a whole board is answered at once. Other lines gather in a block until a blank
 //! line, and the block is then read as one grid, or else as one board a line.
 
 use std::collections::HashSet;
 
-use super::grid::{Blank, Reading, filled, read_grid, size_line, tile_number};
+use super::grid::{Blank, Reading, filled, read_text, size_line, tile_number};
 use super::rows::{DELIMITERS, Row, rows_of};
 use crate::Error;
-use crate::input::text::{is_title, plain, quoted, without_comment};
+use crate::input::text::{
+    is_blank, is_title, plain, quoted, skipped_note, unquoted, without_comment,
+};
 use crate::input::{Arrival, Entry, StartReader};
 use crate::tiles::board::Cells;
 use crate::tiles::shape::LONGEST_SIDE;
@@ -28,6 +30,7 @@ pub(in crate::tiles) struct BoardReader {
     /// Whether the line before was a board of its own, after which no title can stand.
     is_in_list: bool,
     has_ids: bool,
+    notes: Vec<String>,
 }
 
 impl StartReader<Board> for BoardReader {
@@ -39,8 +42,9 @@ impl StartReader<Board> for BoardReader {
             return boards.push(Entry::new(number, Ok(board)));
         }
         let text = plain(text);
+        let text = unquoted(&text);
         let content = without_comment(&text);
-        if text.chars().all(|mark| mark.is_whitespace() || ",;\"".contains(mark)) {
+        if is_blank(&text) {
             self.is_in_list = false;
             if !self.is_after_size_line() || self.block.len() > 1 {
                 self.finish(boards);
@@ -54,23 +58,40 @@ impl StartReader<Board> for BoardReader {
         let block = std::mem::take(&mut self.block);
         let Some(&(first, _)) = block.first() else { return };
         let rows: Vec<_> = block.iter().flat_map(|(_, text)| rows_of(text)).collect();
-        let mut whole = read_grid(&rows, self.shape);
+        let mut whole = read_text("", &rows, self.shape);
         // Column letters look like hexadecimal tiles, so they are a header only if all else fails.
         if whole.is_err() && rows.len() > 1 && is_lettered(&block[0].1) {
-            whole = read_grid(&rows[1..], self.shape);
+            whole = read_text("", &rows[1..], self.shape);
+            self.notes.extend(whole.is_ok().then(|| skipped_note(first, &block[0].1)));
         }
         if block.len() == 1 || (whole.is_err() && is_list(&rows)) {
-            let lines = block.iter().filter(|(_, text)| block.len() == 1 || !is_lettered(text));
-            boards.extend(lines.map(|(number, text)| self.one_line(*number, text).0));
+            for (number, text) in &block {
+                if block.len() > 1 && is_lettered(text) {
+                    self.notes.push(skipped_note(*number, text));
+                } else {
+                    boards.push(self.one_line(*number, text).0);
+                }
+            }
         } else {
             boards.push(entry(first, None, whole));
         }
+    }
+
+    fn take_notes(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.notes)
     }
 }
 
 impl BoardReader {
     pub(in crate::tiles) fn new(shape: Option<Shape>, arrival: Arrival) -> Self {
-        Self { shape, arrival, block: Vec::new(), is_in_list: false, has_ids: false }
+        Self {
+            shape,
+            arrival,
+            block: Vec::new(),
+            is_in_list: false,
+            has_ids: false,
+            notes: Vec::new(),
+        }
     }
 
     /// The fast path for long lists: a flat board of plain numbers that needs no second look.
@@ -97,6 +118,8 @@ impl BoardReader {
             if self.is_in_list {
                 let slip = Error::input(format!("{} is not a board", quoted(text.trim())));
                 boards.push(Entry::new(number, Err(slip)));
+            } else {
+                self.notes.push(skipped_note(number, text));
             }
         } else if is_whole && !self.is_after_size_line() && !self.continues_grid(text) {
             self.finish_before_list(boards);
@@ -125,7 +148,10 @@ impl BoardReader {
     }
 
     fn finish_before_list(&mut self, boards: &mut Boards) {
-        if matches!(&self.block[..], [(_, header)] if is_lettered(header)) {
+        if let [(number, header)] = &self.block[..]
+            && is_lettered(header)
+        {
+            self.notes.push(skipped_note(*number, header));
             self.block.clear();
         }
         self.finish(boards);
@@ -143,7 +169,8 @@ impl BoardReader {
 
     /// Whether the line is as wide as the block's last row and shares no tile with the block.
     fn continues_grid(&self, text: &str) -> bool {
-        let (rows, [row]) = (self.rows(), &rows_of(text)[..]) else { return false };
+        let [row] = &rows_of(text)[..] else { return false };
+        let rows = self.rows();
         let earlier = numbers(&rows);
         rows.last().is_some_and(|last| last.len() == row.len() && row.len() > 1)
             && numbers(std::slice::from_ref(row)).is_disjoint(&earlier)
@@ -161,7 +188,9 @@ impl BoardReader {
         };
         self.block.len() >= LONGEST_BLOCK
             || (is_sized
-                && [&rows[..], &rows[1..]].iter().all(|rows| read_grid(rows, self.shape).is_ok()))
+                && [&rows[..], &rows[1..]]
+                    .iter()
+                    .all(|rows| read_text("", rows, self.shape).is_ok()))
             || (self.shape.is_some_and(fills_shape)
                 && !is_lettered(&self.block[0].1)
                 && !self.is_after_size_line())
@@ -170,8 +199,11 @@ impl BoardReader {
     /// Reads a line as a board of its own, and says whether it can be nothing else.
     fn one_line(&self, number: u64, text: &str) -> (Entry<Board>, bool) {
         let rows = rows_of(text);
-        let (id, reading) = match read_grid(&rows, self.shape) {
-            Err(error) => self.after_id(text, &rows).unwrap_or((None, Err(error))),
+        let (id, reading) = match read_text(text, &rows, self.shape) {
+            Err(error) => match self.among_columns(text) {
+                Some((id, reading)) => return (entry(number, id, Ok(reading)), true),
+                None => self.after_id(text, &rows).unwrap_or((None, Err(error))),
+            },
             reading => (None, reading),
         };
         let is_whole = match &reading {
@@ -196,22 +228,36 @@ impl BoardReader {
         matches!(rows, [row] if (row.len() == 1 && is_long(row[0].len())) || (self.is_in_list && self.block.is_empty() && is_long(filled(row).len())))
     }
 
-    /// Reads `id board`, where the board may be one column of several.
+    /// Reads a row with no header, in which one column is a board and no other is anything like one.
+    fn among_columns(&self, text: &str) -> Option<(Option<String>, Reading)> {
+        let is_like_board = |field: &&str| {
+            field.bytes().filter(u8::is_ascii_digit).count() >= FEWEST_CELLS_ALONE - 1
+                && field.split([' ', '/']).count() >= FEWEST_CELLS_ALONE - 1
+        };
+        DELIMITERS.into_iter().chain([':']).find_map(|delimiter| {
+            let fields: Vec<_> = text.split(delimiter).collect();
+            let read = |field: &&str| {
+                self.read(field)
+                    .ok()
+                    .filter(|it| field.len() >= FEWEST_CELLS_ALONE && it.board.tiles().len() > 1)
+            };
+            let mut candidates =
+                fields.iter().filter(|field| is_like_board(field) || read(field).is_some());
+            let board = candidates.next().filter(|_| candidates.next().is_none())?;
+            Some((id_of(fields[0]).filter(|_| fields[0] != *board), read(board)?))
+        })
+    }
+
+    fn read(&self, text: &str) -> Result<Reading, Error> {
+        read_text(text, &rows_of(text), self.shape)
+    }
+
+    /// Reads `id board`.
     fn after_id(
         &self,
         text: &str,
         rows: &[Row<'_>],
     ) -> Option<(Option<String>, Result<Reading, Error>)> {
-        let name =
-            |id: &str| Some(id.trim().trim_matches('"').to_owned()).filter(|id| !id.is_empty());
-        let read = |text: &str| read_grid(&rows_of(text), self.shape);
-        for delimiter in DELIMITERS.into_iter().chain([':']) {
-            let fields: Vec<_> = text.split(delimiter).collect();
-            let is_board = |field: &&&str| field.len() >= FEWEST_CELLS_ALONE && read(field).is_ok();
-            if let [board] = fields.iter().filter(is_board).collect::<Vec<_>>()[..] {
-                return Some((name(fields[0]).filter(|_| fields[0] != *board), read(board)));
-            }
-        }
         let is_gap = |mark: char| mark.is_whitespace() || DELIMITERS.contains(&mark);
         let (id, rest) = text.trim_start_matches(is_gap).split_once(is_gap)?;
         let cells = rows_of(rest).iter().flat_map(filled).count();
@@ -220,7 +266,7 @@ impl BoardReader {
             .map_or(cells >= FEWEST_CELLS_ALONE && cells.isqrt().pow(2) == cells, |shape| {
                 shape.cells() == cells
             });
-        let reading = read(rest);
+        let reading = self.read(rest);
         // `9 1 2 3 4 5 6 7 8 0` is board 9 of a list, or else a 5x2 board whose size was not given.
         let is_ambiguous = !self.has_ids
             && self.shape.is_none()
@@ -231,17 +277,16 @@ impl BoardReader {
                 .as_ref()
                 .is_ok_and(|reading| reading.board.tiles().len() >= FEWEST_CELLS_ALONE);
         ((fits || is_packed || (rows.len() > 1 && reading.is_ok())) && !is_ambiguous)
-            .then(|| (name(id.trim_end_matches(':')), reading))
+            .then(|| (id_of(id.trim_end_matches(':')), reading))
     }
 }
 
+fn id_of(text: &str) -> Option<String> {
+    Some(text.trim().trim_matches('"').to_owned()).filter(|id| !id.is_empty())
+}
+
 fn entry(line: u64, id: Option<String>, reading: Result<Reading, Error>) -> Entry<Board> {
-    let note = reading.as_ref().ok().filter(|reading| reading.blank == Blank::LargestTile).map(
-        |reading| {
-            let largest = reading.board.tiles().len();
-            format!("the cells are 1 to {largest}, so {largest} is read as the blank")
-        },
-    );
+    let note = reading.as_ref().ok().and_then(Reading::note);
     Entry { id, note, ..Entry::new(line, reading.map(|reading| reading.board)) }
 }
 

@@ -6,7 +6,7 @@ use crate::tiles::shape::LONGEST_SIDE;
 use crate::tiles::{Board, Shape};
 use crate::{Argument, Error, Hint};
 
-const BLANKS: [&str; 8] = ["x", "_", "__", ".", "*", "-1", "-1.0", "none"];
+const BLANKS: [&str; 7] = ["x", "_", "__", ".", "*", "none", "null"];
 /// One hexadecimal digit names at most this many cells.
 const MOST_PACKED_CELLS: usize = 16;
 
@@ -19,13 +19,57 @@ pub(super) struct Reading {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Blank {
     Marked,
-    EmptyCell,
     /// The cells are 1 to n, and n stands for the blank.
     LargestTile,
+    /// It is -1, and the tiles count from 0.
+    BelowZero,
+    /// It is the last cell, which was not written.
+    LeftOff,
+}
+
+impl Reading {
+    pub(super) fn note(&self) -> Option<String> {
+        let cells = self.board.tiles().len();
+        Some(match self.blank {
+            Blank::Marked => return None,
+            Blank::LargestTile => {
+                format!("the cells are 1 to {cells}, so {cells} is read as the blank")
+            }
+            Blank::BelowZero => {
+                "the tiles count from 0 and -1 is the blank, so each is read as one more".to_owned()
+            }
+            Blank::LeftOff => "the last cell is missing, so it is read as the blank".to_owned(),
+        })
+    }
+}
+
+/// Reads the rows of `text` as one board. Where its `/` or a size shows the shape, the blank may be
+/// left off the end.
+pub(super) fn read_text(
+    text: &str,
+    rows: &[Row<'_>],
+    shape: Option<Shape>,
+) -> Result<Reading, Error> {
+    read_grid(rows, shape).or_else(|error| {
+        let mut rows: Vec<_> = rows.iter().map(filled).collect();
+        let has_shape = shape.is_some() || (text.contains('/') && rows.len() > 1);
+        // A shorter row could be the top of a grid.
+        let is_long = rows.iter().map(Vec::len).sum::<usize>() >= 3;
+        match rows.last_mut() {
+            Some(last) if has_shape && is_long => last.push("0"),
+            _ => return Err(error),
+        }
+        match read_grid(&rows, shape) {
+            Ok(Reading { board, blank: Blank::Marked }) => {
+                Ok(Reading { board, blank: Blank::LeftOff })
+            }
+            _ => Err(error),
+        }
+    })
 }
 
 /// Reads rows as one board. They may begin with a size line.
-pub(super) fn read_grid(rows: &[Row<'_>], shape: Option<Shape>) -> Result<Reading, Error> {
+fn read_grid(rows: &[Row<'_>], shape: Option<Shape>) -> Result<Reading, Error> {
     let whole = read_unsized(rows, shape);
     let Some((size, rest)) =
         rows.split_first().filter(|(_, rest)| whole.is_err() && !rest.is_empty())
@@ -34,6 +78,10 @@ pub(super) fn read_grid(rows: &[Row<'_>], shape: Option<Shape>) -> Result<Readin
     };
     // A first row of one or two numbers is a size line only where it cannot be part of the grid.
     let is_row = rest.iter().all(|row| row.len() == size.len());
+    // Only `WxH` says which side is the width, so only it can shape a flat list.
+    let stated =
+        filled(size).first().filter(|size| size.contains('x')).and_then(|size| size.parse().ok());
+    let shape = shape.or(stated.filter(|_| rest.len() == 1));
     match size_line(size) {
         Some(sides) if !is_row => read_sized(rest, sides, shape),
         Some(sides) => read_sized(rest, sides, shape).or(whole),
@@ -98,8 +146,8 @@ fn without_margins<'a>(rows: &[Row<'a>]) -> Vec<Row<'a>> {
     let margin = |row: &Row<'_>| row.iter().take_while(|token| token.is_empty()).count();
     let end =
         |row: &Row<'_>| row.iter().rposition(|token| !token.is_empty()).map_or(0, |last| last + 1);
-    let (left, right) =
-        (rows.iter().map(margin).min().unwrap_or(0), rows.iter().map(end).max().unwrap_or(0));
+    let left = rows.iter().map(margin).min().unwrap_or(0);
+    let right = rows.iter().map(end).max().unwrap_or(0);
     if let [row] = rows
         && !row[left..right].contains(&"")
     {
@@ -137,13 +185,18 @@ fn unpack<'a>(rows: &[Row<'a>]) -> Option<Vec<Row<'a>>> {
 
 /// The tile that a token names, with 0 for the blank.
 pub(super) fn tile_number(token: &str, is_hexadecimal: bool) -> Option<u16> {
-    let is_blank = BLANKS.iter().any(|blank| blank.eq_ignore_ascii_case(token));
+    let is_blank =
+        is_minus_one(token) || BLANKS.iter().any(|blank| blank.eq_ignore_ascii_case(token));
     if is_blank || token.is_empty() || (!is_hexadecimal && token.eq_ignore_ascii_case("b")) {
         return Some(0);
     }
     let digit =
         || u16::from_str_radix(token, 16).ok().filter(|_| is_hexadecimal && token.len() == 1);
     whole_number(token).and_then(|number| number.try_into().ok()).or_else(digit)
+}
+
+fn is_minus_one(token: &str) -> bool {
+    token.strip_prefix('-').and_then(whole_number) == Some(1)
 }
 
 fn read_cells(rows: &[Row<'_>], shape: Option<Shape>) -> Result<Reading, Error> {
@@ -153,25 +206,30 @@ fn read_cells(rows: &[Row<'_>], shape: Option<Shape>) -> Result<Reading, Error> 
         tiles.push(tile_number(token, is_hexadecimal).ok_or_else(|| unreadable(token, index))?);
     }
     let shape = shape_of(rows, shape)?;
+    let error = match Board::new(shape, &tiles) {
+        Ok(board) => return Ok(Reading { board, blank: Blank::Marked }),
+        Err(error) => error,
+    };
+    let read_as =
+        |blank, tiles: Vec<u16>| Some(Reading { board: Board::new(shape, &tiles).ok()?, blank });
     let count = shape.cells() as u16;
-    if let Ok(board) = Board::new(shape, &tiles) {
-        let has_gap = rows.iter().flatten().any(|token| token.is_empty());
-        return Ok(Reading {
-            board,
-            blank: if has_gap { Blank::EmptyCell } else { Blank::Marked },
-        });
-    }
-    let wrapped: Vec<_> = tiles.iter().map(|&tile| if tile == count { 0 } else { tile }).collect();
-    match Board::new(shape, &wrapped) {
-        Ok(board) => Ok(Reading { board, blank: Blank::LargestTile }),
-        Err(_) => Board::new(shape, &tiles).map(|board| Reading { board, blank: Blank::Marked }),
-    }
+    let wrapped = tiles.iter().map(|&tile| if tile == count { 0 } else { tile });
+    let from_zero = |token: &&str| match whole_number(token) {
+        Some(number) => number.saturating_add(1).try_into().ok(),
+        None => is_minus_one(token).then_some(0),
+    };
+    read_as(Blank::LargestTile, wrapped.collect())
+        .or_else(|| {
+            read_as(Blank::BelowZero, rows.iter().flatten().map(from_zero).collect::<Option<_>>()?)
+        })
+        .ok_or(error)
 }
 
 fn unreadable(token: &str, index: usize) -> Error {
     let is_number = token.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit());
     let fault = if is_number { "is out of range" } else { "is not a tile" };
-    let (cell, token) = (index + 1, quoted(token));
+    let cell = index + 1;
+    let token = quoted(token);
     Error::input(format!(
         "cell {cell}: {token} {fault}; write numbers from 1, and 0 or x for the blank"
     ))
@@ -180,7 +238,8 @@ fn unreadable(token: &str, index: usize) -> Error {
 fn shape_of(rows: &[Row<'_>], given: Option<Shape>) -> Result<Shape, Error> {
     let width = rows[0].len();
     if let Some(odd) = rows.iter().position(|row| row.len() != width) {
-        let (row, cells) = (odd + 1, rows[odd].len());
+        let row = odd + 1;
+        let cells = rows[odd].len();
         return Err(Error::input(format!(
             "the grid is ragged: row {row} has {cells} cells, but row 1 has {width}"
         )));

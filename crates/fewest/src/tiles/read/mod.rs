@@ -1,21 +1,29 @@
-//! Boards as people write them.
+//! Boards and moves as people write them.
 //!
 //! `rows` cuts text into rows of tokens, `grid` makes one board of rows, and `file` decides which
-//! lines of a file belong together.
+//! lines of plain text belong together.
 
 mod file;
 mod grid;
+mod moves;
 mod rows;
 
 pub(super) use file::BoardReader;
+pub(super) use moves::TileMoveReader;
 
 use super::{Board, Shape};
 use crate::Error;
-use crate::input::text::{plain, without_comment};
+use crate::input::text::{plain, unquoted, without_comment};
 
-/// Reads one board, on one line or several.
-pub(super) fn read_board(text: &str, shape: Option<Shape>) -> Result<Board, Error> {
+/// Reads one board, on one line or several, with a note on how its blank was found.
+pub(super) fn read_board(
+    text: &str,
+    shape: Option<Shape>,
+) -> Result<(Board, Option<String>), Error> {
     let text = plain(text);
-    let rows: Vec<_> = text.lines().map(without_comment).flat_map(rows::rows_of).collect();
-    Ok(grid::read_grid(&rows, shape)?.board)
+    let lines: Vec<_> = text.lines().map(without_comment).map(unquoted).collect();
+    let rows: Vec<_> = lines.iter().flat_map(|line| rows::rows_of(line)).collect();
+    let reading = grid::read_text(&text, &rows, shape)?;
+    let note = reading.note();
+    Ok((reading.board, note))
 }

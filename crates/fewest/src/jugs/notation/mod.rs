@@ -1,17 +1,19 @@
 //! Amounts and moves as text.
 
+mod moves;
+
 use super::{Amounts, JugMove, Jugs, Target};
+use crate::input::answer::{AnswerNotation, MoveReader, read_moves};
 use crate::input::text::{
-    flat_items, is_title, list_items, move_lines, plain, push_number, quoted, whole_number,
-    without_step_number,
+    flat_items, is_title, plain, push_number, quoted, unquoted, whole_number,
 };
 use crate::input::{Arrival, LinePerStart, StartReader};
-use crate::{Error, Notation, Place};
+use crate::{Error, Notation};
 
 impl Jugs {
     /// Reads a list of amounts, such as `3 5`, `8,5,3` or `[4L, 9L]`.
     pub fn read_amounts(text: &str) -> Result<Vec<u64>, Error> {
-        items(&plain(text))?.into_iter().map(read_amount).collect()
+        items(&unquoted(&plain(text)))?.into_iter().map(read_amount).collect()
     }
 }
 
@@ -25,7 +27,11 @@ impl Target {
                 read_amount(item).map(Some)
             }
         };
-        items(&plain(text))?.into_iter().map(level).collect::<Result<_, _>>().map(Self::Levels)
+        items(&unquoted(&plain(text)))?
+            .into_iter()
+            .map(level)
+            .collect::<Result<_, _>>()
+            .map(Self::Levels)
     }
 }
 
@@ -41,11 +47,9 @@ fn items(text: &str) -> Result<Vec<&str>, Error> {
     };
     let among_words =
         text.split_whitespace().find(is_grouped).filter(|_| text.split_whitespace().count() > 1);
-    match among_words.or(items
-        .iter()
-        .copied()
-        .find(|item| item.len() == 3 && item.starts_with('0') && !item.contains('.')))
-    {
+    let has_leading_zero =
+        |item: &&str| item.len() == 3 && item.starts_with('0') && !item.contains('.');
+    match among_words.or(items.iter().copied().find(has_leading_zero)) {
         Some(group) => Err(Error::input(format!(
             "{} looks like a number in groups of three digits; write amounts without thousands separators",
             quoted(group)
@@ -55,7 +59,7 @@ fn items(text: &str) -> Result<Vec<&str>, Error> {
 }
 
 fn read_amount(item: &str) -> Result<u64, Error> {
-    whole_number(item.trim_end_matches(['l', 'L'])).ok_or_else(|| {
+    whole_number(item.strip_suffix(['l', 'L']).unwrap_or(item)).ok_or_else(|| {
         Error::input(format!(
             "{} is not an amount; write a whole number from 0 to 10^18, in digits",
             quoted(item)
@@ -77,32 +81,7 @@ impl Notation for Jugs {
     }
 
     fn read_moves(&self, text: &str) -> Result<Vec<JugMove>, Error> {
-        let (text, mut moves) = (plain(text), Vec::new());
-        for line in move_lines(&text).map(without_step_number) {
-            // `solve` prints the amounts after each move, and one judge prints the count first.
-            let line = line
-                .split_once(" -> ")
-                .filter(|(before, _)| before.trim_end().ends_with(')'))
-                .map_or(line, |parts| parts.0);
-            if moves.is_empty() && whole_number(line.trim()).is_some() {
-                continue;
-            }
-            let is_filler = |word: &str| {
-                ["jug", "from", "to", "into", "success"]
-                    .iter()
-                    .any(|filler| filler.eq_ignore_ascii_case(word))
-            };
-            let mut words = list_items(line)
-                .flat_map(|item| item.split("->"))
-                .filter(|word| !word.is_empty() && !is_filler(word));
-            while let Some(verb) = words.next() {
-                moves.push(
-                    read_move(verb, &mut words)
-                        .map_err(|error| error.at(Place::Move(moves.len() + 1)))?,
-                );
-            }
-        }
-        Ok(moves)
+        read_moves(self, text)
     }
 
     fn write_move(&self, step: &JugMove, out: &mut String) {
@@ -125,24 +104,11 @@ impl Notation for Jugs {
     }
 }
 
-fn read_move<'a>(verb: &str, words: &mut impl Iterator<Item = &'a str>) -> Result<JugMove, Error> {
-    let mut jug = || {
-        let word = words.next().unwrap_or_default();
-        let number = match word.as_bytes() {
-            [letter] if letter.is_ascii_alphabetic() => Some(letter.to_ascii_uppercase() - b'A'),
-            _ => word.parse::<u8>().ok().and_then(|number| number.checked_sub(1)),
-        };
-        number.ok_or_else(|| {
-            Error::input(format!("{} needs a jug, as a number from 1 or a letter", quoted(verb)))
-        })
-    };
-    match verb.to_ascii_lowercase().as_str() {
-        "fill" => Ok(JugMove::Fill(jug()?)),
-        "drop" | "empty" => Ok(JugMove::Drop(jug()?)),
-        "pour" => Ok(JugMove::Pour { from: jug()?, to: jug()? }),
-        _ => Err(Error::input(format!(
-            "{} is not a move; write FILL(1), DROP(1) or POUR(1,2)",
-            quoted(verb)
-        ))),
+impl AnswerNotation for Jugs {
+    const HAS_COUNT_LINE: bool = true;
+    const HAS_STATE_AFTER_MOVE: bool = true;
+
+    fn move_reader<'a>(&'a self, _start: Option<&'a Amounts>) -> impl MoveReader<JugMove> {
+        moves::JugMoveReader::new(self)
     }
 }

@@ -1,0 +1,189 @@
+//! Someone's answer, in the forms that all puzzles share.
+//!
+//! `wrapping` finds the lines that hold it. They are a list of states, or else each puzzle's
+//! [`MoveReader`] reads them as moves. Every word is understood or is an error.
+
+mod states;
+mod wrapping;
+
+pub(crate) use wrapping::inside_wrapping;
+
+use super::text::{plain, quoted, unquoted, whole_number, without_marker};
+use crate::{Error, Notation, Place};
+use wrapping::Body;
+
+/// An answer that was understood. Whether its moves are legal is for the rules to say.
+pub(crate) struct Attempt<Move> {
+    /// The moves up to the flaw, if there is one.
+    pub(crate) moves: Vec<Move>,
+    pub(crate) flaw: Option<Flaw>,
+    /// The number of steps, those from the flaw on included.
+    pub(crate) length: usize,
+    /// What the user should know about how it was read.
+    pub(crate) note: Option<String>,
+}
+
+/// A step that stands for no move where it is taken, such as a tile that is far from the blank.
+pub(crate) struct Flaw {
+    pub(crate) text: String,
+    pub(crate) reason: String,
+}
+
+impl<Move> Attempt<Move> {
+    pub(crate) fn of(moves: Vec<Move>) -> Self {
+        Self { length: moves.len(), moves, flaw: None, note: None }
+    }
+}
+
+/// Reads one puzzle's moves, a line at a time.
+pub(crate) trait MoveReader<Move> {
+    /// Takes a line as it was written if that is exactly a list of moves, for names that may hold any
+    /// character.
+    fn take_verbatim(&mut self, _line: &str) -> bool {
+        false
+    }
+
+    /// Takes a line in plain characters, with no step number and no quotes around its items.
+    fn take(&mut self, line: &str) -> Result<(), Error>;
+
+    /// How many moves it has taken.
+    fn count(&self) -> usize;
+
+    fn finish(self) -> Result<Attempt<Move>, Error>;
+}
+
+/// A notation that reads answers.
+pub(crate) trait AnswerNotation: Notation {
+    /// Whether a number alone on the first or the last line is the count that judges ask for.
+    const HAS_COUNT_LINE: bool = false;
+    /// Whether `solve` prints `-> STATE` after each move.
+    const HAS_STATE_AFTER_MOVE: bool = false;
+
+    /// Whether a part of an answer stands for states if it can be read as such.
+    fn may_be_states(&self, _text: &str) -> bool {
+        true
+    }
+
+    /// Some forms mean something only from a known start.
+    fn move_reader<'a>(&'a self, start: Option<&'a Self::State>) -> impl MoveReader<Self::Move>;
+}
+
+/// Reads an answer in a form that needs no start.
+pub(crate) fn read_moves<P: AnswerNotation>(puzzle: &P, text: &str) -> Result<Vec<P::Move>, Error> {
+    Ok(read_list(puzzle, None, &Body::of(text)?)?.moves)
+}
+
+/// Reads an answer for `start`, in any form.
+pub(crate) fn read_answer<P: AnswerNotation>(
+    puzzle: &P,
+    start: &P::State,
+    text: &str,
+) -> Result<Attempt<P::Move>, Error> {
+    let body = Body::of(text)?;
+    // A list of states that begins with the start can be nothing else. Any other may be moves.
+    let unsure = match states::read(puzzle, start, &body) {
+        states::Reading::FromStart(states) => return states::connect(puzzle, start, &states),
+        unsure => unsure,
+    };
+    read_list(puzzle, Some(start), &body).or_else(|error| match unsure {
+        states::Reading::Broken(error) => Err(error),
+        states::Reading::AfterStart(states) => states::connect(puzzle, start, &states),
+        _ => Err(error),
+    })
+}
+
+fn read_list<P: AnswerNotation>(
+    puzzle: &P,
+    start: Option<&P::State>,
+    body: &Body<'_>,
+) -> Result<Attempt<P::Move>, Error> {
+    let mut reader = puzzle.move_reader(start);
+    let mut counts = Vec::new();
+    // The states that the answer says are reached, each after so many moves.
+    let mut claims = Vec::new();
+    let mut lines = body.lines().filter(|line| !line.is_empty()).enumerate().peekable();
+    while let Some((index, line)) = lines.next() {
+        if P::HAS_COUNT_LINE
+            && (index == 0 || lines.peek().is_none())
+            && let Some(count) = whole_number(&plain(line))
+        {
+            counts.push(count);
+            continue;
+        }
+        let at_move = |error: Error, count: usize| error.at(Place::Move(count + 1));
+        let (moves, claim) =
+            split_claim(puzzle, line, body).map_err(|error| at_move(error, reader.count()))?;
+        if !reader.take_verbatim(moves) {
+            let taken = reader.take(&unquoted(without_marker(&plain(moves))));
+            taken.map_err(|error| at_move(error, reader.count()))?;
+        }
+        claims.extend(claim.map(|state| (reader.count(), state)));
+    }
+    let mut attempt = reader.finish()?;
+    if let Some(count) = counts.into_iter().find(|&count| count != attempt.length as u64) {
+        let listed = attempt.length;
+        return Err(Error::input(format!(
+            "the answer gives {count} as its length, but lists {listed}"
+        )));
+    }
+    if let Some(start) = start {
+        verify_claims(puzzle, start, &claims, &mut attempt)?;
+    }
+    Ok(attempt)
+}
+
+/// Cuts `MOVE -> STATE` into the two.
+fn split_claim<'a, P: AnswerNotation>(
+    puzzle: &P,
+    line: &'a str,
+    body: &Body<'_>,
+) -> Result<(&'a str, Option<P::State>), Error> {
+    if !P::HAS_STATE_AFTER_MOVE {
+        return Ok((line, None));
+    }
+    let cuts = [" -> ", " → "]
+        .into_iter()
+        .flat_map(|arrow| [line.split_once(arrow), line.rsplit_once(arrow)]);
+    for (moves, rest) in cuts.flatten().filter(|(_, rest)| puzzle.may_be_states(rest)) {
+        let Ok(state) = puzzle.read_state(rest) else { continue };
+        if !body.has_headline() && puzzle.move_reader(None).take_verbatim(rest) {
+            let rest = quoted(rest);
+            return Err(Error::input(format!(
+                "{rest} may be a state or a move; leave out the arrow"
+            )));
+        }
+        return Ok((moves, Some(state)));
+    }
+    Ok((line, None))
+}
+
+/// A move that is said to lead where it does not is a flaw.
+fn verify_claims<P: Notation>(
+    puzzle: &P,
+    start: &P::State,
+    claims: &[(usize, P::State)],
+    attempt: &mut Attempt<P::Move>,
+) -> Result<(), Error> {
+    let mut state = start.clone();
+    let mut played = 0;
+    for (count, claim) in claims {
+        // The verdict will name an illegal move.
+        let moves = &attempt.moves[played..*count];
+        if moves.iter().try_for_each(|step| puzzle.play(&mut state, step)).is_err() {
+            break;
+        }
+        played = *count;
+        if state != *claim {
+            let reached = puzzle.state_text(&state);
+            let claim = puzzle.state_text(claim);
+            attempt.moves.truncate(played);
+            let Some(step) = attempt.moves.pop() else {
+                return Err(Error::input(format!("the start is {reached}, not {claim}")));
+            };
+            let reason = format!("it leads to {reached}, not to {claim}");
+            attempt.flaw = Some(Flaw { text: puzzle.move_text(&step), reason });
+            break;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,173 @@
+//! An answer that lists the states which it passes through.
+
+use super::wrapping::Body;
+use super::{AnswerNotation, Attempt, Flaw};
+use crate::input::Arrival;
+use crate::input::text::{is_blank, plain, without_marker};
+use crate::{Error, Notation};
+
+/// An answer of more lines than this before its first state is no list of states.
+const MOST_LINES_PER_STATE: usize = 70;
+
+/// What an answer would be as a list of states. The lists leave out the start.
+pub(super) enum Reading<State> {
+    /// It begins with the start, and goes on.
+    FromStart(Vec<State>),
+    /// It is the start alone, or states that may follow it.
+    AfterStart(Vec<State>),
+    /// It begins with the start, but a later state cannot be read.
+    Broken(Error),
+    None,
+}
+
+/// Tries each way of cutting the answer into states. Each ends at the first piece that is none.
+pub(super) fn read<P: AnswerNotation>(
+    puzzle: &P,
+    start: &P::State,
+    body: &Body<'_>,
+) -> Reading<P::State> {
+    let lines = || body.lines().map(|line| without_marker(&plain(line)).trim().to_owned());
+    if !lines().take(MOST_LINES_PER_STATE).all(|line| puzzle.may_be_states(&line)) {
+        return Reading::None;
+    }
+    let mut best = Reading::None;
+    for way in [Way::Lines, Way::Items, Way::InnerItems, Way::Grids] {
+        let mut list = List { puzzle, states: Vec::new() };
+        let ended = match way {
+            Way::Lines => lines().try_for_each(|line| list.add_each(line.split("->"))),
+            Way::Items => lines().try_for_each(|line| list.add_each(items(&line))),
+            Way::InnerItems => list.add_inner_items(lines()),
+            Way::Grids => list.add_grids(lines()),
+        };
+        let mut states = list.states;
+        let has_start = states.first() == Some(start);
+        let rest = states.split_off(usize::from(has_start));
+        match ended {
+            Ok(()) if has_start && !rest.is_empty() => return Reading::FromStart(rest),
+            Ok(()) if has_start || could_follow(puzzle, start, &rest) => {
+                if !matches!(best, Reading::AfterStart(_)) {
+                    best = Reading::AfterStart(rest);
+                }
+            }
+            Err(error) if has_start && matches!(best, Reading::None) => {
+                best = Reading::Broken(Error::input(format!("state {}: {error}", rest.len() + 2)));
+            }
+            _ => {}
+        }
+    }
+    best
+}
+
+#[derive(Clone, Copy)]
+enum Way {
+    /// `0,0 -> 0,5`, or one on each line.
+    Lines,
+    /// `(0,0), (0,5)`
+    Items,
+    /// `[(0,0), (0,5)]`, over any number of lines.
+    InnerItems,
+    /// As in a file of starts.
+    Grids,
+}
+
+struct List<'a, P: Notation> {
+    puzzle: &'a P,
+    states: Vec<P::State>,
+}
+
+impl<P: Notation> List<'_, P> {
+    fn add_each<'a>(&mut self, pieces: impl Iterator<Item = &'a str>) -> Result<(), Error> {
+        for piece in pieces.filter(|piece| !is_blank(piece)) {
+            self.states.push(self.puzzle.read_state(piece)?);
+        }
+        Ok(())
+    }
+
+    fn add_inner_items(&mut self, lines: impl Iterator<Item = String>) -> Result<(), Error> {
+        let mut lines = lines.skip_while(String::is_empty).peekable();
+        if !lines.peek().is_some_and(|first| first.starts_with(['[', '('])) {
+            return Ok(());
+        }
+        let text = lines.fold(String::new(), |text, line| text + &line + " ");
+        let inner = text.trim_end()[1..].strip_suffix([']', ')']);
+        self.add_each(items(inner.unwrap_or_default()))
+    }
+
+    fn add_grids(&mut self, lines: impl Iterator<Item = String>) -> Result<(), Error> {
+        let mut reader = self.puzzle.start_reader(Arrival::Stored);
+        let mut entries = Vec::new();
+        for (line, number) in lines.map(Some).chain([None]).zip(1..) {
+            match line.as_deref() {
+                Some("->") => reader.line(number, "", &mut entries),
+                Some(line) => reader.line(number, line, &mut entries),
+                None => reader.finish(&mut entries),
+            }
+            // What a file may have beside its starts would be dropped from an answer.
+            let is_hopeless = self.states.is_empty() && number > MOST_LINES_PER_STATE as u64;
+            if is_hopeless
+                || entries.iter().any(|entry| entry.id.is_some())
+                || !reader.take_notes().is_empty()
+            {
+                return Err(Error::input("there is more here than a state"));
+            }
+            for entry in entries.drain(..) {
+                self.states.push(entry.value?);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The items of a list, where commas within brackets or quotes do not cut.
+fn items(text: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0_usize;
+    let mut is_quoted = false;
+    text.split_inclusive(move |mark| {
+        match mark {
+            '"' | '\'' => is_quoted = !is_quoted,
+            '[' | '(' | '{' => depth += 1,
+            ']' | ')' | '}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth == 0 && !is_quoted && ",;])}".contains(mark)
+    })
+    .map(|item| item.trim().trim_end_matches([',', ';']))
+}
+
+/// One state that no move leads to is more likely a slip in a list of moves.
+fn could_follow<P: Notation>(puzzle: &P, start: &P::State, states: &[P::State]) -> bool {
+    match states {
+        [] => false,
+        [only] => matches!(step_between(puzzle, start, only), Ok(Some(_))),
+        _ => true,
+    }
+}
+
+/// The moves from `start` through `states`.
+pub(super) fn connect<P: Notation>(
+    puzzle: &P,
+    start: &P::State,
+    states: &[P::State],
+) -> Result<Attempt<P::Move>, Error> {
+    let mut attempt = Attempt { length: states.len(), ..Attempt::of(Vec::new()) };
+    for (from, to) in [start].into_iter().chain(states).zip(states) {
+        let Some(step) = step_between(puzzle, from, to)? else {
+            let reason = format!("no move leads there from {}", puzzle.state_text(from));
+            attempt.flaw = Some(Flaw { text: format!("to {}", puzzle.state_text(to)), reason });
+            break;
+        };
+        attempt.moves.push(step);
+    }
+    Ok(attempt)
+}
+
+/// The cheapest move from one state to another.
+fn step_between<P: Notation>(
+    puzzle: &P,
+    from: &P::State,
+    to: &P::State,
+) -> Result<Option<P::Move>, Error> {
+    let mut steps = Vec::new();
+    puzzle.successors(from, |step, next| steps.extend((next == *to).then_some(step)))?;
+    Ok(steps.into_iter().min_by_key(|step| puzzle.cost(from, step)))
+}

@@ -1,0 +1,249 @@
+//! Decides once which format a file is in.
+//!
+//! The first lines go to the reader of text. Until that has found a start, a JSON object or a header
+//! with a fitting row may still claim the file, and the lines above them were a title.
+
+use super::fields::Vocabulary;
+use super::header::Header;
+use super::json::{Objects, begins_object};
+use super::labelled::Labelled;
+use super::table::Table;
+use super::{Form, Harvest, Plain};
+use crate::Notation;
+use crate::input::Arrival;
+use crate::input::text::{is_blank, skipped_note, without_comment};
+
+/// A file that has shown no other format within this many lines is text.
+const MOST_TITLE_LINES: usize = 40;
+
+pub(crate) struct Detector<'a, P: Notation> {
+    form: Box<dyn Form<P::State> + 'a>,
+    /// None once the format is decided.
+    doubt: Option<Doubt<'a, P>>,
+}
+
+struct Doubt<'a, P> {
+    puzzle: &'a P,
+    vocabulary: Vocabulary,
+    arrival: Arrival,
+    allows_tables: bool,
+    /// The lines that the reader of text has taken with no result, and its notes on them.
+    titles: Vec<(u64, String)>,
+    notes: Vec<String>,
+    /// Lines that nobody has taken, because they may begin another format.
+    held: Vec<(u64, String)>,
+    header: Option<Header>,
+    lines: usize,
+}
+
+impl<'a, P: Notation> Detector<'a, P> {
+    pub(crate) fn new(puzzle: &'a P, vocabulary: Vocabulary, arrival: Arrival) -> Self {
+        let reader = puzzle.start_reader(arrival);
+        if reader.is_sole_form() {
+            return Self::with_own_text(Plain::new(reader), puzzle, vocabulary, arrival);
+        }
+        let text = Labelled::new(puzzle, vocabulary, arrival);
+        let mut detector = Self::with_own_text(text, puzzle, vocabulary, arrival);
+        if let Some(doubt) = &mut detector.doubt {
+            doubt.allows_tables = true;
+        }
+        detector
+    }
+
+    /// Reads JSON as such, and gives every other file to `text` as it stands.
+    pub(crate) fn with_own_text(
+        text: impl Form<P::State> + 'a,
+        puzzle: &'a P,
+        vocabulary: Vocabulary,
+        arrival: Arrival,
+    ) -> Self {
+        let doubt = Doubt {
+            puzzle,
+            vocabulary,
+            arrival,
+            allows_tables: false,
+            titles: Vec::new(),
+            notes: Vec::new(),
+            held: Vec::new(),
+            header: None,
+            lines: 0,
+        };
+        Self { form: Box::new(text), doubt: Some(doubt) }
+    }
+
+    /// Sees whether a line decides the format. Returns false if it is held back from the form.
+    fn admit(&mut self, number: u64, text: &str, harvest: &mut Harvest<P::State>) -> bool {
+        let Some(doubt) = &mut self.doubt else { return true };
+        let is_content =
+            !is_blank(text) && (doubt.header.is_some() || !without_comment(text).trim().is_empty());
+        if !is_content {
+            return doubt.held.is_empty();
+        }
+        if doubt.header.is_some() {
+            return self.admit_first_row(number, text, harvest);
+        }
+        match doubt.is_json(text) {
+            Some(true) => self.become_json(harvest),
+            Some(false) if !doubt.held.is_empty() => self.release(harvest),
+            Some(false) => return !self.hold_if_header(number, text, harvest),
+            None => {
+                doubt.held.push((number, text.to_owned()));
+                return false;
+            }
+        }
+        true
+    }
+
+    fn hold_if_header(&mut self, number: u64, text: &str, harvest: &mut Harvest<P::State>) -> bool {
+        let Some(doubt) = self.doubt.as_mut().filter(|doubt| doubt.allows_tables) else {
+            return false;
+        };
+        match Header::read(text, &doubt.vocabulary) {
+            // A puzzle file may have values with the names of fields.
+            Some(_)
+                if text.contains(char::is_alphabetic) && doubt.puzzle.read_state(text).is_ok() =>
+            {
+                false
+            }
+            Some(Ok(header)) => {
+                doubt.header = Some(header);
+                doubt.held.push((number, text.to_owned()));
+                true
+            }
+            Some(Err(error)) => {
+                harvest.error(number, error);
+                true
+            }
+            None => false,
+        }
+    }
+
+    fn admit_first_row(
+        &mut self,
+        number: u64,
+        text: &str,
+        harvest: &mut Harvest<P::State>,
+    ) -> bool {
+        let Some(doubt) = &mut self.doubt else { return true };
+        if text.starts_with("# ") {
+            return false;
+        }
+        let header = doubt.header.take();
+        let table =
+            header.and_then(|header| Table::under(header, text, doubt.puzzle, &doubt.vocabulary));
+        if table.is_some() {
+            // A reader of text may be holding a start, and then the file has begun as text.
+            self.give(harvest, |form, harvest| form.finish(harvest));
+        }
+        match (table, self.doubt.take()) {
+            (Some(mut table), Some(doubt)) => {
+                harvest
+                    .notes
+                    .extend(doubt.titles.iter().map(|(number, text)| skipped_note(*number, text)));
+                harvest.notes.extend(table.begin());
+                self.form = Box::new(table);
+                true
+            }
+            (_, doubt) => {
+                self.doubt = doubt;
+                self.release(harvest);
+                self.admit(number, text, harvest)
+            }
+        }
+    }
+
+    /// JSON has no title, so the lines above the first object are bad records.
+    fn become_json(&mut self, harvest: &mut Harvest<P::State>) {
+        let Some(doubt) = self.doubt.take() else { return };
+        self.form = Box::new(Objects::new(doubt.vocabulary, doubt.arrival));
+        for (number, text) in doubt.titles.iter().chain(&doubt.held) {
+            self.form.line(*number, text, harvest);
+        }
+    }
+
+    /// Gives the lines that were held to the reader of text after all.
+    fn release(&mut self, harvest: &mut Harvest<P::State>) {
+        let Some(doubt) = &mut self.doubt else { return };
+        doubt.header = None;
+        for (number, text) in std::mem::take(&mut doubt.held) {
+            self.give_line(number, &text, harvest);
+        }
+    }
+
+    fn give_line(&mut self, number: u64, text: &str, harvest: &mut Harvest<P::State>) {
+        if let Some(doubt) = &mut self.doubt
+            && !is_blank(without_comment(text))
+        {
+            doubt.lines += 1;
+            doubt.titles.push((number, text.to_owned()));
+        }
+        self.give(harvest, |form, harvest| form.line(number, text, harvest));
+        if self.doubt.as_ref().is_some_and(|doubt| doubt.lines >= MOST_TITLE_LINES) {
+            self.become_text(harvest);
+        }
+    }
+
+    /// Lets the form work, and decides for text if that finds a start.
+    fn give(
+        &mut self,
+        harvest: &mut Harvest<P::State>,
+        work: impl FnOnce(&mut dyn Form<P::State>, &mut Harvest<P::State>),
+    ) {
+        let Some(doubt) = &mut self.doubt else { return work(&mut *self.form, harvest) };
+        let mut found = Harvest::default();
+        work(&mut *self.form, &mut found);
+        doubt.notes.append(&mut found.notes);
+        if !found.entries.is_empty() {
+            doubt.titles.clear();
+            harvest.notes.append(&mut doubt.notes);
+        }
+        let is_text = found.has_good_entry();
+        harvest.entries.append(&mut found.entries);
+        if is_text {
+            self.become_text(harvest);
+        }
+    }
+
+    fn become_text(&mut self, harvest: &mut Harvest<P::State>) {
+        let Some(mut doubt) = self.doubt.take() else { return };
+        harvest.notes.append(&mut doubt.notes);
+        for (number, text) in &doubt.held {
+            self.form.line(*number, text, harvest);
+        }
+    }
+}
+
+impl<P: Notation> Doubt<'_, P> {
+    /// Whether the held lines and this one begin an object or a list of them. None if it cannot be told yet.
+    fn is_json(&self, line: &str) -> Option<bool> {
+        let text = String::from_iter(self.held.iter().map(|(_, text)| text.as_str()).chain([line]));
+        let text = text.trim_start();
+        // Pegs may be written as an object too.
+        let is_object = begins_object(text.strip_prefix('[').unwrap_or(text))?;
+        Some(is_object && self.puzzle.read_state(line).is_err())
+    }
+}
+
+impl<P: Notation> Form<P::State> for Detector<'_, P> {
+    #[inline]
+    fn line(&mut self, number: u64, text: &str, harvest: &mut Harvest<P::State>) {
+        if self.doubt.is_none() {
+            self.form.line(number, text, harvest);
+        } else if self.admit(number, text, harvest) {
+            self.give_line(number, text, harvest);
+        }
+    }
+
+    fn piece(&mut self, number: u64, text: &str, harvest: &mut Harvest<P::State>) {
+        self.become_json(harvest);
+        self.form.piece(number, text, harvest);
+    }
+
+    fn finish(&mut self, harvest: &mut Harvest<P::State>) {
+        self.release(harvest);
+        self.give(harvest, |form, harvest| form.finish(harvest));
+        if let Some(doubt) = &mut self.doubt {
+            harvest.notes.append(&mut doubt.notes);
+        }
+    }
+}

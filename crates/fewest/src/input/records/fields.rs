@@ -1,0 +1,192 @@
+//! What the names of fields mean, in any format.
+
+use std::collections::BTreeSet;
+
+use super::json;
+use crate::input::text::quoted;
+use crate::{Error, Notation};
+
+/// Of several names for one field, the earliest wins.
+const ID: [&str; 2] = ["id", "name"];
+const START: [&str; 7] =
+    ["start", "board", "state", "initial_state", "start_state", "level", "scramble"];
+const GOAL: [&str; 2] = ["goal", "goal_state"];
+const MOVES: [&str; 3] = ["moves", "answer", "solution"];
+/// A file may bring new names with every record, and memory must stay flat.
+const MOST_IGNORED_NAMES: usize = 100;
+
+/// The fields of one record, as text.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Record {
+    /// None stands for the puzzle's usual start.
+    pub(crate) start: Option<String>,
+    pub(crate) moves: Option<String>,
+    /// `goal` and the puzzle's own arguments, by name. None is empty.
+    pub(crate) arguments: Vec<(&'static str, String)>,
+    /// The parameters of a puzzle file.
+    pub(crate) set: Vec<(String, String)>,
+}
+
+impl Record {
+    pub(crate) fn argument(&self, name: &str) -> Option<&str> {
+        let found = self.arguments.iter().find(|(known, _)| *known == name);
+        found.map(|(_, value)| value.as_str())
+    }
+
+    fn brings_puzzle(&self) -> bool {
+        !self.arguments.is_empty() || !self.set.is_empty()
+    }
+
+    /// Whether it brings no other puzzle than this one. Our own results repeat their goal.
+    pub(crate) fn is_about<P: Notation>(&self, puzzle: &P) -> bool {
+        let has_own_goal = || {
+            let ([("goal", goal)], true) = (&self.arguments[..], self.set.is_empty()) else {
+                return None;
+            };
+            let start = puzzle.read_state(self.start.as_ref()?).ok()?;
+            Some(puzzle.goal(&start)? == puzzle.read_state(goal).ok()?)
+        };
+        !self.brings_puzzle() || has_own_goal() == Some(true)
+    }
+
+    /// Adds a field, and returns it instead if it is the id.
+    fn add(&mut self, role: &Role, value: String) -> Result<Option<String>, Error> {
+        let is_empty = value.trim().is_empty();
+        match role {
+            Role::Start if is_empty => return Err(Error::input("the start is empty")),
+            Role::Start => self.start = Some(value),
+            // No moves are an answer too.
+            Role::Moves => self.moves = Some(value),
+            _ if is_empty => {}
+            Role::Id => return Ok(Some(value.trim().to_owned())),
+            Role::Argument(name) => self.arguments.push((name, value)),
+            Role::Parameter(name) => self.set.push((name.clone(), value)),
+            Role::Parameters => self.set.extend(json::read_parameters(&value)?),
+            Role::Unused | Role::Unknown => {}
+        }
+        Ok(None)
+    }
+
+    /// A record from each field's role and value, and its id.
+    pub(super) fn of<'a>(
+        fields: impl IntoIterator<Item = (&'a Role, String)>,
+    ) -> (Option<String>, Result<Self, Error>) {
+        let mut record = Self::default();
+        let mut id = None;
+        let mut fault = None;
+        for (role, value) in fields {
+            match record.add(role, value) {
+                Ok(found) => id = id.or(found),
+                Err(error) => fault = fault.or(Some(error)),
+            }
+        }
+        if record.start.is_none() && record.moves.is_none() && !record.brings_puzzle() {
+            fault = fault.or(Some(Error::input("the record has no `start`")));
+        }
+        (id, fault.map_or(Ok(record), Err))
+    }
+}
+
+/// What a field is for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Id,
+    Start,
+    Moves,
+    /// The goal, or one of the puzzle's own arguments.
+    Argument(&'static str),
+    /// An object of a puzzle file's parameters.
+    Parameters,
+    Parameter(String),
+    /// A field that needs no note: one of our own results, or an answer that nobody asked about.
+    Unused,
+    Unknown,
+}
+
+impl Role {
+    /// Whether leaving it out would give the answer to another question.
+    pub(super) fn changes_question(&self) -> bool {
+        matches!(self, Self::Moves | Self::Argument(_) | Self::Parameters | Self::Parameter(_))
+    }
+}
+
+/// The fields that one verb reads for one puzzle.
+#[derive(Clone, Copy)]
+pub(crate) struct Vocabulary {
+    /// The puzzle's own arguments. `set` among them stands for the parameters of its file.
+    pub(crate) arguments: &'static [&'static str],
+    /// The fields of results, which may come back as input.
+    pub(crate) printed: &'static [&'static str],
+    pub(crate) reads_moves: bool,
+    /// The most bytes in one record.
+    pub(crate) largest: usize,
+}
+
+impl Vocabulary {
+    /// What a name means, and its rank among the names for that.
+    pub(super) fn role(&self, name: &str) -> (Role, usize) {
+        let name = name.trim();
+        let has_parameters = self.arguments.contains(&"set");
+        if let Some((prefix, parameter)) = name.split_once('.')
+            && has_parameters
+            && prefix.eq_ignore_ascii_case("set")
+        {
+            return (Role::Parameter(parameter.to_owned()), 0);
+        }
+        let name = name.to_lowercase().replace([' ', '-'], "_").replace("disks", "discs");
+        let ranked = |names: &[&str], role| Some((role, names.iter().position(|&n| n == name)?));
+        let own = self.arguments.iter().find(|&&argument| argument == name);
+        let own =
+            own.map(|&name| if name == "set" { Role::Parameters } else { Role::Argument(name) });
+        ranked(&ID, Role::Id)
+            .or_else(|| ranked(&START, Role::Start))
+            .or_else(|| ranked(&GOAL, Role::Argument("goal")))
+            .or_else(|| ranked(&MOVES, if self.reads_moves { Role::Moves } else { Role::Unused }))
+            .or_else(|| own.map(|role| (role, 0)))
+            .or_else(|| ranked(self.printed, Role::Unused))
+            .unwrap_or((Role::Unknown, 0))
+    }
+
+    /// The role of each name. A name that loses to another for the same field is unknown.
+    pub(super) fn roles(&self, names: &[impl AsRef<str>]) -> Result<Vec<Role>, Error> {
+        let ranked: Vec<_> = names.iter().map(|name| self.role(name.as_ref())).collect();
+        let mut roles = vec![Role::Unknown; names.len()];
+        let mut winners: Vec<usize> = Vec::new();
+        for (place, (role, rank)) in ranked.iter().enumerate() {
+            // A parameter that is set twice is refused when it is applied.
+            if matches!(role, Role::Unused | Role::Unknown | Role::Parameter(_)) {
+                roles[place] = role.clone();
+                continue;
+            }
+            match winners.iter_mut().find(|winner| ranked[**winner].0 == *role) {
+                Some(winner) if ranked[*winner].1 == *rank => {
+                    let name = quoted(names[place].as_ref());
+                    return Err(Error::input(format!("there are two fields called {name}")));
+                }
+                Some(winner) if ranked[*winner].1 > *rank => *winner = place,
+                Some(_) => {}
+                None => winners.push(place),
+            }
+        }
+        for winner in winners {
+            roles[winner] = ranked[winner].0.clone();
+        }
+        Ok(roles)
+    }
+}
+
+/// The names of the fields that were ignored so far.
+#[derive(Default)]
+pub(super) struct Ignored(BTreeSet<String>);
+
+impl Ignored {
+    /// A note on the unknown names that no earlier note has given.
+    pub(super) fn note(&mut self, names: &[String], roles: &[Role]) -> Option<String> {
+        let unknown = names.iter().zip(roles).filter(|(_, role)| **role == Role::Unknown);
+        let new: Vec<_> = unknown
+            .map(|(name, _)| quoted(name))
+            .filter(|name| self.0.len() < MOST_IGNORED_NAMES && self.0.insert(name.clone()))
+            .collect();
+        (!new.is_empty()).then(|| format!("these fields are ignored: {}", new.join(", ")))
+    }
+}

@@ -1,0 +1,311 @@
+//! JSON objects: one a line, in a list, or laid out over many lines.
+//!
+//! Serde reads each object. This file only finds where each begins and ends, because a list must
+//! not be held whole, and a broken object must not take the next ones with it.
+
+use std::fmt;
+
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::Value;
+
+use super::fields::{Ignored, Record, Role, Vocabulary};
+use super::{Form, Harvest};
+use crate::Error;
+use crate::input::Arrival;
+use crate::input::text::{is_fence, quoted};
+use crate::runtime::size_text;
+
+const DEEPEST: usize = 32;
+const EXAMPLE: &str = r#"{"start": "...", "moves": [...]}"#;
+
+/// Whether a text begins as an object does, and not as a list in braces. None if it is too short to tell.
+pub(crate) fn begins_object(text: &str) -> Option<bool> {
+    let text = text.trim_start();
+    let Some(rest) = text.strip_prefix('{') else { return (!text.is_empty()).then_some(false) };
+    let rest = rest.trim_start();
+    let key = rest.split([':', '\n']).next().filter(|_| !rest.is_empty())?;
+    let is_quoted = key.strip_prefix('"').and_then(|key| key.split_once('"'));
+    let has_colon = rest[key.len()..].starts_with(':');
+    // A key in the wrong quotes, or one that breaks off, is to be refused as the JSON that it was meant as.
+    let is_word = !key.contains(',') && key.chars().filter(|mark| mark.is_alphabetic()).count() > 1;
+    Some(
+        rest.starts_with('}')
+            || is_word
+            || (has_colon && is_quoted.is_some_and(|(_, after)| after.trim().is_empty())),
+    )
+}
+
+/// Reads a text that is one object.
+pub(crate) fn read_object(text: &str, vocabulary: Vocabulary) -> Result<Record, Error> {
+    let mut objects = Objects::new(vocabulary, Arrival::Stored);
+    let mut harvest = Harvest::<()>::default();
+    for (line, number) in text.lines().zip(1..) {
+        objects.line(number, line, &mut harvest);
+    }
+    objects.finish(&mut harvest);
+    let mut items = harvest.entries.into_iter().map(|entry| entry.value);
+    match (items.next().transpose()?, items.next()) {
+        (Some(super::Item::Record(record)), None) => Ok(*record),
+        _ => Err(Error::input("expected one JSON object, and nothing after it")),
+    }
+}
+
+/// Reads the object of a record's `set`.
+pub(super) fn read_parameters(text: &str) -> Result<Vec<(String, String)>, Error> {
+    let Pairs(pairs) = serde_json::from_str(text)
+        .map_err(|_| Error::input(r#"`set` must be an object, such as {"pairs": 4}"#))?;
+    let given = pairs.into_iter().filter(|(_, value)| !value.is_null());
+    Ok(given.map(|(name, value)| (name, text_of(value, &Role::Parameters))).collect())
+}
+
+pub(super) struct Objects {
+    vocabulary: Vocabulary,
+    arrival: Arrival,
+    open: Option<Open>,
+    /// Whether the last text was a piece of a line.
+    is_in_line: bool,
+    /// The names of the last object and their roles, which the next is likely to share.
+    names: Vec<String>,
+    roles: Vec<Role>,
+    ignored: Ignored,
+}
+
+/// An object whose end has not come yet.
+struct Open {
+    line: u64,
+    column: usize,
+    /// Whether its brace ends its first line.
+    is_pretty: bool,
+    text: String,
+    fault: Option<Error>,
+    depth: usize,
+    place: Quoting,
+    /// The last character outside strings, other than white space.
+    last: u8,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Quoting {
+    Outside,
+    InString,
+    AfterBackslash,
+}
+
+impl<State> Form<State> for Objects {
+    fn line(&mut self, number: u64, text: &str, harvest: &mut Harvest<State>) {
+        self.piece(number, text, harvest);
+        self.is_in_line = false;
+        let Some(open) = &mut self.open else { return };
+        let is_in_string = std::mem::replace(&mut open.place, Quoting::Outside) != Quoting::Outside;
+        // A program at the other end of a pipe may be waiting to hear about this line.
+        let seems_whole = self.arrival == Arrival::Live && !b",:[{".contains(&open.last);
+        if open.line == number && !open.is_pretty && (is_in_string || seems_whole) {
+            self.finish(harvest);
+        } else {
+            open.keep("\n", self.vocabulary.largest);
+        }
+    }
+
+    fn piece(&mut self, number: u64, text: &str, harvest: &mut Harvest<State>) {
+        let is_new_line = !std::mem::replace(&mut self.is_in_line, true);
+        if is_new_line && self.open.as_ref().is_some_and(|open| open.is_cut_off_by(text)) {
+            self.finish(harvest);
+        }
+        let earlier = harvest.entries.len();
+        let mut rest = text;
+        loop {
+            if let Some(open) = &mut self.open {
+                let Some(after) = open.take(rest, self.vocabulary.largest) else { return };
+                self.finish(harvest);
+                rest = after;
+            }
+            rest =
+                rest.trim_start_matches(|mark: char| mark.is_whitespace() || "[],".contains(mark));
+            if rest.is_empty() || rest.starts_with('#') || is_fence(rest) {
+                return;
+            }
+            if !rest.starts_with('{') {
+                return refuse_rest(number, rest, harvest.entries.len() > earlier, harvest);
+            }
+            self.open = Some(Open::new(number, text.len() - rest.len(), rest));
+        }
+    }
+
+    fn finish(&mut self, harvest: &mut Harvest<State>) {
+        let Some(open) = self.open.take() else { return };
+        let line = open.line;
+        match open.fields().and_then(|fields| self.name(fields, &mut harvest.notes)) {
+            Ok(values) => {
+                // A null answer is none, where an empty one is an answer of no moves.
+                let fields = self.roles.iter().zip(values);
+                let fields = fields.filter(|(role, value)| match role {
+                    Role::Unused | Role::Unknown => false,
+                    _ => **role == Role::Start || !value.is_null(),
+                });
+                let (id, record) =
+                    Record::of(fields.map(|(role, value)| (role, text_of(value, role))));
+                harvest.record(line, id, record);
+            }
+            Err(error) => harvest.error(line, error),
+        }
+    }
+}
+
+/// In `{"id": 1, "tiles": ...}`, nothing else can be the start, whatever it is called.
+fn name_lone_start(roles: &mut [Role]) {
+    let mut others = roles.iter_mut().filter(|role| !matches!(role, Role::Id | Role::Unused));
+    if let (Some(role @ Role::Unknown), None) = (others.next(), others.next()) {
+        *role = Role::Start;
+    }
+}
+
+/// Text after an object spoils that object, so that a line still has one result.
+fn refuse_rest<State>(line: u64, rest: &str, follows_object: bool, harvest: &mut Harvest<State>) {
+    let spoiled = if follows_object { harvest.entries.pop() } else { None };
+    let error =
+        Error::input(format!("expected JSON such as {EXAMPLE}, but found {}", quoted(rest)));
+    harvest.record(line, spoiled.and_then(|entry| entry.id), Err(error));
+}
+
+impl Objects {
+    pub(super) fn new(vocabulary: Vocabulary, arrival: Arrival) -> Self {
+        Self {
+            vocabulary,
+            arrival,
+            open: None,
+            is_in_line: false,
+            names: Vec::new(),
+            roles: Vec::new(),
+            ignored: Ignored::default(),
+        }
+    }
+
+    /// Makes `self.roles` those of these fields, and returns their values.
+    fn name(&mut self, Pairs(fields): Pairs, notes: &mut Vec<String>) -> Result<Vec<Value>, Error> {
+        let (names, values): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
+        if names != self.names {
+            self.roles = self.vocabulary.roles(&names)?;
+            name_lone_start(&mut self.roles);
+            notes.extend(self.ignored.note(&names, &self.roles));
+            self.names = names;
+        }
+        Ok(values)
+    }
+}
+
+impl Open {
+    fn new(line: u64, column: usize, text: &str) -> Self {
+        Self {
+            line,
+            column,
+            is_pretty: text.trim_end() == "{",
+            text: String::new(),
+            fault: None,
+            depth: 0,
+            place: Quoting::Outside,
+            last: b'{',
+        }
+    }
+
+    /// Whether a line begins the next object, though this one has not ended.
+    fn is_cut_off_by(&self, line: &str) -> bool {
+        let text = line.trim_start();
+        let may_be_value = self.is_pretty && b":[,".contains(&self.last);
+        text.starts_with('{') && line.len() - text.len() <= self.column && !may_be_value
+    }
+
+    /// Takes text up to the object's end. Returns the rest if that end has come.
+    fn take<'a>(&mut self, text: &'a str, largest: usize) -> Option<&'a str> {
+        let end = text.bytes().position(|byte| self.is_ended_by(byte)).map(|last| last + 1);
+        self.keep(&text[..end.unwrap_or(text.len())], largest);
+        end.map(|end| &text[end..])
+    }
+
+    fn is_ended_by(&mut self, byte: u8) -> bool {
+        match (self.place, byte) {
+            (Quoting::AfterBackslash, _) => self.place = Quoting::InString,
+            (Quoting::InString, b'\\') => self.place = Quoting::AfterBackslash,
+            (Quoting::InString, b'"') => self.place = Quoting::Outside,
+            (Quoting::InString, _) | (Quoting::Outside, b' ' | b'\t') => {}
+            (Quoting::Outside, _) => {
+                self.last = byte;
+                match byte {
+                    b'"' => self.place = Quoting::InString,
+                    b'{' | b'[' => self.descend(),
+                    b'}' | b']' => self.depth -= 1,
+                    _ => {}
+                }
+            }
+        }
+        self.depth == 0
+    }
+
+    fn descend(&mut self) {
+        self.depth += 1;
+        if self.depth > DEEPEST && self.fault.is_none() {
+            let fault = format!("the JSON is nested more than {DEEPEST} deep");
+            self.fault = Some(Error::input(fault));
+        }
+    }
+
+    fn keep(&mut self, text: &str, largest: usize) {
+        if self.fault.is_some() {
+            return;
+        }
+        self.text.push_str(text);
+        if self.text.len() > largest {
+            let limit = size_text(largest as f64);
+            self.fault = Some(Error::input(format!("the record is over the limit of {limit}")));
+        }
+    }
+
+    fn fields(self) -> Result<Pairs, Error> {
+        if let Some(fault) = self.fault {
+            return Err(fault);
+        }
+        serde_json::from_str(self.text.trim_end()).map_err(|error| {
+            let place = match error.line() {
+                ..=1 => format!("column {}", self.column + error.column()),
+                line => format!("line {}, column {}", self.line + line as u64 - 1, error.column()),
+            };
+            Error::input(format!("expected JSON such as {EXAMPLE}, but it breaks off at {place}"))
+        })
+    }
+}
+
+/// A value as the text that a notation reads. A list keeps its brackets, which each accepts.
+fn text_of(value: Value, role: &Role) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text,
+        // Each item may be a grid, or hold characters that JSON would escape.
+        Value::Array(items) if *role == Role::Moves && items.iter().all(Value::is_string) => {
+            Vec::from_iter(items.iter().filter_map(Value::as_str)).join("\n\n")
+        }
+        other => other.to_string(),
+    }
+}
+
+/// An object's fields in their order. A map would hide a name that comes twice.
+struct Pairs(Vec<(String, Value)>);
+
+impl<'de> Deserialize<'de> for Pairs {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Pairs {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<Map: MapAccess<'de>>(mut self, mut map: Map) -> Result<Self, Map::Error> {
+        while let Some(pair) = map.next_entry()? {
+            self.0.push(pair);
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,143 @@
+//! A file is a list of records before it is a list of starts.
+//!
+//! Each format is a [`Form`], which takes lines and gives records. `detect` decides once which of
+//! them a file is in, and `fields` gives names their meaning for all of them. Each record that is
+//! not blank becomes exactly one entry, and a line that is skipped is named in a note.
+//!
+//! A puzzle with a text form of its own, such as a pack of levels, implements [`Form`] and hands it
+//! to [`Detector::with_own_text`]. If the form gives only states, a [`StartReader`] is enough.
+
+mod detect;
+mod fields;
+mod header;
+mod json;
+mod labelled;
+mod rows;
+mod table;
+
+pub(crate) use detect::Detector;
+pub(crate) use fields::{Record, Vocabulary};
+pub(crate) use json::{begins_object, read_object};
+
+use std::io::Read;
+
+use super::lines::{Line, Lines};
+use super::{Entry, StartReader};
+use crate::Error;
+
+/// What a record holds.
+pub(crate) enum Item<State> {
+    /// Only a start. Plain text must be read to be cut into records, so it is not read twice.
+    Start(State),
+    /// Fields that have yet to be read, perhaps by another puzzle than the file's.
+    Record(Box<Record>),
+}
+
+/// What some lines gave.
+pub(crate) struct Harvest<State> {
+    pub(crate) entries: Vec<Entry<Item<State>>>,
+    /// What the user should know about the file, apart from any one record.
+    pub(crate) notes: Vec<String>,
+}
+
+impl<State> Default for Harvest<State> {
+    fn default() -> Self {
+        Self { entries: Vec::new(), notes: Vec::new() }
+    }
+}
+
+impl<State> Harvest<State> {
+    fn record(&mut self, line: u64, id: Option<String>, record: Result<Record, Error>) {
+        let item = record.map(|record| Item::Record(Box::new(record)));
+        self.entries.push(Entry { id, ..Entry::new(line, item) });
+    }
+
+    fn error(&mut self, line: u64, error: Error) {
+        self.entries.push(Entry::new(line, Err(error)));
+    }
+
+    fn has_good_entry(&self) -> bool {
+        self.entries.iter().any(|entry| entry.value.is_ok())
+    }
+}
+
+/// One format of a file of records. It gives each record as soon as no later line can change it.
+pub(crate) trait Form<State>: Send {
+    fn line(&mut self, number: u64, text: &str, harvest: &mut Harvest<State>);
+
+    /// Takes a piece of a line that goes on. Only a line that begins a JSON list comes in pieces.
+    fn piece(&mut self, number: u64, text: &str, harvest: &mut Harvest<State>) {
+        self.line(number, text, harvest);
+    }
+
+    /// Gives whatever was waiting for more lines. More may follow after a line that was unreadable.
+    fn finish(&mut self, harvest: &mut Harvest<State>);
+}
+
+/// A puzzle's [`StartReader`] as a form.
+struct Plain<'a, State> {
+    reader: Box<dyn StartReader<State> + Send + 'a>,
+    starts: Vec<Entry<State>>,
+}
+
+impl<'a, State> Plain<'a, State> {
+    fn new(reader: Box<dyn StartReader<State> + Send + 'a>) -> Self {
+        Self { reader, starts: Vec::new() }
+    }
+
+    fn hand_over(&mut self, harvest: &mut Harvest<State>) {
+        harvest.entries.extend(self.starts.drain(..).map(|entry| entry.map(Item::Start)));
+        harvest.notes.append(&mut self.reader.take_notes());
+    }
+}
+
+impl<State: Send> Form<State> for Plain<'_, State> {
+    fn line(&mut self, number: u64, text: &str, harvest: &mut Harvest<State>) {
+        self.reader.line(number, text, &mut self.starts);
+        self.hand_over(harvest);
+    }
+
+    fn finish(&mut self, harvest: &mut Harvest<State>) {
+        self.reader.finish(&mut self.starts);
+        self.hand_over(harvest);
+    }
+}
+
+/// The records of `source`, in blocks that keep up with a pipe. No line may be longer than `longest`
+/// bytes. An input with no record gives one error entry.
+pub(crate) fn read_records<State>(
+    source: impl Read + Send,
+    longest: usize,
+    mut form: impl Form<State>,
+) -> impl Iterator<Item = Harvest<State>> + Send {
+    let mut is_empty = true;
+    let blocks = Lines::new(source, longest).cutting_lists();
+    blocks.map(Some).chain([None]).map(move |block| {
+        let mut harvest = Harvest::default();
+        match block {
+            Some(lines) => feed(lines, &mut form, &mut harvest),
+            None => {
+                form.finish(&mut harvest);
+                if is_empty && harvest.entries.is_empty() {
+                    harvest.error(1, Error::input("the input is empty: it holds no start"));
+                }
+            }
+        }
+        is_empty &= harvest.entries.is_empty();
+        harvest
+    })
+}
+
+fn feed<State>(lines: Vec<Line>, form: &mut impl Form<State>, harvest: &mut Harvest<State>) {
+    harvest.entries.reserve(lines.len());
+    for line in lines {
+        match line.text {
+            Ok(text) if line.goes_on => form.piece(line.number, &text, harvest),
+            Ok(text) => form.line(line.number, &text, harvest),
+            Err(error) => {
+                form.finish(harvest);
+                harvest.error(line.number, error);
+            }
+        }
+    }
+}

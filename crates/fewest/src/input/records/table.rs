@@ -1,0 +1,167 @@
+//! CSV and TSV with a header.
+
+use super::fields::Vocabulary;
+use super::header::Header;
+use super::rows::Quotes;
+use super::{Form, Harvest, Plain};
+use crate::input::Arrival;
+use crate::input::text::{is_blank, is_fence, whole_number};
+use crate::runtime::size_text;
+use crate::{Error, Notation};
+
+pub(super) struct Table<'a, P> {
+    puzzle: &'a P,
+    header: Header,
+    largest: usize,
+    /// The first line and the text so far of a row in which a quoted field is open.
+    open: Option<(u64, String)>,
+}
+
+impl<'a, P: Notation> Table<'a, P> {
+    /// The table, unless its first row shows that the file is plain text with a title.
+    pub(super) fn under(
+        header: Header,
+        first_row: &str,
+        puzzle: &'a P,
+        vocabulary: &Vocabulary,
+    ) -> Option<Self> {
+        let mut table = Self { puzzle, header, largest: vocabulary.largest, open: None };
+        let is_table = match table.header.fields(first_row) {
+            Ok(fields) if table.header.has_start_column() => {
+                let is_text = || table.as_text(0, first_row).has_good_entry();
+                // A column called `level` may hold only the levels' numbers.
+                let is_number = |start: String| start.len() < 4 && whole_number(&start).is_some();
+                let is_sure = table.has_good_start(&fields)
+                    && !table.header.start(&fields).is_some_and(is_number);
+                table.header.changes_question() || is_sure || !is_text()
+            }
+            Ok(fields) => table.settle_cells(&fields),
+            Err(_) if table.header.changes_question() => table.settle_cells_unseen(),
+            Err(_) => table.header.has_start_column() && !table.may_begin_grid(first_row),
+        };
+        is_table.then_some(table)
+    }
+
+    /// The note on the columns that are ignored. Call it once, before the first row.
+    pub(super) fn begin(&mut self) -> Option<String> {
+        self.header.adopt()
+    }
+
+    /// Decides whether the unnamed columns are a state's cells, and returns whether this is a table.
+    fn settle_cells(&mut self, fields: &[String]) -> bool {
+        let has_cells = self.has_good_start(fields) || self.header.surely_has_cells(fields);
+        if !has_cells {
+            self.header.forget_cells();
+        }
+        self.header.changes_question() || (has_cells && self.header.has_more_than_cells(fields))
+    }
+
+    /// The same where the first row does not fit, or goes on in the next line.
+    fn settle_cells_unseen(&mut self) -> bool {
+        if !self.header.has_numbered_cells() {
+            self.header.forget_cells();
+        }
+        true
+    }
+
+    fn has_good_start(&self, fields: &[String]) -> bool {
+        self.header.start(fields).is_some_and(|start| self.puzzle.read_state(&start).is_ok())
+    }
+
+    fn may_begin_grid(&self, line: &str) -> bool {
+        let mut harvest = Harvest::default();
+        Plain::new(self.puzzle.start_reader(Arrival::Live)).line(0, line, &mut harvest);
+        let is_open = self.header.splitter.quotes_after(line, Quotes::Closed) == Quotes::Open;
+        harvest.entries.is_empty() && harvest.notes.is_empty() && !is_open
+    }
+
+    fn as_text(&self, number: u64, line: &str) -> Harvest<P::State> {
+        let mut harvest = Harvest::default();
+        let mut text = Plain::new(self.puzzle.start_reader(Arrival::Live));
+        text.line(number, line, &mut harvest);
+        text.finish(&mut harvest);
+        harvest
+    }
+
+    fn row(&mut self, number: u64, row: &str, harvest: &mut Harvest<P::State>) {
+        if is_blank(row) || is_fence(row) {
+            return;
+        }
+        let mut fields = self.header.fields(row);
+        // A `#` begins a comment only where the row fails otherwise.
+        if let Some((before, comment)) = row.split_once('#')
+            && !fields.as_ref().is_ok_and(|fields| self.has_good_start(fields))
+        {
+            let is_remark = fields.is_err() || comment.starts_with([' ', '#']);
+            if before.trim().is_empty() && is_remark {
+                return;
+            }
+            if let Ok(shorter) = self.header.fields(before)
+                && self.has_good_start(&shorter)
+            {
+                fields = Ok(shorter);
+            }
+        }
+        match fields {
+            Ok(fields) => {
+                let (id, record) = self.header.record(fields);
+                harvest.record(number, id, record);
+            }
+            Err(error) => self.misfit(number, row, error, harvest),
+        }
+    }
+
+    /// A row that does not fit may be a line of plain text, where the header asks no more than that.
+    fn misfit(&self, number: u64, row: &str, error: Error, harvest: &mut Harvest<P::State>) {
+        let mut text = self.as_text(number, row);
+        if text.has_good_entry() && !self.header.changes_question() {
+            harvest.entries.append(&mut text.entries);
+        } else {
+            harvest.error(number, error);
+        }
+    }
+
+    /// Gives up on a quote that never closed: each line that it took is a row after all.
+    fn split_open_row(&mut self, harvest: &mut Harvest<P::State>) {
+        let Some((first, text)) = self.open.take() else { return };
+        for (line, number) in text.split('\n').zip(first..) {
+            self.row(number, line, harvest);
+        }
+    }
+}
+
+impl<P: Notation> Form<P::State> for Table<'_, P> {
+    fn line(&mut self, number: u64, text: &str, harvest: &mut Harvest<P::State>) {
+        let Some((first, row)) = &mut self.open else {
+            let is_open = self.header.splitter.quotes_after(text, Quotes::Closed) == Quotes::Open;
+            if is_open && !text.starts_with("# ") {
+                self.open = Some((number, text.to_owned()));
+            } else {
+                self.row(number, text, harvest);
+            }
+            return;
+        };
+        let quotes = self.header.splitter.quotes_after(text, Quotes::Open);
+        if quotes == Quotes::Broken || row.len() + text.len() > self.largest {
+            if quotes != Quotes::Broken {
+                let limit = size_text(self.largest as f64);
+                harvest
+                    .notes
+                    .push(format!("the quote on line {first} is not closed within {limit}"));
+            }
+            self.split_open_row(harvest);
+            return self.line(number, text, harvest);
+        }
+        row.push('\n');
+        row.push_str(text);
+        if quotes == Quotes::Closed
+            && let Some((first, row)) = self.open.take()
+        {
+            self.row(first, &row, harvest);
+        }
+    }
+
+    fn finish(&mut self, harvest: &mut Harvest<P::State>) {
+        self.split_open_row(harvest);
+    }
+}

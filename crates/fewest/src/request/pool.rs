@@ -1,0 +1,63 @@
+//! The puzzles that records bring. Those used last stay open, so that their tables serve again.
+
+use std::sync::{Arc, Mutex, OnceLock};
+
+use super::PuzzleSpec;
+use super::opened::AnyPuzzle;
+use super::puzzles::{self, Workshop};
+use crate::input::records::Record;
+use crate::runtime::{Watch, lock};
+use crate::{Error, Limits};
+
+/// A loaded file's rules are not booked against the memory limit, so only this many are kept.
+const MOST_OPEN: usize = 16;
+
+pub(super) struct Pool {
+    /// The session's own puzzle, of which a record changes some arguments.
+    spec: PuzzleSpec,
+    workshop: Workshop,
+    /// The one used last comes last.
+    open: Mutex<Vec<(PuzzleSpec, Arc<dyn AnyPuzzle>)>>,
+    /// The memory that was free before any of them was opened.
+    room: OnceLock<u64>,
+}
+
+impl Pool {
+    pub(super) fn new(spec: PuzzleSpec, workshop: Workshop) -> Self {
+        Self { spec, workshop, open: Mutex::default(), room: OnceLock::new() }
+    }
+
+    /// The session's puzzle with a record's arguments in place of its own.
+    pub(super) fn open(
+        &self,
+        record: &Record,
+        limits: &Limits,
+    ) -> Result<Arc<dyn AnyPuzzle>, Error> {
+        let spec = puzzles::amended(&self.spec, record)?;
+        // Holding the lock while a file loads lets other threads share it instead of loading their own.
+        let mut open = lock(&self.open);
+        let puzzle = match open.iter().position(|(known, _)| *known == spec) {
+            Some(place) => open.remove(place).1,
+            None => {
+                // A newcomer's tables get at least half of the memory.
+                let watch = Watch::start(limits);
+                let room = *self.room.get_or_init(|| watch.memory_left());
+                while open.len() >= MOST_OPEN
+                    || (!open.is_empty() && watch.memory_left() < room / 2)
+                {
+                    open.remove(0);
+                }
+                puzzles::open(&spec, &self.workshop)?
+            }
+        };
+        open.push((spec, Arc::clone(&puzzle)));
+        Ok(puzzle)
+    }
+
+    /// Closes all but the one used last, and returns whether there was any.
+    pub(super) fn clear(&self) -> bool {
+        let mut open = lock(&self.open);
+        let others = open.len().saturating_sub(1);
+        open.drain(..others).count() > 0
+    }
+}
