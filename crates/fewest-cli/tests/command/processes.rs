@@ -159,3 +159,23 @@ fn a_batch_of_very_short_lines_stays_under_the_memory_limit() {
         "{peak}"
     );
 }
+
+#[test]
+fn each_record_of_a_pipe_is_answered_before_the_next_is_sent() {
+    let json = [r#"{"start": "1//"}"#, r#"{"start": "1//""#, "oops", r#"{"discs": 2}"#];
+    let table = ["id,start,goal\na,1//,/1/", "b,,", "c,1//", "d,\"2 1\n//\","];
+    let labels = ["start: 1// goal: /1/", "start: 1//\ngoal: 1 1//\n", "1 1//", "board: 2 1//"];
+    for records in [json, table, labels] {
+        let shell = Shell::new();
+        let mut command = shell.command("fewest solve hanoi --input - --length-only 2> /dev/null");
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut input = child.stdin.take().unwrap();
+        let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+        for (record, answer) in records.into_iter().zip(["1", "error", "error", "3"]) {
+            writeln!(input, "{record}").unwrap();
+            assert_eq!(answers.next().unwrap().unwrap(), answer, "{record}");
+        }
+        drop(input);
+        assert_eq!(child.wait().unwrap().code(), Some(2));
+    }
+}

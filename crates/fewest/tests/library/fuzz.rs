@@ -9,8 +9,11 @@ use fewest::rules::{RuleSolver, Rules};
 use fewest::tiles::Tiles;
 use fewest::{ErrorKind, Limits, Random, Solver};
 
+use serde_json::json;
+
 use crate::oracle::{example, example_text};
 use crate::reading::assert_round_trip;
+use crate::requests::{ask_each_within, session};
 use crate::twisty::WHEELS;
 
 const PSVN: &str = "DOMAIN peg 3 r y e\n4 peg peg 3N 3N\nr e - - => e r - - LABEL slide COST 2\nX Y A *2 => Y X - B # any\nGOAL e r A A\n";
@@ -26,7 +29,26 @@ const INPUTS: [&str; 10] = [
     "ScrambleAlg a\nL' x R2\nEnd\nScramble b\nRIM\n2 1 3 4 5 6 6\n0 1 2 0 ? 0 0\nEnd",
     "(R L') Left2\nid: 1 2 3 4 5 6 6 0 0 0 0 ? 0 0 1 0",
 ];
-const SPLICES: [&str; 16] = [
+const RECORDS: [&str; 9] = [
+    "{\"id\": 1, \"start\": [[1,2],[0,3]], \"goal\": \"snail\", \"moves\": [\"r\", \"u\"]}\n{\"board\": \"1 2 0\", \"size\": \"3x1\", \"moves\": [2]}",
+    "[\n {\n  \"start\": \"0,0\", \"capacities\": [4, 9],\n  \"target\": 5, \"answer\": \"<answer>Fill the 9-litre jug</answer>\"\n }\n]",
+    "Title\nid,start,goal,pegs,moves\n\"a, \"\"b\"\"\",2 1//,/2 1/,3,\"moves = [[1, 0, 2], # x\n[2, 0, 1]]\"\n#2,1//,,,Move disk 1 from Left to Right",
+    ",0,1,2,3\n0,1,2,0,3\n1,1.0e+00,2,,3 # x\n",
+    "start;set.pairs;solution\n2 2 near;2;over(1,1) -> 1 1 far\n;;\n",
+    "initial state\n1 2\n_ 3\n\ngoal state\n1-2\n3-_\nmoves:\nMove 3 left",
+    "id: a start: 0,0 goal: 3,2 moves: [(0,0), (0,5), (3,2)]\nstart = 2x2:1,2,-1,0",
+    "{\"start\": \"2/1/\", \"moves\": \"2 moves, proved shortest (x)\\n```\\n'2/1/' -> /1/2\\n```\"}",
+    "{\"set\": {\"pairs\": 2}, \"discs\": 2, \"moves\": \"{\\\"moves\\\": []}\"}",
+];
+const SPLICES: [&str; 24] = [
+    "\"",
+    "'",
+    "{",
+    "}",
+    ":",
+    "#",
+    "->",
+    "\\",
     "0",
     "1",
     "-1",
@@ -119,4 +141,35 @@ fn mutated_states_and_moves_are_read_or_refused_cleanly() {
         assert_round_trip(rules.puzzle(), &text);
         assert_round_trip(&twisty, &text);
     }
+}
+
+#[test]
+fn mutated_records_are_answered_or_refused_cleanly() {
+    let sessions = [
+        json!({"puzzle": "tiles"}),
+        json!({"puzzle": "jugs", "capacities": [3, 5], "target": 4}),
+        json!({"puzzle": "hanoi"}),
+        json!({"puzzle": "rules", "text": example_text("missionaries")}),
+    ]
+    .map(session);
+    let requests = [
+        json!({"verb": "solve", "length_only": true}),
+        json!({"verb": "check", "remaining": true}),
+    ];
+    let limits = Limits::new().with_time(Duration::from_millis(5)).with_memory(20_000_000);
+    let mut answered = 0;
+    for mut random in (0..rounds()).map(|round| Random::new(3, round)) {
+        let bytes = mutated(RECORDS[random.below(RECORDS.len() as u64) as usize], &mut random);
+        let file = String::from_utf8_lossy(&bytes);
+        for session in &sessions {
+            let request = requests[random.below(2) as usize].clone();
+            let reports = ask_each_within(session, request, &file, &limits);
+            assert!(!reports.is_empty(), "{file}");
+            for report in reports {
+                assert!(!report["message"].to_string().contains("internal fault"), "{file}");
+                answered += u64::from(report["status"] != "error");
+            }
+        }
+    }
+    assert!(answered > rounds() / 4);
 }

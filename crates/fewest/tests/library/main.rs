@@ -1,5 +1,6 @@
 //! Tests of the library through its public interface. One binary, so that it links once.
 
+mod answers;
 mod batches;
 mod census;
 mod engine;
@@ -16,6 +17,7 @@ mod psvn;
 mod quick;
 mod random_files;
 mod reading;
+mod records;
 mod requests;
 mod tables;
 mod tiles;

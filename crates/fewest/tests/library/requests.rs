@@ -1,10 +1,11 @@
 //! The request layer, as a front end other than the command uses it.
 
 use std::ops::ControlFlow;
+use std::sync::mpsc;
 
 use fewest::input::Arrival;
 use fewest::request::{Finding, Report, Session, Setup, Status};
-use fewest::{Argument, Limits, Place};
+use fewest::{Argument, Event, Limits, Place};
 use serde_json::{Value, json};
 
 use crate::oracle::example_text;
@@ -13,19 +14,43 @@ pub(crate) fn session(spec: Value) -> Session {
     Session::open(serde_json::from_value(spec).unwrap(), Setup::new()).unwrap()
 }
 
-fn ask(session: &Session, request: Value) -> Vec<Report> {
+pub(crate) fn ask(session: &Session, request: Value) -> Vec<Report> {
     session.ask(&serde_json::from_value(request).unwrap(), &Limits::new()).unwrap().collect()
 }
 
 /// The JSON of each report on a file.
 pub(crate) fn ask_each(session: &Session, request: Value, file: &str) -> Vec<Value> {
+    ask_each_noting(session, request, file).0
+}
+
+/// The same, and the notes.
+pub(crate) fn ask_each_noting(
+    session: &Session,
+    request: Value,
+    file: &str,
+) -> (Vec<Value>, Vec<String>) {
+    let (sender, notes) = mpsc::channel();
+    let limits = Limits::new().with_observer(move |event| {
+        if let Event::Note(note) = event {
+            sender.send(note.to_owned()).unwrap();
+        }
+    });
+    (ask_each_within(session, request, file, &limits), notes.try_iter().collect())
+}
+
+pub(crate) fn ask_each_within(
+    session: &Session,
+    request: Value,
+    file: &str,
+    limits: &Limits,
+) -> Vec<Value> {
     let request = serde_json::from_value(request).unwrap();
     let mut objects = Vec::new();
     let deliver = |reports: Vec<Report>| {
         objects.extend(reports.iter().map(|report| serde_json::to_value(report).unwrap()));
         ControlFlow::Continue(())
     };
-    session.ask_each(file.as_bytes(), Arrival::Stored, &request, &Limits::new(), deliver).unwrap();
+    session.ask_each(file.as_bytes(), Arrival::Stored, &request, limits, deliver).unwrap();
     objects
 }
 
@@ -64,8 +89,8 @@ fn a_session_answers_for_other_starts_and_for_files() {
     let Finding::Shortest(found) = &report.finding else { panic!("{report:?}") };
     assert_eq!(report.status, Status::Solved);
     assert_eq!(Vec::from_iter(found.moves.as_ref().unwrap().moves()), ["A->C", "B->C"]);
-    let objects = ask_each(&hanoi, json!({"verb": "solve"}), "a: 1//\n1 1//\n");
-    assert!(objects[0]["id"] == "a" && objects[0]["length"] == 1);
+    let objects = ask_each(&hanoi, json!({"verb": "solve"}), "one: 1//\n1 1//\n");
+    assert!(objects[0]["id"] == "one" && objects[0]["length"] == 1);
     assert!(objects[1]["line"] == 2 && objects[1]["status"] == "error");
 }
 

@@ -1,0 +1,207 @@
+//! Answers as students and language models write them.
+
+use fewest::request::Session;
+use fewest::{Limits, Random};
+use serde_json::{Value, json};
+
+use crate::oracle::example_text;
+use crate::requests::session;
+
+const TURNS: &str = "rules 1\nstate x: 0..3 = 2\nmove R { x = (x + 1) % 4 }\nmove by(n: 2..3) when x == 0 { x = n }\ngoal x == 0\n";
+
+/// The report on an answer, or its error as one.
+fn marked(session: &Session, start: &str, request: Value) -> Value {
+    match session.ask_from(start, &serde_json::from_value(request).unwrap(), &Limits::new()) {
+        Ok(mut reports) => json!(reports.next().unwrap()),
+        Err(error) => json!({"status": "error", "message": error.to_string()}),
+    }
+}
+
+fn verdict(session: &Session, start: &str, moves: &str) -> Value {
+    marked(session, start, json!({"verb": "check", "moves": moves}))
+}
+
+/// A puzzle, forms of one start, and forms of a shortest solution from it.
+fn families() -> Vec<(Session, Vec<&'static str>, Vec<&'static str>)> {
+    vec![
+        (
+            session(json!({"puzzle": "tiles"})),
+            vec![
+                "1 2 3 / 4 0 6 / 7 5 8",
+                "[ [ 1, 2, 3 ], [ 4, 0, 6 ], [ 7, 5, 8 ] ]",
+                "3\n1 2 3\n4 _ 6\n7 5 8",
+                "np.array( [ 1, 2, 3, 4, 0, 6, 7, 5, 8 ], dtype=int8 )",
+                "3x3: 0 1 2 3 -1 5 6 4 7",
+                "1-2-3 4-x-6 7-5-8",
+                "1.0e+00 2.0e+00 3.0e+00 4.0e+00 0.0e+00 6.0e+00 7.0e+00 5.0e+00 8.0e+00",
+            ],
+            vec![
+                "d -> r",
+                "['Down', 'Right']",
+                "5 8",
+                "[5, 8]",
+                "Move 5 up, slide tile 8 left.",
+                "- down\n- right",
+                "1 2 3/4 0 6/7 5 8 -> 1 2 3/4 5 6/7 0 8 -> 1 2 3/4 5 6/7 8 0",
+                "123456708, 123456780",
+                "1 2 3\n4 0 6\n7 5 8\n->\n1 2 3\n4 5 6\n7 0 8\n\n1 2 3\n4 5 6\n7 8 0",
+                "[ [[1, 2, 3], [4, 5, 6], [7, 0, 8]],\n  [[1, 2, 3], [4, 5, 6], [7, 8, 0]] ]",
+            ],
+        ),
+        (
+            session(json!({"puzzle": "jugs", "capacities": [3, 5], "target": 2})),
+            vec!["0 , 0", "( 0L 0L )", "[ '0', '0' ]"],
+            vec![
+                "FILL(2) -> POUR(2,1)",
+                "2\nfill B\npour B -> A\nsuccess",
+                "1. Fill the 5-litre jug.\n2. Pour from the 5L jug into the 3 gallon jug.",
+                "FILL(2) -> 0,5\nPOUR(2,1) -> 3,2",
+                "(0, 0) -> (0, 5) -> (3, 2)",
+                "[ (0, 0), (0, 5), (3, 2) ]",
+                "Step 1: 0,5\nStep 2: 3,2",
+            ],
+        ),
+        (
+            session(json!({"puzzle": "hanoi"})),
+            vec![
+                "2 / 1 /",
+                "[ [ 2 ], [ 1 ], [ ] ]",
+                "A: 2 | B: 1 | C: -",
+                "{ 'Left': [ 2 ], 'Middle': [ 1 ], 'Right': [ ] }",
+            ],
+            vec![
+                "A -> C -> B -> C",
+                "AC BC",
+                "A->C (disk 2)\nmove(B, C)",
+                "1 3\n2 3\n2",
+                "[ [2, 1, 3], [1, 2, 3] ]",
+                "[ (0, 2), (1, 2), ]",
+                "[\n[\n2,\n0,\n2\n],\n[\n1,\n1,\n2\n]\n]",
+                "[ (2, 'A', 'C'), (1, 'B', 'C') ]",
+                "Moved disk 2 from rod A to rod C. Disk 1 moved from the Middle peg to Right",
+                "2/1/ -> /1/2 -> //2 1",
+                "[[2], [1], []]\n[[], [1], [2]]\n[[], [], [2, 1]]",
+            ],
+        ),
+        (
+            session(json!({"puzzle": "rules", "text": TURNS})),
+            vec!["2", "[ 2 ]"],
+            vec!["R R", "R -> R", "[ 'R', \"R\" ]", "R -> 3\nR -> 0", "2 -> 3 -> 0"],
+        ),
+    ]
+}
+
+#[test]
+fn every_form_of_an_answer_is_shortest_in_every_wrapping() {
+    for (session, starts, answers) in families() {
+        for start in &starts {
+            assert_eq!(verdict(&session, start, answers[0])["status"], "shortest", "{start}");
+        }
+        for answer in answers {
+            let object = json!({"moves": answer});
+            for wrapped in [
+                answer.to_owned(),
+                format!("```python\nmoves = {answer}  # the last\n```"),
+                format!("First I tried the other way.\n<answer>\n{answer}\n</answer> Done."),
+                format!("```json\n{object:#}\n```"),
+            ] {
+                let report = verdict(&session, starts[0], &wrapped);
+                assert!(
+                    report["status"] == "shortest" && report["length"] == 2,
+                    "{wrapped}\n{report}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_stray_token_in_a_state_or_an_answer_never_leaves_the_verdict_as_it_was() {
+    const TOKENS: [&str; 12] =
+        ["foo", "is the shortest", "'", "R'", "?", "!", "0.5", "41", "é", "x2y", "<", "+"];
+    let mut random = Random::new(4, 0);
+    let mut spoil = |text: &str| {
+        let gaps = text.match_indices([' ', '\n']).map(|(at, _)| at);
+        let gaps = Vec::from_iter(gaps.chain([0, text.len()]));
+        let (before, after) = text.split_at(gaps[random.below(gaps.len() as u64) as usize]);
+        let gap = [" ", "\n"][random.below(2) as usize];
+        format!("{before}{gap}{}{gap}{after}", TOKENS[random.below(TOKENS.len() as u64) as usize])
+    };
+    for (session, starts, answers) in families() {
+        for _ in 0..60 {
+            let spoiled_starts =
+                Vec::from_iter(starts.iter().map(|start| (spoil(start), answers[0].to_owned())));
+            let spoiled_answers =
+                answers.iter().map(|answer| (starts[0].to_owned(), spoil(answer)));
+            for (start, answer) in spoiled_answers.chain(spoiled_starts) {
+                assert_ne!(
+                    verdict(&session, &start, &answer)["status"],
+                    "shortest",
+                    "{start}\n{answer}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn wrong_answers_are_marked_and_unclear_ones_refused() {
+    let [tiles, jugs, hanoi, rules] = &families()[..] else { panic!("there are four puzzles") };
+    let cases = [
+        (tiles, "5 1 8", "illegal", "move 2 (tile 1): it is not next to the blank"),
+        (tiles, "Move 5 down", "illegal", "it can only go up"),
+        (tiles, "5 9", "error", "move 2: there is no tile 9"),
+        (tiles, "d 8", "error", "only directions"),
+        (tiles, "d r'", "error", "move 3: `'`"),
+        (tiles, "123406758 123456780", "error", "no tile"),
+        (tiles, "<answer>dr</answer> <answer>ul</answer>", "error", "one <answer>"),
+        (tiles, r#"{"start": "123456708", "moves": "dr"}"#, "error", "another start"),
+        (tiles, "2 moves, proved shortest\n2 shortest solutions\ndr\nrd", "error", "several"),
+        (jugs, "FILL(2) -> DROP(2)", "incomplete", "2 moves"),
+        (jugs, "3\nFILL(2)\nPOUR(2,1)", "error", "gives 3 as its length, but lists 2"),
+        (jugs, "FILL(2) -> 0,5\nPOUR(2,1) -> 2,3", "illegal", "leads to 3,2, not to 2,3"),
+        (jugs, "0,0 -> 0,5 -> 2,3 -> 2,0", "illegal", "move 2 (to 2,3): no move leads there"),
+        (jugs, "0,0 -> 0,5 -> 3,9", "error", "state 3: jug 2 holds at most 5"),
+        (jugs, "Fill the 4-litre jug", "error", "no jug holds 4"),
+        (hanoi, "A->B", "illegal", "disc 2 cannot lie on disc 1"),
+        (hanoi, "[[1, 1, 3], [1, 2, 3]]", "illegal", "top disc of peg A is 2, not 1"),
+        (hanoi, "[[2, 1, 3], [2, 3]]", "error", "every move"),
+        (hanoi, "[[2, 1, 3], [2, 3", "error", "not closed"),
+        (hanoi, "I would move A to C", "error", "`would`"),
+        (rules, "R R'", "error", "move 2: this puzzle has no move `R'`"),
+        (rules, "by(2)", "illegal", "x == 0"),
+    ];
+    for ((session, starts, _), answer, status, words) in cases {
+        let report = verdict(session, starts[0], answer);
+        let has_words = report["message"].as_str().unwrap().contains(words);
+        assert!(report["status"] == status && has_words, "{answer}\n{report}");
+    }
+}
+
+#[test]
+fn pegs_count_from_0_where_only_that_is_legal() {
+    let hanoi = session(json!({"puzzle": "hanoi"}));
+    assert_eq!(verdict(&hanoi, "/1/", "1 2")["status"], "shortest");
+    assert_eq!(verdict(&hanoi, "1//", "1 2")["status"], "incomplete");
+    assert_eq!(verdict(&hanoi, "1///", "left to right")["status"], "error");
+    assert_eq!(verdict(&hanoi, "{'C': [1], 'B': [], 'A': []}", "")["status"], "error");
+}
+
+#[test]
+fn an_incomplete_answer_gets_the_distance_left() {
+    let remaining = |spec: Value, start: &str, moves: &str| {
+        let report = marked(
+            &session(spec),
+            start,
+            json!({"verb": "check", "moves": moves, "remaining": true}),
+        );
+        report.get("remaining").cloned()
+    };
+    assert_eq!(remaining(json!({"puzzle": "hanoi"}), "3 2 1//", "A->C A->B"), Some(json!(5)));
+    assert_eq!(remaining(json!({"puzzle": "hanoi"}), "1//", "A->C"), None);
+    assert_eq!(remaining(json!({"puzzle": "tiles"}), "2 1/3 0", "u"), Some(Value::Null));
+    let bridge = json!({"puzzle": "rules", "text": example_text("bridge")});
+    let start =
+        crate::requests::ask(&session(bridge.clone()), json!({"verb": "solve"})).remove(0).start;
+    assert_eq!(remaining(bridge, &start.unwrap().text(), ""), Some(json!(17)));
+}
