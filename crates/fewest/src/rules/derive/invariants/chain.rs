@@ -4,8 +4,10 @@
 //! only a subgroup, and then a failed test would prove nothing.
 
 use super::budget::{Budget, Cut};
+use crate::Random;
 use crate::rules::derive::pieces::{Permutation, Point};
 
+const RANDOM_MEMBERS: usize = 4;
 /// The most points in all stored permutations together.
 const MOST_ENTRIES: usize = 1 << 24;
 
@@ -27,11 +29,24 @@ struct Level {
 impl Chain {
     pub(super) fn new(
         points: usize,
-        generators: impl IntoIterator<Item = Permutation>,
+        generators: Vec<Permutation>,
         budget: &mut Budget<'_>,
     ) -> Result<Self, Cut> {
         let level = |_| Level { generators: Vec::new(), returns: Vec::new() };
         let mut chain = Self { levels: (0..points).map(level).collect(), entries: 0 };
+        // The work grows with the generators that add something, and after a few random members
+        // hardly any does.
+        let mut random = Random::new(0, 0);
+        for _ in 0..RANDOM_MEMBERS {
+            let mut member = Permutation::from_iter(0..points as Point);
+            for _ in 0..3 {
+                budget.spend(generators.len() * (points + 20))?;
+                for generator in generators.iter().filter(|_| random.below(2) == 0) {
+                    member = then(&member, generator);
+                }
+            }
+            chain.add(0, member, budget)?;
+        }
         for generator in generators {
             chain.add(0, generator, budget)?;
         }

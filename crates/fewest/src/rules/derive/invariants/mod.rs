@@ -85,6 +85,7 @@ impl Invariants {
             self.judge_pieces(&seen, &mut verdicts, seconds, watch)?;
         }
         if verdicts.is_open()
+            && !is_only_a_group(basis)
             && let Some(sums) = self.sums.get(seconds, watch, |budget| Sums::new(basis, budget))?
         {
             let totals = sums.totals(basis, start);
@@ -129,6 +130,16 @@ struct Seen<'a> {
     start: &'a [u64],
     /// For each point.
     classes: &'a [Class],
+}
+
+/// Whether distinct stickers that move freely are the whole puzzle. Sums then add nothing to the
+/// group, and would take longer.
+fn is_only_a_group(basis: &Basis) -> bool {
+    basis.pieces.as_ref().is_some_and(|pieces| {
+        pieces.counts.len() == pieces.points()
+            && !pieces.layout.is_shown.contains(&false)
+            && pieces.is_unguarded()
+    })
 }
 
 /// The class on each point, if the start has the inventory that the pieces were made for.

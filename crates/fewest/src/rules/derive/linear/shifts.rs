@@ -12,6 +12,8 @@ use crate::rules::cases::{Case, Change, ValueSet};
 use crate::rules::derive::Basis;
 use crate::rules::model::Variables;
 
+/// Rules that split further than this on average are far from linear, and slow to look through.
+const MOST_CASES_OF_A_RULE: usize = 32;
 /// The most cases that are looked at, with repeats, to see that one move is always legal.
 const MOST_VISITS: usize = 100_000;
 /// Keeps recursion off the end of the stack.
@@ -29,6 +31,9 @@ pub(super) struct Shift {
 
 /// The moves that change something, in order.
 pub(super) fn shifts(basis: &Basis) -> Result<Vec<Shift>, Refusal> {
+    if basis.cases().len() > MOST_CASES_OF_A_RULE * basis.machine.model.moves.len() {
+        return Err(None);
+    }
     let variables = basis.variables();
     let stepped: Vec<_> = basis.cases().iter().map(|case| (case, step(variables, case))).collect();
     let mut shifts: Vec<Shift> = Vec::new();
