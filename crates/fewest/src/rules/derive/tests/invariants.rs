@@ -65,7 +65,7 @@ fn the_group_decides_every_start_with_distinct_pieces_and_no_guards() {
         }
         let oracle = Oracle::new(&sample.rules, &sample.starts);
         for start in &sample.starts {
-            let is_dead = oracle.distances[oracle.states.find(start).unwrap()].is_none();
+            let is_dead = oracle.distance_of(start).is_none();
             let basis = Basis::of(&sample.rules, &start.0);
             assert_eq!(reasons(&Invariants::default(), &basis, start).is_some(), is_dead);
             decided += usize::from(is_dead);

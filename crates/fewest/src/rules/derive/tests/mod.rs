@@ -5,6 +5,7 @@
 //! failure prints the puzzle's text.
 
 mod draft;
+mod execution;
 mod families;
 mod invariants;
 mod linear;

@@ -55,6 +55,10 @@ impl Oracle {
         &self.states.items[number]
     }
 
+    pub(super) fn distance_of(&self, state: &Values) -> Option<Distance> {
+        self.distances[self.states.find(state).unwrap()]
+    }
+
     /// The places of the rules in the solution that is least by cost, length and move order.
     pub(super) fn solution(&self, mut state: usize) -> Option<Vec<usize>> {
         let mut places = Vec::new();

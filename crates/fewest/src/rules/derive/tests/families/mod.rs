@@ -16,6 +16,8 @@ pub(super) enum Family {
     /// Each piece says where it is.
     Holders,
     Stickers,
+    /// The same as a `.tws` file, in which some twists may not matter.
+    Twisty,
     Reversals,
     Sliding,
     Boxes,
@@ -33,10 +35,11 @@ pub(super) enum Family {
 }
 
 impl Family {
-    pub(super) const ALL: [Self; 15] = [
+    pub(super) const ALL: [Self; 16] = [
         Self::Cells,
         Self::Holders,
         Self::Stickers,
+        Self::Twisty,
         Self::Reversals,
         Self::Sliding,
         Self::Boxes,
@@ -56,6 +59,7 @@ impl Family {
             Self::Cells => permutations::cells(random),
             Self::Holders => permutations::holders(random),
             Self::Stickers => permutations::stickers(random),
+            Self::Twisty => return permutations::twisty(random),
             Self::Reversals => permutations::reversals(random),
             Self::Sliding => boards::sliding(random),
             Self::Boxes => boards::boxes(random),

@@ -1,7 +1,8 @@
 //! Puzzles whose moves rearrange pieces, whatever the pieces are.
 
-use super::super::draft::{Dice, Draft, all, joined};
+use super::super::draft::{ARRANGEMENTS, Dice, Draft, Sample, all, joined};
 use crate::Random;
+use crate::rules::Rules;
 
 /// For each place, where its piece goes, and by how much it is twisted on the way.
 #[derive(Clone)]
@@ -159,6 +160,31 @@ pub(super) fn stickers(random: &mut Random) -> Draft {
         pieces.concat()
     });
     draft
+}
+
+pub(super) fn twisty(random: &mut Random) -> Sample {
+    let (places, twists) = shape(random);
+    let labels = labels(places, random);
+    let ignored = random.index(2 * places);
+    let twist = |&label: &usize| if label <= ignored && ignored < places { "?" } else { "0" };
+    let from_one = |numbers: &[usize]| joined(numbers.iter().map(|number| number + 1), " ");
+    let (pieces, wanted) = (from_one(&labels), joined(labels.iter().map(twist), " "));
+    let mut text =
+        format!("Name Random\nSet P {places} {twists}\nSolved\nP\n{pieces}\n{wanted}\nEnd\n");
+    let names = &["R", "U", "F"][..random.within(2..=3)];
+    for name in names {
+        let turn = cycle(places, twists, random);
+        text += &format!(
+            "Move {name}\nP\n{}\n{}\nEnd\n",
+            from_one(&turn.images),
+            joined(turn.twists, " ")
+        );
+    }
+    let rules = Rules::parse_twisty(&text).unwrap_or_else(|error| panic!("{error} in\n{text}"));
+    let scramble = |_| joined((0..20).map(|_| names[random.index(names.len())]), " ");
+    let starts =
+        (0..ARRANGEMENTS).map(scramble).map(|moves| rules.scrambled(&moves).unwrap()).collect();
+    Sample { text, rules, starts }
 }
 
 /// Pancakes, burnt or not, reversals of any stretch, and reversals round a ring.
