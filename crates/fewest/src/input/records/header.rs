@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::fields::{Ignored, Record, Role, Vocabulary};
 use super::rows::Splitter;
 use crate::Error;
-use crate::input::text::whole_number;
+use crate::input::text::{plain, whole_number};
 
 const DELIMITERS: [u8; 3] = [b'\t', b';', b','];
 
@@ -38,8 +38,8 @@ impl Header {
 
     fn split(line: &str, delimiter: u8, vocabulary: &Vocabulary) -> Option<Result<Self, Error>> {
         let mut splitter = Splitter::new(delimiter);
-        let mut names = splitter.split(line)?;
-        names.truncate(names.iter().rposition(|name| !name.trim().is_empty())? + 1);
+        let mut names = Vec::from_iter(splitter.split(line)?.iter().map(|name| plain_name(name)));
+        names.truncate(names.iter().rposition(|name| !name.is_empty())? + 1);
         let roles = match vocabulary.roles(&names) {
             Ok(roles) => roles,
             Err(error) => return Some(Err(error)),
@@ -52,8 +52,8 @@ impl Header {
         let has_index = header.has_index();
         let is_known = header.roles.iter().any(|role| *role != Role::Unknown);
         // `,1,2,3` is a board with its blank first, but a data frame numbers its columns from 0.
-        let is_frame = has_index && header.are_cells_numbered && header.names[1].trim() != "1";
-        let is_worded = header.names.iter().all(|name| whole_number(name.trim()).is_none());
+        let is_frame = has_index && header.are_cells_numbered && header.names[1] != "1";
+        let is_worded = header.names.iter().all(|name| whole_number(name).is_none());
         let is_header =
             is_known || is_frame || (is_worded && (has_index || header.are_cells_numbered));
         (is_header && header.names.len() > 1).then_some(Ok(header))
@@ -63,15 +63,14 @@ impl Header {
         let numbered = numbered_run(&self.names);
         self.are_cells_numbered = numbered.is_some();
         let columns = numbered.unwrap_or(usize::from(self.has_index())..self.names.len());
-        let is_free = |&column: &usize| {
-            self.roles[column] == Role::Unknown && !self.names[column].trim().is_empty()
-        };
+        let is_free =
+            |&column: &usize| self.roles[column] == Role::Unknown && !self.names[column].is_empty();
         self.cells = columns.filter(is_free).collect();
     }
 
     /// Whether the first column is a data frame's index, which has no name.
     fn has_index(&self) -> bool {
-        ["", "Unnamed: 0"].contains(&self.names[0].trim())
+        ["", "Unnamed: 0"].contains(&self.names[0].as_str())
     }
 
     /// Whether reading the rows as plain text would answer another question than they ask.
@@ -115,7 +114,7 @@ impl Header {
             self.roles[0] = Role::Id;
         }
         for (role, name) in self.roles.iter_mut().zip(&self.names) {
-            if *role == Role::Unknown && name.trim().is_empty() {
+            if *role == Role::Unknown && name.is_empty() {
                 *role = Role::Unused;
             }
         }
@@ -155,10 +154,16 @@ impl Header {
     }
 }
 
+/// A spreadsheet may have saved the name `7` as `7.0`.
+fn plain_name(name: &str) -> String {
+    let name = plain(name);
+    let name = name.trim();
+    whole_number(name).map_or_else(|| name.to_owned(), |number| number.to_string())
+}
+
 /// The first columns whose names count up from 0 or 1, as `0,1,2` and `cell 1,cell 2` do.
 fn numbered_run(names: &[String]) -> Option<Range<usize>> {
     fn parts(name: &str) -> Option<(&str, usize)> {
-        let name = name.trim();
         let stem = name.trim_end_matches(|mark: char| mark.is_ascii_digit());
         Some((stem, name[stem.len()..].parse().ok()?))
     }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use super::PuzzleSpec;
 use super::opened::AnyPuzzle;
 use crate::input::records::Record;
-use crate::input::text::{quoted, whole_number};
+use crate::input::text::{plain, quoted, whole_number};
 use crate::tiles::{TileSolver, Tiles};
 use crate::{Argument, Cache, Error, Place};
 
@@ -65,7 +65,7 @@ fn in_field(name: &'static str) -> impl Fn(Error) -> Error {
 /// A record's argument that is one whole number.
 fn number<T: TryFrom<u64>>(record: &Record, name: &'static str) -> Result<Option<T>, Error> {
     let Some(text) = record.argument(name) else { return Ok(None) };
-    match whole_number(text.trim()).and_then(|number| number.try_into().ok()) {
+    match whole_number(plain(text).trim()).and_then(|number| number.try_into().ok()) {
         None => {
             Err(in_field(name)(Error::input(format!("{} is not a whole number", quoted(text)))))
         }
