@@ -2,8 +2,8 @@
 
 use super::wrapping::Body;
 use super::{AnswerNotation, Attempt, Flaw};
-use crate::input::Arrival;
 use crate::input::text::{is_blank, plain, without_marker};
+use crate::input::{Arrival, LARGEST_START};
 use crate::{Error, Notation};
 
 /// An answer of more lines than this before its first state is no list of states.
@@ -78,6 +78,7 @@ struct List<'a, P: Notation> {
 impl<P: Notation> List<'_, P> {
     fn add_each<'a>(&mut self, pieces: impl Iterator<Item = &'a str>) -> Result<(), Error> {
         for piece in pieces.filter(|piece| !is_blank(piece)) {
+            require_short(piece)?;
             self.states.push(self.puzzle.read_state(piece)?);
         }
         Ok(())
@@ -99,7 +100,7 @@ impl<P: Notation> List<'_, P> {
         for (line, number) in lines.map(Some).chain([None]).zip(1..) {
             match line.as_deref() {
                 Some("->") => reader.line(number, "", &mut entries),
-                Some(line) => reader.line(number, line, &mut entries),
+                Some(line) => reader.line(number, require_short(line)?, &mut entries),
                 None => reader.finish(&mut entries),
             }
             // What a file may have beside its starts would be dropped from an answer.
@@ -115,6 +116,15 @@ impl<P: Notation> List<'_, P> {
             }
         }
         Ok(())
+    }
+}
+
+/// Ten million moves on one line are not worth trying as a state.
+fn require_short(text: &str) -> Result<&str, Error> {
+    if text.len() > LARGEST_START {
+        Err(Error::input("it is too long for a state"))
+    } else {
+        Ok(text)
     }
 }
 

@@ -8,7 +8,7 @@ use super::header::Header;
 use super::json::{Objects, begins_object};
 use super::labelled::Labelled;
 use super::table::Table;
-use super::{Form, Harvest, Plain};
+use super::{Form, Harvest, Plain, read_as_text};
 use crate::Notation;
 use crate::input::Arrival;
 use crate::input::text::{is_blank, skipped_note, without_comment};
@@ -98,10 +98,11 @@ impl<'a, P: Notation> Detector<'a, P> {
         let Some(doubt) = self.doubt.as_mut().filter(|doubt| doubt.allows_tables) else {
             return false;
         };
+        // An id, or a puzzle file's value, may be the name of a field.
+        let is_start = || read_as_text(doubt.puzzle, number, text).has_good_entry();
         match Header::read(text, &doubt.vocabulary) {
-            // A puzzle file may have values with the names of fields.
-            Some(_)
-                if text.contains(char::is_alphabetic) && doubt.puzzle.read_state(text).is_ok() =>
+            Some(header)
+                if !header.as_ref().is_ok_and(Header::has_numbered_cells) && is_start() =>
             {
                 false
             }

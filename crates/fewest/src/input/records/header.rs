@@ -68,9 +68,9 @@ impl Header {
         self.cells = columns.filter(is_free).collect();
     }
 
-    /// Whether the first column is a data frame's index, which has no name.
+    /// Whether the first column is a data frame's index.
     fn has_index(&self) -> bool {
-        ["", "Unnamed: 0"].contains(&self.names[0].as_str())
+        ["", "Unnamed: 0", "index"].contains(&self.names[0].as_str())
     }
 
     /// Whether reading the rows as plain text would answer another question than they ask.

@@ -22,8 +22,8 @@ pub(crate) use json::{begins_object, read_object};
 use std::io::Read;
 
 use super::lines::{Line, Lines};
-use super::{Entry, StartReader};
-use crate::Error;
+use super::{Arrival, Entry, StartReader};
+use crate::{Error, Notation};
 
 /// What a record holds.
 pub(crate) enum Item<State> {
@@ -101,6 +101,15 @@ impl<State: Send> Form<State> for Plain<'_, State> {
         self.reader.finish(&mut self.starts);
         self.hand_over(harvest);
     }
+}
+
+/// What a line would give if it were a file of plain text by itself.
+fn read_as_text<P: Notation>(puzzle: &P, number: u64, line: &str) -> Harvest<P::State> {
+    let mut harvest = Harvest::default();
+    let mut text = Plain::new(puzzle.start_reader(Arrival::Live));
+    text.line(number, line, &mut harvest);
+    text.finish(&mut harvest);
+    harvest
 }
 
 /// The records of `source`, in blocks that keep up with a pipe. No line may be longer than `longest`

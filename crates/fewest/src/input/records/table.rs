@@ -3,7 +3,7 @@
 use super::fields::Vocabulary;
 use super::header::Header;
 use super::rows::Quotes;
-use super::{Form, Harvest, Plain};
+use super::{Form, Harvest, Plain, read_as_text};
 use crate::input::Arrival;
 use crate::input::text::{is_blank, is_fence, whole_number};
 use crate::runtime::size_text;
@@ -28,7 +28,7 @@ impl<'a, P: Notation> Table<'a, P> {
         let mut table = Self { puzzle, header, largest: vocabulary.largest, open: None };
         let is_table = match table.header.fields(first_row) {
             Ok(fields) if table.header.has_start_column() => {
-                let is_text = || table.as_text(0, first_row).has_good_entry();
+                let is_text = || read_as_text(puzzle, 0, first_row).has_good_entry();
                 // A column called `level` may hold only the levels' numbers.
                 let is_number = |start: String| start.len() < 4 && whole_number(&start).is_some();
                 let is_sure = table.has_good_start(&fields)
@@ -75,14 +75,6 @@ impl<'a, P: Notation> Table<'a, P> {
         harvest.entries.is_empty() && harvest.notes.is_empty() && !is_open
     }
 
-    fn as_text(&self, number: u64, line: &str) -> Harvest<P::State> {
-        let mut harvest = Harvest::default();
-        let mut text = Plain::new(self.puzzle.start_reader(Arrival::Live));
-        text.line(number, line, &mut harvest);
-        text.finish(&mut harvest);
-        harvest
-    }
-
     fn row(&mut self, number: u64, row: &str, harvest: &mut Harvest<P::State>) {
         if is_blank(row) || is_fence(row) {
             return;
@@ -113,7 +105,7 @@ impl<'a, P: Notation> Table<'a, P> {
 
     /// A row that does not fit may be a line of plain text, where the header asks no more than that.
     fn misfit(&self, number: u64, row: &str, error: Error, harvest: &mut Harvest<P::State>) {
-        let mut text = self.as_text(number, row);
+        let mut text = read_as_text(self.puzzle, number, row);
         if text.has_good_entry() && !self.header.changes_question() {
             harvest.entries.append(&mut text.entries);
         } else {

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use super::grid::{Blank, Reading, filled, read_text, size_line, tile_number};
+use super::grid::{Blank, Reading, filled, read_grid, read_text, size_line, tile_number};
 use super::rows::{DELIMITERS, Row, rows_of};
 use crate::Error;
 use crate::input::text::{
@@ -58,10 +58,10 @@ impl StartReader<Board> for BoardReader {
         let block = std::mem::take(&mut self.block);
         let Some(&(first, _)) = block.first() else { return };
         let rows: Vec<_> = block.iter().flat_map(|(_, text)| rows_of(text)).collect();
-        let mut whole = read_text("", &rows, self.shape);
+        let mut whole = read_grid(&rows, self.shape);
         // Column letters look like hexadecimal tiles, so they are a header only if all else fails.
         if whole.is_err() && rows.len() > 1 && is_lettered(&block[0].1) {
-            whole = read_text("", &rows[1..], self.shape);
+            whole = read_grid(&rows[1..], self.shape);
             self.notes.extend(whole.is_ok().then(|| skipped_note(first, &block[0].1)));
         }
         if block.len() == 1 || (whole.is_err() && is_list(&rows)) {
@@ -162,9 +162,9 @@ impl BoardReader {
     }
 
     fn is_after_size_line(&self) -> bool {
-        self.block.first().is_some_and(
-            |(_, text)| matches!(&rows_of(text)[..], [row] if size_line(row).is_some()),
-        )
+        let Some((_, first)) = self.block.first() else { return false };
+        let [row] = &rows_of(first)[..] else { return false };
+        size_line(row).is_some()
     }
 
     /// Whether the line is as wide as the block's last row and shares no tile with the block.
@@ -188,9 +188,7 @@ impl BoardReader {
         };
         self.block.len() >= LONGEST_BLOCK
             || (is_sized
-                && [&rows[..], &rows[1..]]
-                    .iter()
-                    .all(|rows| read_text("", rows, self.shape).is_ok()))
+                && [&rows[..], &rows[1..]].iter().all(|rows| read_grid(rows, self.shape).is_ok()))
             || (self.shape.is_some_and(fills_shape)
                 && !is_lettered(&self.block[0].1)
                 && !self.is_after_size_line())
@@ -200,8 +198,8 @@ impl BoardReader {
     fn one_line(&self, number: u64, text: &str) -> (Entry<Board>, bool) {
         let rows = rows_of(text);
         let (id, reading) = match read_text(text, &rows, self.shape) {
-            Err(error) => match self.among_columns(text) {
-                Some((id, reading)) => return (entry(number, id, Ok(reading)), true),
+            Err(error) => match self.among_columns(number, text) {
+                Some(entry) => return (entry, true),
                 None => self.after_id(text, &rows).unwrap_or((None, Err(error))),
             },
             reading => (None, reading),
@@ -225,11 +223,13 @@ impl BoardReader {
     /// long row in a list of boards.
     fn is_near_miss(&self, rows: &[Row<'_>]) -> bool {
         let is_long = |cells: usize| cells + 1 >= FEWEST_CELLS_ALONE;
-        matches!(rows, [row] if (row.len() == 1 && is_long(row[0].len())) || (self.is_in_list && self.block.is_empty() && is_long(filled(row).len())))
+        let [row] = rows else { return false };
+        let is_packed = row.len() == 1 && is_long(row[0].len());
+        is_packed || (self.is_in_list && self.block.is_empty() && is_long(filled(row).len()))
     }
 
     /// Reads a row with no header, in which one column is a board and no other is anything like one.
-    fn among_columns(&self, text: &str) -> Option<(Option<String>, Reading)> {
+    fn among_columns(&self, number: u64, text: &str) -> Option<Entry<Board>> {
         let is_like_board = |field: &&str| {
             field.bytes().filter(u8::is_ascii_digit).count() >= FEWEST_CELLS_ALONE - 1
                 && field.split([' ', '/']).count() >= FEWEST_CELLS_ALONE - 1
@@ -244,7 +244,14 @@ impl BoardReader {
             let mut candidates =
                 fields.iter().filter(|field| is_like_board(field) || read(field).is_some());
             let board = candidates.next().filter(|_| candidates.next().is_none())?;
-            Some((id_of(fields[0]).filter(|_| fields[0] != *board), read(board)?))
+            let id = id_of(fields[0]).filter(|_| fields[0] != *board);
+            let mut entry = entry(number, id, Ok(read(board)?));
+            if fields[1..].iter().any(|field| field != board && !is_blank(field)) {
+                entry
+                    .note
+                    .get_or_insert("columns with no header are ignored beside the board".into());
+            }
+            Some(entry)
         })
     }
 

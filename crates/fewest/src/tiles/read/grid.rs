@@ -43,33 +43,37 @@ impl Reading {
     }
 }
 
-/// Reads the rows of `text` as one board. Where its `/` or a size shows the shape, the blank may be
-/// left off the end.
+/// Reads rows as one board. Where a size shows the shape, the blank may be left off the end.
+pub(super) fn read_grid(rows: &[Row<'_>], shape: Option<Shape>) -> Result<Reading, Error> {
+    read_whole(rows, shape)
+        .or_else(|error| shape.and_then(|_| with_last_blank(rows, shape)).ok_or(error))
+}
+
+/// The same for the rows of a text, whose `/` show the shape too.
 pub(super) fn read_text(
     text: &str,
     rows: &[Row<'_>],
     shape: Option<Shape>,
 ) -> Result<Reading, Error> {
     read_grid(rows, shape).or_else(|error| {
-        let mut rows: Vec<_> = rows.iter().map(filled).collect();
-        let has_shape = shape.is_some() || (text.contains('/') && rows.len() > 1);
-        // A shorter row could be the top of a grid.
-        let is_long = rows.iter().map(Vec::len).sum::<usize>() >= 3;
-        match rows.last_mut() {
-            Some(last) if has_shape && is_long => last.push("0"),
-            _ => return Err(error),
-        }
-        match read_grid(&rows, shape) {
-            Ok(Reading { board, blank: Blank::Marked }) => {
-                Ok(Reading { board, blank: Blank::LeftOff })
-            }
-            _ => Err(error),
-        }
+        let has_rows = shape.is_none() && text.contains('/') && rows.len() > 1;
+        has_rows.then(|| with_last_blank(rows, None)).flatten().ok_or(error)
     })
 }
 
-/// Reads rows as one board. They may begin with a size line.
-fn read_grid(rows: &[Row<'_>], shape: Option<Shape>) -> Result<Reading, Error> {
+fn with_last_blank(rows: &[Row<'_>], shape: Option<Shape>) -> Option<Reading> {
+    let mut rows: Vec<_> = rows.iter().map(filled).collect();
+    // Fewer cells could be the top of a grid.
+    if rows.iter().map(Vec::len).sum::<usize>() < 3 {
+        return None;
+    }
+    rows.last_mut()?.push("0");
+    let reading = read_whole(&rows, shape).ok().filter(|reading| reading.blank == Blank::Marked)?;
+    Some(Reading { blank: Blank::LeftOff, ..reading })
+}
+
+/// The rows may begin with a size line.
+fn read_whole(rows: &[Row<'_>], shape: Option<Shape>) -> Result<Reading, Error> {
     let whole = read_unsized(rows, shape);
     let Some((size, rest)) =
         rows.split_first().filter(|(_, rest)| whole.is_err() && !rest.is_empty())
