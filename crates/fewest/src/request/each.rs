@@ -11,11 +11,15 @@ use super::{CheckRequest, Position, Report, Request, Status};
 use crate::input::records::{Detector, Item, Record, Vocabulary, read_records};
 use crate::input::{Arrival, Entry, LARGEST_START};
 use crate::verbs::batch::{Solitude, in_order};
-use crate::{Argument, Error, Hint, Limit, Naming, Place, StateOf};
+use crate::{Argument, Error, Hint, Limit, Place, StateOf};
 
 pub(super) fn vocabulary<P: Present>(reads_moves: bool) -> Vocabulary {
     let largest = if reads_moves { CheckRequest::LARGEST_ANSWER } else { LARGEST_START };
     Vocabulary { arguments: P::ARGUMENTS, printed: PRINTED, reads_moves, largest }
+}
+
+fn is_out_of_memory(report: &Report) -> bool {
+    report.status == Status::Stopped(Limit::Memory)
 }
 
 impl<S: Served> Opened<S> {
@@ -64,19 +68,12 @@ impl<S: Served> Opened<S> {
         let mut report = match entry.value {
             Ok(item) => {
                 let attempt = || {
-                    self.answer_item(&item, pool, asking).unwrap_or_else(|(error, naming)| {
-                        Report::error(&error.at(Place::Line(entry.line)), naming)
-                    })
-                };
-                let is_out_of_memory =
-                    |report: &Report| report.status == Status::Stopped(Limit::Memory);
-                // The tables of other records' puzzles give way first.
-                let attempt = || match attempt() {
-                    report if is_out_of_memory(&report) && pool.clear() => {
-                        drop(report);
-                        attempt()
+                    let report = self.answer_item(&item, entry.line, pool, asking);
+                    // The tables of other records' puzzles give way before a start is given up.
+                    if is_out_of_memory(&report) && pool.clear() {
+                        return self.answer_item(&item, entry.line, pool, asking);
                     }
-                    report => report,
+                    report
                 };
                 solitude.retry_alone(attempt, is_out_of_memory)
             }
@@ -87,26 +84,28 @@ impl<S: Served> Opened<S> {
         report
     }
 
-    /// An error comes with the names for its arguments, since a record's own go by their fields'.
     fn answer_item(
         &self,
         item: &Item<StateOf<S>>,
+        line: u64,
         pool: &Pool,
         asking: Asking<'_>,
-    ) -> Result<Report, (Error, Naming)> {
+    ) -> Report {
+        let refused = |error: Error, naming| Report::error(&error.at(Place::Line(line)), naming);
         let answer = match item {
             Item::Start(start) => self.answer_start(start, None, asking),
             Item::Record(record) if record.is_about(self.puzzle()) => {
                 self.answer_fields(record, asking)
             }
-            Item::Record(record) => {
-                let other = pool.open(record, asking.limits);
-                other
-                    .map_err(|error| (error, Argument::name as Naming))?
+            Item::Record(record) => match pool.open(record, asking.limits) {
+                Ok(other) => other
                     .answer_record(record, asking)
-            }
+                    .map(|report| report.with_arguments_of(record)),
+                // The arguments at fault are the record's fields, not the front end's.
+                Err(error) => return refused(error, Argument::name),
+            },
         };
-        answer.map_err(|error| (error, asking.naming))
+        answer.unwrap_or_else(|error| refused(error, asking.naming))
     }
 
     /// Answers a record whose arguments, if it has any, are this puzzle's.

@@ -4,9 +4,11 @@
 use std::fmt::Write;
 use std::io;
 
-use super::Report;
+use serde_json::Value;
+
 use super::route::Joint;
 use super::schema::{Field, Fields};
+use super::{Report, Route};
 use crate::count::LARGEST_JSON_NUMBER;
 
 /// A buffer that long results flow through, so that even an endless one takes constant memory.
@@ -57,7 +59,7 @@ impl<S: Sink> Fields for Object<'_, S> {
         out.push_str(name);
         out.push_str("\":");
         match field {
-            Field::Null => out.push_str("null"),
+            Field::Json(value) => push_value(out, value),
             Field::Text(text) => push_string(out, |out| out.push_str(text)),
             Field::Number(number) => push_integer(out, number),
             Field::Count(count) => match count.to_u64() {
@@ -89,7 +91,7 @@ impl<S: Sink> Fields for Object<'_, S> {
     }
 }
 
-fn write_moves(route: &super::Route, sink: &mut impl Sink) -> io::Result<()> {
+fn write_moves(route: &Route, sink: &mut impl Sink) -> io::Result<()> {
     sink.buffer().push('[');
     route.write_joined(Joint::Json, sink)?;
     sink.buffer().push(']');
@@ -138,8 +140,15 @@ pub(super) fn push_string(out: &mut String, write: impl FnOnce(&mut String)) {
 
 #[cold]
 fn escape_from(out: &mut String, begin: usize) {
-    let quoted = serde_json::Value::from(out.split_off(begin)).to_string();
-    for mark in quoted[1..quoted.len() - 1].chars() {
+    let text = Value::from(out.split_off(begin));
+    // The value brings its own quotes.
+    out.pop();
+    push_value(out, &text);
+    out.pop();
+}
+
+fn push_value(out: &mut String, value: &Value) {
+    for mark in value.to_string().chars() {
         // JSON lets the control characters from U+007F on stand as they are, but terminals obey them.
         if mark.is_control() {
             let _ = write!(out, "\\u{:04x}", u32::from(mark));

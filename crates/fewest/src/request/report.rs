@@ -1,8 +1,11 @@
 //! What a request found.
 
+use serde_json::Value;
+
 use super::words::stop_text;
 use super::{Position, Route, Routes};
 use crate::hint::with_hint;
+use crate::input::records::Record;
 use crate::{Count, Error, ErrorKind, Layer, Limit, Naming, Obstacle, Outcome, Stopped};
 
 /// The reports on one request: one, or for `generate` one for each start and one for a stop.
@@ -26,6 +29,8 @@ pub struct Report {
     pub start: Option<Position>,
     /// What the verb found. A stop keeps what was finished.
     pub finding: Finding,
+    /// The arguments that its record brought, so that the report can be read as the same record.
+    pub(super) arguments: Vec<(&'static str, Value)>,
 }
 
 /// How the work on a start ended.
@@ -187,7 +192,20 @@ impl Report {
             id: None,
             start: None,
             finding: Finding::Nothing,
+            arguments: Vec::new(),
         }
+    }
+
+    pub(super) fn with_arguments_of(mut self, record: &Record) -> Self {
+        // A goal that is one state is printed anyway.
+        let has_goal = self.start.as_ref().is_some_and(|start| start.goal().is_some());
+        let arguments = record.arguments.iter().filter(|(name, _)| *name != "goal" || !has_goal);
+        self.arguments.extend(arguments.map(|(name, text)| (*name, value_of(text))));
+        if !record.set.is_empty() {
+            let set = record.set.iter().map(|(name, text)| (name.clone(), value_of(text)));
+            self.arguments.push(("set", set.collect()));
+        }
+        self
     }
 
     /// All that an outcome says apart from its answer.
@@ -204,4 +222,11 @@ impl Report {
             Outcome::Stopped(stopped) => Self::stopped(stopped, naming),
         }
     }
+}
+
+/// A field's text as a number or a list of them, if it is one that JavaScript would not round.
+fn value_of(text: &str) -> Value {
+    let number = serde_json::from_str::<i32>(text).map(Value::from);
+    let list = |_| serde_json::from_str::<Vec<i32>>(text).map(Value::from);
+    number.or_else(list).unwrap_or_else(|_| text.into())
 }

@@ -3,6 +3,7 @@
 
 use serde::ser::{SerializeMap, SerializeStruct};
 use serde::{Serialize, Serializer};
+use serde_json::Value;
 
 use super::{Finding, Layers, Marks, Position, Remaining, Report, Route, Routes, Shortest, Status};
 use crate::{Count, Layer};
@@ -34,7 +35,7 @@ pub(super) const PRINTED: &[&str] = &[
 /// The value of one field.
 #[derive(Clone, Copy)]
 pub(super) enum Field<'a> {
-    Null,
+    Json(&'a Value),
     Text(&'a str),
     Texts(&'a [String]),
     Number(u64),
@@ -77,6 +78,9 @@ impl Report {
         fields.put_any("message", message.filter(|_| is_message_first))?;
         fields.put_any("line", self.line.map(Field::Number))?;
         fields.put_any("id", self.id.as_deref().map(Field::Text))?;
+        for (name, value) in &self.arguments {
+            fields.put(name, Field::Json(value))?;
+        }
         if let Some(start) = &self.start {
             fields.put("start", Field::State(start))?;
             fields.put_any("goal", (!is_error && !is_generated).then_some(Field::GoalOf(start)))?;
@@ -112,7 +116,7 @@ fn put_marks<F: Fields>(marks: &Marks, fields: &mut F) -> Result<(), F::Error> {
     fields.put_any("at", marks.at.map(Field::Number))?;
     let remaining = marks.remaining.as_ref().map(|remaining| match remaining {
         Remaining::Distance(distance) => Field::Count(distance),
-        Remaining::DeadEnd => Field::Null,
+        Remaining::DeadEnd => Field::Json(&Value::Null),
     });
     fields.put_any("remaining", remaining)
 }
@@ -134,7 +138,7 @@ impl<Map: SerializeMap> Fields for Serialized<Map> {
     fn put(&mut self, name: &'static str, field: Field<'_>) -> Result<(), Map::Error> {
         let map = &mut self.0;
         match field {
-            Field::Null => map.serialize_entry(name, &()),
+            Field::Json(value) => map.serialize_entry(name, value),
             Field::Text(text) => map.serialize_entry(name, text),
             Field::Texts(texts) => map.serialize_entry(name, texts),
             Field::Number(number) => map.serialize_entry(name, &Count::from(number)),

@@ -1,11 +1,14 @@
 //! Files of records: every format reads back what was written, and nothing is lost or dropped.
 
-use fewest::Random;
+use std::collections::BTreeSet;
+use std::sync::mpsc;
+
 use fewest::request::Session;
+use fewest::{Event, Limits, Random};
 use serde_json::{Map, Value, json};
 
 use crate::oracle::example_text;
-use crate::requests::{ask, ask_each, ask_each_noting, session};
+use crate::requests::{ask, ask_each, ask_each_noting, ask_each_within, session};
 
 const BOARD: &str = "1 2 3/4 0 6/7 5 8";
 
@@ -195,17 +198,15 @@ fn records_in_any_format_read_back_the_same_with_one_result_each() {
             let file = write(&records, formats[round % formats.len()], &mut random);
             let reports = ask_each(&session, json!({"verb": "solve"}), &file);
             assert_eq!(reports.len(), expected.len(), "{file}\n{reports:#?}");
-            for (mut report, expected) in reports.into_iter().zip(expected) {
+            for (report, expected) in reports.into_iter().zip(expected) {
                 let Some((id, expected)) = expected else {
                     assert_eq!(report["status"], "error", "{file}");
                     continue;
                 };
-                let fields = report.as_object_mut().unwrap();
-                assert!(
-                    fields.remove("line").is_some() && fields.remove("id") == Some(id.into()),
-                    "{file}"
-                );
-                assert_eq!(report, *expected, "{file}");
+                assert_eq!(report["id"], id, "{file}");
+                for name in ["status", "start", "goal", "length", "moves"] {
+                    assert_eq!(report[name], expected[name], "{file}");
+                }
             }
         }
     }
@@ -215,11 +216,17 @@ fn records_in_any_format_read_back_the_same_with_one_result_each() {
 fn what_solve_prints_is_read_by_solve_and_by_check_with_no_note() {
     for (base, changes) in families() {
         let session = session(base.clone());
-        let own = samples(&base, &changes).into_iter().filter(|sample| sample.fields.len() == 1);
-        let file = String::from_iter(own.map(|sample| format!("{}\n", sample.report)));
+        let samples = samples(&base, &changes);
+        let file =
+            String::from_iter(samples.iter().map(|sample| format!("{}\n", object(&sample.fields))));
+        let solved = ask_each(&session, json!({"verb": "solve"}), &file);
+        let file = String::from_iter(solved.iter().map(|report| format!("{report}\n")));
         for (verb, status) in [("solve", "solved"), ("check", "shortest")] {
             let (reports, notes) = ask_each_noting(&session, json!({"verb": verb}), &file);
-            assert!(reports.len() == 3 && reports.iter().all(|report| report["status"] == status));
+            assert_eq!(reports.len(), samples.len());
+            for (report, sample) in reports.iter().zip(&samples) {
+                assert!(report["status"] == status && report["length"] == sample.report["length"]);
+            }
             assert_eq!(notes, [""; 0]);
         }
     }
@@ -321,4 +328,37 @@ fn a_record_beyond_a_limit_is_refused_and_a_long_list_is_not() {
     let padded = good.replace('→', &"→".repeat(400));
     let list = format!("[{}]", [padded.as_str(); 1000].join(", "));
     assert_eq!(lengths(&hanoi, &list), ["1"; 1000].join(" "));
+}
+
+#[test]
+fn goals_with_the_blank_in_one_place_share_their_tables() {
+    let open = || session(json!({"puzzle": "tiles", "size": "3x3"}));
+    let boards =
+        ask(&open(), json!({"verb": "generate", "number": 400, "seed": 2, "distance": 24}));
+    let boards = Vec::from_iter(boards.into_iter().map(|made| made.start.unwrap().text()));
+    // Renumbering the tiles of both a board and the goal keeps their distance.
+    let mut random = Random::new(5, 0);
+    let mut record = |board: &String| {
+        let mut numbers = Vec::from_iter('1'..='8');
+        numbers.sort_by_cached_key(|_| random.below(1000));
+        let renumbered = |mark: char| {
+            mark.to_digit(9)
+                .filter(|&tile| tile > 0)
+                .map_or(mark, |tile| numbers[tile as usize - 1])
+        };
+        let [start, goal] = [board, "1 2 3/4 5 6/7 8 0"]
+            .map(|text| String::from_iter(text.chars().map(renumbered)));
+        format!("start: {start} goal: {goal}\n")
+    };
+    let file = String::from_iter(boards.iter().map(&mut record));
+    let (sender, tables) = mpsc::channel();
+    let limits = Limits::new().with_observer(move |event| {
+        if let Event::Table(table) = event {
+            sender.send(table.to_owned()).unwrap();
+        }
+    });
+    let reports = ask_each_within(&open(), json!({"verb": "solve"}), &file, &limits);
+    assert!(reports.len() == 400 && reports.iter().all(|report| report["length"] == 24));
+    let tables = Vec::from_iter(tables.try_iter());
+    assert!(!tables.is_empty() && BTreeSet::from_iter(&tables).len() == tables.len(), "{tables:?}");
 }
