@@ -80,6 +80,27 @@ fn a_signal_prints_the_lower_bound_and_exits_with_its_number() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_keeps_the_best_solution() {
+    let shell = Shell::new();
+    let board = shell.run("fewest generate tiles --size 7x7 --seed 1").out;
+    let line = format!("exec fewest solve tiles '{board}' --quick --time-limit 1h --json > best");
+    let mut child = shell.command(&line).spawn().unwrap();
+    // The first solution takes milliseconds. Waiting on the work done does not depend on the load.
+    let ticks = || {
+        let figures = std::fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap();
+        figures.split(' ').nth(13).unwrap().parse::<u64>().unwrap()
+    };
+    while ticks() < 30 {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    shell.run(&format!("kill -INT {}", child.id()));
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(shell.run("cat best").objects()[0]["status"], "unproved");
+    assert_eq!(shell.run("fewest check tiles --input best --any-length").code, 0);
+}
+
 #[test]
 fn an_ignored_signal_stays_ignored() {
     assert_eq!(interrupted("trap '' HUP;", &["HUP", "TERM"]).0, Some(143));
