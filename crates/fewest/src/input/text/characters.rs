@@ -1,0 +1,35 @@
+//! The characters that come in from users, and those that may go back out in a message.
+
+use std::borrow::Cow;
+
+/// Replaces the look-alikes that word processors and keyboards produce with plain ASCII.
+pub(crate) fn plain(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return text.into();
+    }
+    let mut plain = String::with_capacity(text.len());
+    for mark in text.chars() {
+        match mark {
+            '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}' => {}
+            '！'..='～' => plain.push(char::from((u32::from(mark) - 0xfee0) as u8)),
+            '→' | '⟶' | '➔' | '⇒' => plain.push_str("->"),
+            '“' | '”' | '„' => plain.push('"'),
+            '‘' | '’' => plain.push('\''),
+            '−' | '‐'..='―' | '─' | '━' | '═' => plain.push('-'),
+            '│' | '┃' | '║' => plain.push('|'),
+            '\u{2500}'..='\u{257f}' => plain.push('+'),
+            '、' => plain.push(','),
+            _ if mark.is_whitespace() && !mark.is_ascii() => plain.push(' '),
+            _ => plain.push(mark),
+        }
+    }
+    plain.into()
+}
+
+/// A piece of the user's text for a message: quoted, cut short, and without control characters.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 40;
+    let shown = text.chars().take(LONGEST).map(|mark| if mark.is_control() { ' ' } else { mark });
+    let ellipsis = if text.chars().nth(LONGEST).is_some() { "..." } else { "" };
+    format!("`{}{ellipsis}`", shown.collect::<String>())
+}

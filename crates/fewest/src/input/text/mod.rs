@@ -1,0 +1,15 @@
+//! Helpers that every reader of users' text shares.
+
+mod characters;
+mod lists;
+mod numbers;
+mod remarks;
+
+pub(crate) use characters::{plain, quoted};
+pub(crate) use lists::{
+    CLOSERS, OPENERS, flat_items, is_list_mark, list_items, move_items, unquoted, without_name,
+};
+pub(crate) use numbers::{push_number, whole_number};
+pub(crate) use remarks::{
+    is_blank, is_fence, is_title, skipped_note, without_comment, without_marker,
+};

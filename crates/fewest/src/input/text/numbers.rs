@@ -1,0 +1,30 @@
+//! Whole numbers, as they are read and written.
+
+use std::fmt::Write;
+
+/// Reads `7`, `07`, `+7`, `7.0` as a spreadsheet writes it, or `7.0e+00` as NumPy does. Three zeros
+/// after the point are refused, because `1.000` is a thousand in much of the world.
+pub(crate) fn whole_number(token: &str) -> Option<u64> {
+    if let Ok(number) = token.parse() {
+        return Some(number);
+    }
+    let is_zeros = |digits: &str| digits.bytes().all(|byte| byte == b'0');
+    let Some((mantissa, exponent)) = token.split_once(['e', 'E']) else {
+        let (whole, fraction) = token.split_once('.')?;
+        return whole.parse().ok().filter(|_| fraction.len() != 3 && is_zeros(fraction));
+    };
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    // The sign tells `1e+0` from hexadecimal cells. An exponent beyond the digits would fill in
+    // zeros where a spreadsheet has rounded digits away.
+    let (shifted, rest) = fraction.split_at_checked(exponent.strip_prefix('+')?.parse().ok()?)?;
+    format!("{whole}{shifted}").parse().ok().filter(|_| is_zeros(rest) && !whole.is_empty())
+}
+
+/// Appends a number. One digit, the usual case, skips the formatting machinery.
+#[inline]
+pub(crate) fn push_number(out: &mut String, number: u64) {
+    if number >= 10 {
+        let _ = write!(out, "{}", number / 10);
+    }
+    out.push(char::from(b'0' + (number % 10) as u8));
+}
