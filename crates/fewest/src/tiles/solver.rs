@@ -38,11 +38,11 @@ pub struct TileSolver {
     puzzle: Tiles,
     cache: Option<Cache>,
     is_quick: bool,
-    ladders: Arc<Mutex<Vec<(Outline, Arc<TileLadder>)>>>,
+    ladders: Arc<Mutex<Ladders>>,
 }
 
-/// All that tables depend on of a goal: its shape, and the cell of its blank.
-type Outline = (Shape, usize);
+/// Each ladder with all that it depends on of a goal: its shape, and the cell of its blank.
+type Ladders = Vec<((Shape, usize), Arc<TileLadder>)>;
 
 impl TileSolver {
     /// A solver that keeps its tables in memory only.

@@ -44,10 +44,9 @@ pub(super) fn read<P: AnswerNotation>(
         let rest = states.split_off(usize::from(has_start));
         match ended {
             Ok(()) if has_start && !rest.is_empty() => return Reading::FromStart(rest),
+            _ if matches!(best, Reading::AfterStart(_)) => {}
             Ok(()) if has_start || could_follow(puzzle, start, &rest) => {
-                if !matches!(best, Reading::AfterStart(_)) {
-                    best = Reading::AfterStart(rest);
-                }
+                best = Reading::AfterStart(rest);
             }
             Err(error) if has_start && matches!(best, Reading::None) => {
                 best = Reading::Broken(Error::input(format!("state {}: {error}", rest.len() + 2)));
