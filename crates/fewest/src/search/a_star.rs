@@ -94,6 +94,9 @@ impl<'a, P: Puzzle> AStar<'a, P> {
         }
         let cost = self.frontier.visited[number].cost;
         expand(puzzle, &state, &mut self.edges, &mut self.ticker)?;
+        for (_, next) in &self.edges {
+            self.frontier.visited.prefetch(next);
+        }
         for (step, next) in self.edges.drain(..) {
             let cost = add_costs(cost, puzzle.cost(&state, &step))?;
             self.frontier.offer(next, Some(number), cost, |state| puzzle.estimate(state))?;

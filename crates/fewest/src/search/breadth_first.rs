@@ -60,6 +60,9 @@ pub(crate) fn breadth_first_within<P: Puzzle>(
                 return Ok(None);
             }
             expand(puzzle, visited.state(parent), &mut edges, &mut ticker)?;
+            for (_, next) in &edges {
+                visited.prefetch(next);
+            }
             for (_, next) in edges.drain(..) {
                 let (number, is_new) = visited.insert(next, parent)?;
                 if is_new && puzzle.is_goal(visited.state(number)) {

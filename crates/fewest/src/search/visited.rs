@@ -3,9 +3,9 @@
 use std::hash::{BuildHasher, Hash};
 use std::ops::{Index, IndexMut};
 
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
+use foldhash::quality::RandomState;
 
+use crate::cpu::prefetch;
 use crate::runtime::{Booking, Watch};
 use crate::{Limit, Stopped};
 
@@ -15,7 +15,7 @@ const CHUNK: usize = 1 << 14;
 const SHARDS: usize = 256;
 /// A small search uses one shard, because setting up many would take longer than the search.
 const STATES_BEFORE_SHARDING: usize = 1 << 12;
-/// An index slot is 9 bytes, and a table that has just grown is 7/16 full.
+/// An index slot is 8 bytes, and shards are from 3/8 to 3/4 full.
 const INDEX_BYTES_PER_STATE: usize = 21;
 const STATES_PER_BOOKING: usize = 256;
 
@@ -24,7 +24,7 @@ pub(crate) type Number = u32;
 
 pub(crate) struct Visited<'a, State, Record> {
     chunks: Vec<Vec<(State, Record)>>,
-    shards: Vec<HashTable<Slot>>,
+    shards: Vec<Shard>,
     hasher: RandomState,
     length: usize,
     bytes_per_state: usize,
@@ -40,9 +40,58 @@ struct Slot {
 }
 
 impl Slot {
-    /// The hash table takes its place from the low bits and its tag from the top ones.
-    fn spread(hash: u32) -> u64 {
-        u64::from(hash) << 32 | u64::from(hash)
+    const VACANT: Self = Self { number: Number::MAX, hash: 0 };
+
+    fn is_vacant(self) -> bool {
+        self.number == Number::MAX
+    }
+}
+
+/// An open-addressed index. Unlike a library's table, it takes one cache miss a lookup, and that
+/// one can be prefetched.
+struct Shard {
+    /// A power of two of them.
+    slots: Vec<Slot>,
+    length: usize,
+}
+
+impl Shard {
+    fn new() -> Self {
+        Self { slots: vec![Slot::VACANT; 32], length: 0 }
+    }
+
+    #[inline(always)]
+    fn home(&self, hash: u32) -> usize {
+        hash as usize & (self.slots.len() - 1)
+    }
+
+    /// The first place from the hash's home whose slot is vacant or `matches`.
+    #[inline(always)]
+    fn probe(&self, hash: u32, matches: impl Fn(Slot) -> bool) -> usize {
+        let mut place = self.home(hash);
+        while !self.slots[place].is_vacant() && !matches(self.slots[place]) {
+            place = (place + 1) & (self.slots.len() - 1);
+        }
+        place
+    }
+
+    fn insert(&mut self, slot: Slot) {
+        self.length += 1;
+        if 4 * self.length > 3 * self.slots.len() {
+            let larger = vec![Slot::VACANT; 2 * self.slots.len()];
+            for old in std::mem::replace(&mut self.slots, larger) {
+                if !old.is_vacant() {
+                    self.put(old);
+                }
+            }
+        }
+        self.put(slot);
+    }
+
+    #[inline(always)]
+    fn put(&mut self, slot: Slot) {
+        let place = self.probe(slot.hash, |_| false);
+        self.slots[place] = slot;
     }
 }
 
@@ -51,7 +100,7 @@ impl<'a, State: Eq + Hash, Record> Visited<'a, State, Record> {
     pub(crate) fn new(extra_bytes: usize, watch: &'a Watch<'a>) -> Result<Self, Stopped> {
         Ok(Self {
             chunks: Vec::new(),
-            shards: vec![HashTable::new()],
+            shards: vec![Shard::new()],
             hasher: RandomState::default(),
             length: 0,
             bytes_per_state: size_of::<(State, Record)>() + INDEX_BYTES_PER_STATE + extra_bytes,
@@ -71,6 +120,17 @@ impl<'a, State: Eq + Hash, Record> Visited<'a, State, Record> {
     #[inline]
     pub(crate) fn find(&self, state: &State) -> Option<Number> {
         self.find_hashed(state, self.hasher.hash_one(state))
+    }
+
+    /// Readies a lookup, so that the cache misses of a node's successors overlap. It does nothing
+    /// for a large state, which would take too long to hash twice.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, state: &State) {
+        if size_of::<State>() <= 32 && !std::mem::needs_drop::<State>() && self.shards.len() > 1 {
+            let hash = self.hasher.hash_one(state);
+            let shard = &self.shards[self.shard_of(hash)];
+            prefetch(&shard.slots, shard.home(hash as u32));
+        }
     }
 
     /// The state's number, and whether it is new. A known state keeps its record.
@@ -96,9 +156,10 @@ impl<'a, State: Eq + Hash, Record> Visited<'a, State, Record> {
 
     #[inline]
     fn find_hashed(&self, state: &State, hash: u64) -> Option<Number> {
-        let matches = |slot: &Slot| slot.hash == hash as u32 && self.state(slot.number) == state;
-        let slot = self.shards[self.shard_of(hash)].find(Slot::spread(hash as u32), matches)?;
-        Some(slot.number)
+        let matches = |slot: Slot| slot.hash == hash as u32 && self.state(slot.number) == state;
+        let shard = &self.shards[self.shard_of(hash)];
+        let slot = shard.slots[shard.probe(hash as u32, matches)];
+        (!slot.is_vacant()).then_some(slot.number)
     }
 
     fn shard_of(&self, hash: u64) -> usize {
@@ -107,9 +168,7 @@ impl<'a, State: Eq + Hash, Record> Visited<'a, State, Record> {
 
     fn index_state(&mut self, number: Number, hash: u64) {
         let shard = self.shard_of(hash);
-        let slot = Slot { number, hash: hash as u32 };
-        self.shards[shard]
-            .insert_unique(Slot::spread(slot.hash), slot, |old| Slot::spread(old.hash));
+        self.shards[shard].insert(Slot { number, hash: hash as u32 });
     }
 
     #[cold]
@@ -126,7 +185,7 @@ impl<'a, State: Eq + Hash, Record> Visited<'a, State, Record> {
             self.chunks.push(Vec::with_capacity(if self.length == 0 { 64 } else { CHUNK }));
         }
         if self.length == STATES_BEFORE_SHARDING {
-            self.shards = (0..SHARDS).map(|_| HashTable::new()).collect();
+            self.shards = (0..SHARDS).map(|_| Shard::new()).collect();
             for number in 0..self.length as Number {
                 self.index_state(number, self.hasher.hash_one(self.state(number)));
             }
