@@ -6,7 +6,7 @@ use foldhash::fast::FixedState;
 use hashbrown::HashMap;
 use num_bigint::BigUint;
 
-use super::transfer::Transfer;
+use super::transfer::{Transfer, total_length};
 use super::{DiscMove, Towers, Variant};
 use crate::outcome::{MoveSource, MoveStream};
 use crate::{Count, Solution};
@@ -25,7 +25,7 @@ pub(super) struct Itinerary {
 impl Itinerary {
     pub(super) fn into_solution(mut self) -> Solution<DiscMove> {
         self.transfers.retain(|transfer| transfer.discs > 0 && transfer.from != transfer.to);
-        let length = self.transfers.iter().map(|transfer| transfer.length(self.variant)).sum();
+        let length = total_length(&self.transfers, self.variant);
         Solution::made(Count(length), self)
     }
 

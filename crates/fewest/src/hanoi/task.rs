@@ -1,11 +1,9 @@
 //! One question about the towers, reduced to the discs that must move.
 
-use num_bigint::BigUint;
-
 use super::gathering::Gathering;
 use super::itinerary::Itinerary;
 use super::packed::PackedTowers;
-use super::transfer::Transfer;
+use super::transfer::{Transfer, total_length};
 use super::{DiscMove, Hanoi, Towers, Variant, three_pegs};
 use crate::{Error, Solution};
 
@@ -119,9 +117,7 @@ impl<'a> Task<'a> {
             (3, Variant::Classic, _) => three_pegs::routes(&self.from, &self.to),
             _ => return Vec::new(),
         };
-        let lengths = routes.each_ref().map(|route| {
-            route.iter().map(|transfer| transfer.length(self.variant)).sum::<BigUint>()
-        });
+        let lengths = routes.each_ref().map(|route| total_length(route, self.variant));
         routes
             .into_iter()
             .zip(&lengths)

@@ -109,6 +109,16 @@ impl Transfer {
     }
 }
 
+/// The length of a route.
+pub(super) fn total_length(route: &[Transfer], variant: Variant) -> BigUint {
+    // A batch on three pegs spends most of its time here, and seldom needs large numbers.
+    let is_plain = |transfer: &Transfer| transfer.pegs.count_ones() == 3 && transfer.discs < 64;
+    if variant == Variant::Classic && route.iter().all(is_plain) {
+        return route.iter().map(|transfer| (1_u128 << transfer.discs) - 1).sum::<u128>().into();
+    }
+    route.iter().map(|transfer| transfer.length(variant)).sum()
+}
+
 /// How many discs move exactly `2^level` times in the Frame-Stewart solution of a tall tower.
 fn discs_at_level(level: usize, pegs: usize) -> usize {
     binomial(level + pegs - 3, pegs - 3)
