@@ -33,7 +33,11 @@ pub(super) fn lower_bound(
     let limits = limits.clone().with_max_moves(enough.saturating_sub(1) / 2);
     let watch = Watch::start(&limits);
     let searcher = Searcher::brief(packed.with_alike(spare), &watch);
-    match searcher.distance(&vec![pegs as u8 - 1; discs - 1], &watch) {
+    match searcher.distance(
+        &vec![pegs as u8 - 1; discs - 1],
+        |moves| Ok(moves.len() as u64),
+        &watch,
+    ) {
         Err(Halt::Failed(error)) => Err(error),
         _ => Ok(2 * by_counting.max(watch.lower_bound()) + 1),
     }

@@ -10,8 +10,8 @@ use crate::outcome::Halt;
 use crate::runtime::{Watch, lock};
 use crate::search::exact::Exact;
 use crate::search::ladder::Ladder;
-use crate::search::{a_star_within, traced_paths};
-use crate::{Limit, Solutions};
+use crate::search::{ShortestPaths, a_star_within};
+use crate::{Error, Limit, Solutions};
 
 /// The effort of a search that only tries for a proof: a second or two.
 const USUAL_ENTRIES: f64 = 5e7;
@@ -55,10 +55,15 @@ impl Searcher {
         self.ask(start, a_star_within, Exact::first_solution, watch)
     }
 
-    pub(super) fn distance(&self, start: &[u8], watch: &Watch<'_>) -> Result<u64, Halt> {
-        let search = |puzzle: &_, start: &_, nodes, watch: &Watch<'_>| {
-            Ok(a_star_within::<PackedTowers>(puzzle, start, nodes, watch)?
-                .map(|moves| moves.len() as u64))
+    /// `measure` gives the length of the moves that a search has found, and may check them.
+    pub(super) fn distance(
+        &self,
+        start: &[u8],
+        measure: impl Fn(Vec<DiscMove>) -> Result<u64, Error>,
+        watch: &Watch<'_>,
+    ) -> Result<u64, Halt> {
+        let search = |puzzle: &PackedTowers, start: &_, nodes, watch: &Watch<'_>| {
+            Ok(a_star_within(puzzle, start, nodes, watch)?.map(&measure).transpose()?)
         };
         let distance = self.ask(start, search, Exact::distance, watch)?;
         watch.require_consistent(&distance.into())?;
@@ -71,11 +76,7 @@ impl Searcher {
         start: &[u8],
         watch: &Watch<'_>,
     ) -> Result<Vec<DiscMove>, Halt> {
-        let search = |puzzle: &_, start: &_, nodes, watch: &Watch<'_>| {
-            let all = traced_paths::<PackedTowers>(puzzle, start, nodes, watch)?;
-            Ok(all.and_then(|all| all.iter().next()).map(|first| first.moves().collect()))
-        };
-        self.ask(start, search, Exact::first_solution, watch)
+        self.ask(start, by_paths(|paths| paths.first()), Exact::first_solution, watch)
     }
 
     pub(super) fn first_moves(
@@ -83,11 +84,7 @@ impl Searcher {
         start: &[u8],
         watch: &Watch<'_>,
     ) -> Result<Vec<DiscMove>, Halt> {
-        let search = |puzzle: &_, start: &_, nodes, watch: &Watch<'_>| {
-            Ok(traced_paths::<PackedTowers>(puzzle, start, nodes, watch)?
-                .map(|all| all.first_moves()))
-        };
-        self.ask(start, search, Exact::first_moves, watch)
+        self.ask(start, by_paths(|paths| paths.first_moves()), Exact::first_moves, watch)
     }
 
     pub(super) fn solutions(
@@ -95,7 +92,7 @@ impl Searcher {
         start: &[u8],
         watch: &Watch<'_>,
     ) -> Result<Solutions<DiscMove>, Halt> {
-        self.ask(start, traced_paths, Exact::solutions, watch)
+        self.ask(start, by_paths(|paths| paths.all()), Exact::solutions, watch)
     }
 
     /// Answers by `search`, which gives up after so many nodes, or with the last tier by `look_up`.
@@ -119,6 +116,15 @@ impl Searcher {
         };
         let found = self.ladder.climb_by_attempts(|_| SECONDS_PER_NODE, attempt, watch)?;
         Ok(found.ok_or_else(|| watch.stopped(Limit::Effort))?)
+    }
+}
+
+/// The search that puts `question` to the shortest solutions.
+fn by_paths<T>(
+    question: fn(ShortestPaths<'_, PackedTowers>) -> Result<T, Halt>,
+) -> impl Fn(&PackedTowers, &u64, u64, &Watch<'_>) -> Result<Option<T>, Halt> {
+    move |puzzle, start, nodes, watch| {
+        ShortestPaths::find(puzzle, start, nodes, watch)?.map(question).transpose()
     }
 }
 

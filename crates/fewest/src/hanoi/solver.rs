@@ -202,7 +202,10 @@ impl Solver for HanoiSolver {
             return Ok(outcome.map(|solution| solution.length().clone()));
         }
         let watch = Watch::start(limits);
-        let found = self.searchers.ask(&task, |searcher| searcher.distance(&task.from, &watch));
+        let measure =
+            |moves| Ok(Solution::replay(&self.puzzle, start, moves)?.length().saturating_u64());
+        let found =
+            self.searchers.ask(&task, |searcher| searcher.distance(&task.from, measure, &watch));
         let distance = found.unwrap_or_else(|| Ok(self.many_discs(start, &watch)?.len() as u64));
         settle(distance.map(Count::from))
     }

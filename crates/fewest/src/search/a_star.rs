@@ -47,6 +47,7 @@ pub(super) struct AStar<'a, P: Puzzle> {
     puzzle: &'a P,
     pub(super) frontier: Frontier<'a, P::State>,
     edges: Vec<Edge<P>>,
+    expanded: u64,
     ticker: Ticker<'a>,
     watch: &'a Watch<'a>,
 }
@@ -55,7 +56,14 @@ impl<'a, P: Puzzle> AStar<'a, P> {
     pub(super) fn new(puzzle: &'a P, start: &P::State, watch: &'a Watch<'a>) -> Result<Self, Halt> {
         let mut frontier = Frontier::new(puzzle.heap_bytes(start), watch)?;
         frontier.offer(start.clone(), None, 0, |state| puzzle.estimate(state))?;
-        Ok(Self { puzzle, frontier, edges: Vec::new(), ticker: Ticker::new(watch), watch })
+        Ok(Self {
+            puzzle,
+            frontier,
+            edges: Vec::new(),
+            expanded: 0,
+            ticker: Ticker::new(watch),
+            watch,
+        })
     }
 
     /// A nearest goal, or none after expanding `most_nodes`.
@@ -71,17 +79,28 @@ impl<'a, P: Puzzle> AStar<'a, P> {
     }
 
     /// Goes on until every state that could lie on a solution of cost `distance` has its least cost,
-    /// and returns the goals that it meets.
-    pub(super) fn other_goals(&mut self, distance: u64) -> Result<Vec<Number>, Halt> {
-        let mut goals = Vec::new();
-        while let Some((_, number)) =
-            self.frontier.pop().filter(|&(priority, _)| priority <= distance)
-        {
+    /// and adds the goals that it meets. Returns false if that takes more than `most_nodes`.
+    pub(super) fn finish(
+        &mut self,
+        distance: u64,
+        most_nodes: u64,
+        goals: &mut Vec<Number>,
+    ) -> Result<bool, Halt> {
+        for _ in 0..=most_nodes {
+            let Some((_, number)) =
+                self.frontier.pop().filter(|&(priority, _)| priority <= distance)
+            else {
+                return Ok(true);
+            };
             if !self.expand_unless_goal(number)? {
                 goals.push(number);
             }
         }
-        Ok(goals)
+        Ok(false)
+    }
+
+    pub(super) fn expanded(&self) -> u64 {
+        self.expanded
     }
 
     /// Returns whether the state was expanded.
@@ -92,6 +111,7 @@ impl<'a, P: Puzzle> AStar<'a, P> {
         if puzzle.is_goal(&state) {
             return Ok(false);
         }
+        self.expanded += 1;
         let cost = self.frontier.visited[number].cost;
         expand(puzzle, &state, &mut self.edges, &mut self.ticker)?;
         for (_, next) in &self.edges {

@@ -17,8 +17,8 @@ mod ida_star;
 pub(crate) mod ladder;
 mod ranked;
 mod route_graph;
+mod shortest_paths;
 pub(crate) mod starts;
-mod traced_paths;
 mod visited;
 
 pub use a_star::a_star;
@@ -33,10 +33,10 @@ pub(crate) use bidirectional::{
 };
 pub(crate) use breadth_first::{breadth_first_moves, breadth_first_within};
 pub(crate) use every_path::{every_path, every_path_renamed, zero_cost};
+pub(crate) use shortest_paths::ShortestPaths;
 pub(crate) use starts::{
     list_backwards, list_forwards, list_to_goal, long_walk, wander, wander_forwards,
 };
-pub(crate) use traced_paths::traced_paths;
 
 use crate::outcome::Halt;
 use crate::runtime::Watch;

@@ -147,3 +147,17 @@ fn distances_beyond_sixteen_bits_are_exact_in_the_table() {
     }
     assert_eq!(heard.lock().unwrap().last().unwrap(), TABLE);
 }
+
+#[test]
+fn one_of_very_many_hanoi_solutions_is_found_without_visiting_the_others() {
+    let hanoi = Hanoi::default();
+    let start = "6 4 3 2 1/5///////////".parse().unwrap();
+    let nodes = |ask: &dyn Fn(&HanoiSolver, &Limits)| {
+        let limits = Limits::new();
+        ask(&HanoiSolver::new(hanoi.clone()), &limits);
+        limits.nodes()
+    };
+    let one = nodes(&|solver, limits| assert!(proved(solver.solve(&start, limits)).is_some()));
+    let all = nodes(&|solver, limits| assert!(proved(solver.solutions(&start, limits)).is_some()));
+    assert!(4 * one < all, "{one} nodes for one solution and {all} for all");
+}

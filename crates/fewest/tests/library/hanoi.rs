@@ -1,7 +1,7 @@
 //! The Hanoi solver against plain search.
 
 use fewest::hanoi::{Hanoi, HanoiSolver, Towers, Variant};
-use fewest::{Limits, Random, Solver};
+use fewest::{Limits, Random, Search, Solver};
 use proptest::prelude::*;
 
 use crate::oracle::{assert_sound, least_cost, proved, seeded};
@@ -120,5 +120,25 @@ fn search_with_additive_tables_matches_a_search_from_both_ends() {
         let plain = proved(fewest::search::bidirectional(&hanoi, &start, &Limits::new())).unwrap();
         let found = proved(HanoiSolver::new(hanoi).distance(&start, &Limits::new()));
         assert_eq!(found.as_ref(), Some(plain.length()));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    /// On many pegs, many states tie with the answer.
+    #[test]
+    fn the_first_solution_and_the_hints_match_plain_search(seed in 0..1000_u64, pegs in 4..8_usize, variant in 0..3_usize) {
+        let mut random = Random::new(seed, 0);
+        let hanoi = Hanoi::new(VARIANTS[variant]).with_goal(random_towers(4, pegs, &mut random));
+        let start = random_towers(4, pegs, &mut random);
+        prop_assume!(hanoi.outline(&start).is_err());
+        let plain = Search::new(hanoi.clone());
+        let all = proved(plain.solutions(&start, &Limits::new())).unwrap();
+        let first = Vec::from_iter(all.iter().next().unwrap().moves());
+        let hints = proved(plain.first_moves(&start, &Limits::new()));
+        let fresh = || HanoiSolver::new(hanoi.clone());
+        prop_assert_eq!(Vec::from_iter(proved(fresh().solve(&start, &Limits::new())).unwrap().moves()), first);
+        prop_assert_eq!(proved(fresh().first_moves(&start, &Limits::new())), hints);
     }
 }
