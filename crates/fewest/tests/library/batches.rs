@@ -151,7 +151,7 @@ fn distances_beyond_sixteen_bits_are_exact_in_the_table() {
 #[test]
 fn one_of_very_many_hanoi_solutions_is_found_without_visiting_the_others() {
     let hanoi = Hanoi::default();
-    let start = "6 4 3 2 1/5///////////".parse().unwrap();
+    let start = "4 3 2/1//////////////".parse().unwrap();
     let nodes = |ask: &dyn Fn(&HanoiSolver, &Limits)| {
         let limits = Limits::new();
         ask(&HanoiSolver::new(hanoi.clone()), &limits);
