@@ -73,13 +73,12 @@ impl HanoiTiers {
 
     fn exact(&self) -> Option<Offer<Wish>> {
         let entries = self.entries(self.puzzle.discs());
-        (self.ends_exact && entries <= DistanceTable::<PackedTowers>::CAPACITY as f64).then(|| {
-            Offer {
-                plan: Wish::Exact,
-                seconds: LEAST_EXACT_SECONDS + entries * SECONDS_PER_ENTRY,
-                bytes: (entries * BYTES_PER_EXACT_ENTRY) as u64,
-                frees: 0,
-            }
+        let fits = entries <= DistanceTable::<PackedTowers>::CAPACITY as f64;
+        (self.ends_exact && fits).then_some(Offer {
+            plan: Wish::Exact,
+            seconds: LEAST_EXACT_SECONDS + entries * SECONDS_PER_ENTRY,
+            bytes: (entries * BYTES_PER_EXACT_ENTRY) as u64,
+            frees: 0,
         })
     }
 }

@@ -146,8 +146,8 @@ pub trait Solver: Sync {
         settle(Ok(None))
     }
 
-    /// For [`generate`](crate::generate): a random solvable start, or [`Outcome::Unsolvable`] if this
-    /// draw missed. By default it is the end of a long random walk from `like`.
+    /// For [`generate`](crate::generate): a random solvable start, or [`Unsolvable`](crate::Unsolvable) if
+    /// this draw missed. By default it is the end of a long random walk from `like`.
     /// Where a distance is wanted, it may aim for that; the caller measures the result.
     fn draw(
         &self,
