@@ -13,7 +13,6 @@ mod notation;
 mod objection;
 mod psvn;
 mod puzzle;
-mod ranking;
 mod running;
 mod sampling;
 mod solver;

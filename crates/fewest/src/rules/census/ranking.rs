@@ -3,10 +3,10 @@
 
 use std::collections::HashSet;
 
-use super::model::{Effect, Model, Rule};
-use super::running::Running;
 use crate::cpu::set_bits;
 use crate::rank::{Arrangements, Field, MixedRadix, Words};
+use crate::rules::model::{Effect, Model, Rule};
+use crate::rules::running::Running;
 use crate::search::census::{Marks, Space};
 use crate::{Error, Puzzle};
 

@@ -1,9 +1,12 @@
 //! The census of a loaded puzzle: two bits a state where they can be numbered, and else hashed.
 
+mod ranking;
+
+use ranking::Ranking;
+
 use super::Values;
 use super::machine::Machine;
 use super::model::Model;
-use super::ranking::Ranking;
 use super::running::Running;
 use crate::rank::{Words, with_state_type};
 use crate::runtime::Watch;
