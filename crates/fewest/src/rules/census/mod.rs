@@ -1,7 +1,13 @@
 //! The census of a loaded puzzle: two bits a state where they can be numbered, and else hashed.
 
+mod coordinates;
+mod factor;
+mod product;
 mod ranking;
+#[cfg(test)]
+mod tests;
 
+use product::Product;
 use ranking::Ranking;
 
 use super::Values;
@@ -15,6 +21,10 @@ use crate::{Census, Error, Hint, Limit, Puzzle};
 
 /// The most candidate goal states that a backward census lists.
 const MOST_GOALS: u64 = 4_000_000;
+/// Only a small part of a larger space may be reachable, so beyond this a hash table is the safer bet.
+const MOST_NUMBERS: u64 = 1 << 33;
+/// A product's moves are so much faster than a ranking's that it may take this much more memory.
+const PRODUCT_ALLOWANCE: usize = 4;
 
 pub(super) fn census_from(
     machine: &Machine,
@@ -55,7 +65,17 @@ fn count<State: Words>(
 ) -> Result<Census<Values>, Error> {
     let puzzle = || Running::<State>::for_census(machine);
     let ranking = if puzzle().has_costs() { None } else { Ranking::new(puzzle(), &roots) };
-    let census = match ranking.filter(|ranking| dense_fits(ranking.words() as f64, watch).is_ok()) {
+    let fits = |words: usize| dense_fits(words as f64, watch).is_ok();
+    let most_words =
+        ranking.as_ref().map_or(usize::MAX, |ranking| PRODUCT_ALLOWANCE * ranking.words());
+    let product = Product::new(machine, &roots, watch);
+    if let Some(product) =
+        product.filter(|product| product.words() <= most_words && fits(product.words()))
+    {
+        let census = dense_census(&product, &product.roots(), watch)?;
+        return Ok(census.map(|number| Values(product.state(number))));
+    }
+    let census = match ranking.filter(|ranking| fits(ranking.words())) {
         Some(ranking) => {
             let ranks = Vec::from_iter(roots.iter().map(|root| ranking.rank(root)));
             dense_census(&ranking, &ranks, watch)?.map(|rank| ranking.state(rank))

@@ -3,15 +3,13 @@
 
 use std::collections::HashSet;
 
+use super::MOST_NUMBERS;
 use crate::cpu::set_bits;
 use crate::rank::{Arrangements, Field, MixedRadix, Words};
 use crate::rules::model::{Effect, Model, Rule};
 use crate::rules::running::Running;
 use crate::search::census::{Marks, Space};
 use crate::{Error, Puzzle};
-
-/// Only a small part of a larger space may be reachable, so beyond this a hash table is the safer bet.
-const MOST_STATES: u64 = 1 << 33;
 
 enum Numbering {
     Permutations(Box<Arrangements>),
@@ -87,10 +85,10 @@ impl<'a, State: Words> Ranking<'a, State> {
         let fields: Vec<_> = varying.iter().map(|&variable| variables.field(variable)).collect();
         let product = MixedRadix::new(
             varying.iter().map(|&variable| variables.domain(variable).size()),
-            MOST_STATES,
+            MOST_NUMBERS,
         );
         let arrangements = |state: &State| {
-            Arrangements::new(fields.iter().map(|field| field.get(state.as_ref())), MOST_STATES)
+            Arrangements::new(fields.iter().map(|field| field.get(state.as_ref())), MOST_NUMBERS)
         };
         let is_closed = |all: &Arrangements| {
             rules.iter().all(only_permutes)

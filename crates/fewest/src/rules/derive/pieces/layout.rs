@@ -88,6 +88,12 @@ impl Tuple {
         }
     }
 
+    fn write(&self, content: u64, state: &mut [u64]) {
+        for ((field, _), part) in self.fields.iter().zip(self.parts(content)) {
+            field.set(state, part);
+        }
+    }
+
     fn is_guarded(&self, guards: &Guards) -> bool {
         self.variables.iter().any(|&variable| guard_on(guards, variable).is_some())
     }
@@ -151,7 +157,7 @@ impl Layout {
 
     /// Fills in the label on each point. Returns false if two pieces are at one place.
     #[inline]
-    pub(super) fn read(&self, state: &[u64], labels: &mut [u16]) -> bool {
+    pub(in crate::rules) fn read(&self, state: &[u64], labels: &mut [u16]) -> bool {
         match &self.reader {
             Reader::Cells(sites) => {
                 for (label, site) in labels.iter_mut().zip(sites) {
@@ -167,6 +173,28 @@ impl Layout {
                 })
             }
         }
+    }
+
+    /// Sets the variables that the points show, from labels that some state has.
+    pub(in crate::rules) fn write(&self, labels: &[u16], state: &mut [u64]) {
+        match &self.reader {
+            Reader::Cells(sites) => {
+                // A cell's first point shows its content as it is.
+                for first in cells(sites).iter().map(|points| points[0]) {
+                    sites[first].cell.write(labels[first].into(), state);
+                }
+            }
+            Reader::Holders(holders) => {
+                for (&label, point) in labels.iter().zip(0..).filter(|pair| *pair.0 > 0) {
+                    holders[usize::from(label) - 1].write(point, state);
+                }
+            }
+        }
+    }
+
+    /// The blocks, with those points joined that are the ways in which a holder can lie in one place.
+    pub(in crate::rules) fn rigid_blocks(&self) -> Vec<Vec<usize>> {
+        rigid_blocks(&self.blocks, &self.permutations)
     }
 
     /// The labels that some points may show where the guards are met. It may allow too much.
