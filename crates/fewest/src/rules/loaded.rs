@@ -29,6 +29,8 @@ pub(super) struct BackwardRules {
     pub(super) for_census: Option<Arc<[Rule]>>,
     /// They propose predecessors, in the order that seeds rely on.
     pub(super) for_starts: Option<Arc<[Rule]>>,
+    /// Whether each state that they propose is a predecessor.
+    pub(super) is_sound: bool,
     /// Whether they rely on claims that no move tests, and so may miss predecessors.
     pub(super) trusts_stars: bool,
 }
@@ -37,7 +39,7 @@ impl BackwardRules {
     /// Rules that give every predecessor, and no other state.
     pub(super) fn exact(rules: Vec<Rule>) -> Self {
         let rules = Some(Arc::from(rules));
-        Self { for_census: rules.clone(), for_starts: rules, trusts_stars: false }
+        Self { for_census: rules.clone(), for_starts: rules, is_sound: true, trusts_stars: false }
     }
 
     pub(super) fn retain(&mut self, is_kept: impl Fn(&Rule) -> bool) {

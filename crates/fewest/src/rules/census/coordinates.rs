@@ -91,7 +91,8 @@ impl<'a> Coordinates<'a> {
             block.iter().enumerate().for_each(|(place, &point)| homes[point] = (number, place));
         }
         let larger = (0..blocks.len()).filter(|&block| blocks[block].len() > 1);
-        let pieces = |block: usize| roots.iter().map(move |root| (block, on_block(root, &blocks[block])));
+        let pieces =
+            |block: usize| roots.iter().map(move |root| (block, on_block(root, &blocks[block])));
         let mut seen: HashSet<Placed> = larger.flat_map(pieces).collect();
         let mut waiting = Vec::from_iter(seen.iter().cloned());
         let mut legend = HashMap::new();

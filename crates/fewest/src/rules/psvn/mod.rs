@@ -34,5 +34,5 @@ fn backward_rules(file: &reader::File) -> BackwardRules {
         true => compile::expand_all(file, compile::reversed).ok().map(Arc::from),
         false => for_starts.clone(),
     };
-    BackwardRules { for_census, for_starts, trusts_stars }
+    BackwardRules { for_census, for_starts, is_sound: false, trusts_stars }
 }

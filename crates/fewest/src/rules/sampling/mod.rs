@@ -143,16 +143,21 @@ impl Sampler<'_> {
     }
 
     /// Calls `visit` with each state that `backward` proposes and the cost of each real move from
-    /// there. Backward rules are not trusted, because a PSVN star may claim something false.
+    /// there. Most backward rules may propose too much, as where a PSVN star claims something false.
     fn confirmed<State: Words>(
         &self,
         backward: &Machine,
         state: &State,
         visit: &mut dyn FnMut(u64, State),
     ) -> Result<(), Error> {
+        let backwards = Running::for_census(backward);
+        if self.rules.backward.is_sound {
+            let visit = |place, earlier| visit(backwards.cost(state, &place), earlier);
+            return backwards.successors(state, visit);
+        }
         let forwards = Running::<State>::new(self.machine);
         let mut proposed = Vec::new();
-        Running::for_census(backward).successors(state, |_, earlier| proposed.push(earlier))?;
+        backwards.successors(state, |_, earlier| proposed.push(earlier))?;
         proposed.into_iter().try_for_each(|earlier| {
             forwards.successors(&earlier, |place, next| {
                 if next == *state {
