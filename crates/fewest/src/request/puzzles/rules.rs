@@ -60,6 +60,11 @@ fn load(spec: &RuleSpec) -> Result<Rules, Error> {
             let hint = Hint::new("{} needs a .rules file: .tws has no parameters", [Argument::Set]);
             return Err(Error::usage(hint));
         }
+        Some((_, "scr")) => {
+            let hint =
+                Hint::new("give the puzzle's .tws file, and this one as {}", [Argument::Input]);
+            Err(Error::input("this file holds scrambles, not a puzzle").with_hint(hint))
+        }
         Some((_, "tws")) => Rules::parse_twisty(&spec.text),
         Some((_, "psvn")) => Rules::parse_psvn(&spec.text),
         _ => {
