@@ -14,6 +14,7 @@ mod residual;
 mod split;
 mod value_set;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -94,10 +95,10 @@ pub(super) struct Cases {
 impl Effort {
     fn work_for(self, rule: &Rule, rules: usize) -> u64 {
         let shared = match self {
-            Self::Light => 100_000,
+            Self::Light => 200_000,
             Self::Full => 200_000_000,
         };
-        32 * rule.size() as u64 + shared / rules as u64
+        100 * rule.size() as u64 + shared / rules as u64
     }
 }
 
@@ -112,9 +113,11 @@ impl Cases {
         const MOST_CASES: usize = 150_000;
         let mut cases = Self { list: Vec::new(), decisions: Vec::new(), unsplit_size: 0 };
         let invariants_size: usize = invariants.iter().map(Rule::size).sum();
+        // Rules of one size are mostly one move with other parameters, and fail alike.
+        let mut hopeless_sizes = HashSet::new();
         for (place, rule) in rules.iter().enumerate() {
             let work = effort.work_for(rule, rules.len());
-            let whole = (invariants_size as u64 <= work)
+            let whole = (invariants_size as u64 <= work && !hopeless_sizes.contains(&rule.size()))
                 .then(|| invariants::with_invariants(variables, rule, invariants));
             let allowance = split::Allowance { work, cases: 1 + MOST_CASES / rules.len() };
             let decision = match &whole {
@@ -122,6 +125,7 @@ impl Cases {
                 None => split::give_up(variables, rule, place, &mut cases.list),
             };
             if decision.is_unfinished {
+                hopeless_sizes.extend((effort == Effort::Full).then_some(rule.size()));
                 cases.unsplit_size += rule.size() + invariants_size;
             }
             cases.decisions.push(decision.decision);

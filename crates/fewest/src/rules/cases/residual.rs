@@ -11,6 +11,8 @@ use crate::rules::model::{Builder, Operation, Operator, Rule, Term, Terms, Varia
 /// A term over this few variables, with this few combinations of values, becomes a lookup table.
 const MOST_LOOKUP_INPUTS: usize = 3;
 pub(super) const LARGEST_LOOKUP: u64 = 4096;
+/// Making a term takes this much longer than folding one.
+const WORK_OF_OPEN_TERM: u64 = 6;
 /// Keeps recursion off the end of the stack.
 const DEEPEST: u32 = 1000;
 
@@ -34,6 +36,27 @@ pub(super) struct Knowledge {
     pub(super) is_inexact: bool,
 }
 
+/// Most terms fold to constants, which are kept out of the list of terms because that is much faster.
+#[derive(Clone, Copy)]
+enum Residue {
+    Constant(i64),
+    Open(Term),
+}
+
+#[derive(Clone, Copy)]
+enum Memo {
+    Nothing,
+    Constant(i64),
+    /// With the round of knowledge that it is for.
+    Open(Term, u32),
+}
+
+/// What was known before a branch was taken.
+pub(super) struct Earlier {
+    knowledge: Knowledge,
+    folded: usize,
+}
+
 pub(super) struct Residuals<'a> {
     pub(super) variables: &'a Variables,
     rule: &'a Rule,
@@ -45,8 +68,10 @@ pub(super) struct Residuals<'a> {
     /// For each residual term.
     inputs: Vec<Inputs>,
     pub(super) knowledge: Knowledge,
-    /// For each of the rule's terms, its residual, and the round of knowledge that it is for.
-    known: Vec<(u32, Term)>,
+    /// For each of the rule's terms.
+    memos: Vec<Memo>,
+    /// The terms that were found constant, in order. They stay so as more is learned.
+    folded: Vec<Term>,
     round: u32,
     work_left: u64,
 }
@@ -85,7 +110,8 @@ impl<'a> Residuals<'a> {
             terms: Terms::default(),
             inputs: Vec::new(),
             knowledge: Knowledge::default(),
-            known: vec![(0, Term(0)); rule.operations.len()],
+            memos: vec![Memo::Nothing; rule.operations.len()],
+            folded: Vec::new(),
             round: 1,
             work_left: work,
         }
@@ -102,9 +128,22 @@ impl<'a> Residuals<'a> {
         Ok(())
     }
 
-    /// Makes later terms use what has been learned, or forgotten, since the last call.
+    /// Makes later terms use what has been learned since the last call.
     pub(super) fn refresh(&mut self) {
         self.round += 1;
+    }
+
+    pub(super) fn remember(&self) -> Earlier {
+        Earlier { knowledge: self.knowledge.clone(), folded: self.folded.len() }
+    }
+
+    /// Forgets all that was learned since.
+    pub(super) fn return_to(&mut self, earlier: Earlier) {
+        self.knowledge = earlier.knowledge;
+        for term in self.folded.drain(earlier.folded..) {
+            self.memos[term.place()] = Memo::Nothing;
+        }
+        self.refresh();
     }
 
     /// The values that a small variable may have.
@@ -183,73 +222,114 @@ impl<'a> Residuals<'a> {
     pub(super) fn tabulate(&mut self, term: Term, inputs: &[usize]) -> Result<Vec<i64>, Stuck> {
         let formula = Formula::new(&self.terms, term);
         let combinations: u64 = inputs.iter().map(|&input| self.variables.size(input)).product();
-        // Running an operation is several times cheaper than rewriting one.
-        self.spend(formula.0.len() as u64 * (1 + combinations / 8))?;
+        self.spend(formula.0.len() as u64 * (4 + combinations / 2))?;
         Ok(formula.tabulate(self.variables, inputs))
     }
 
     /// The residual of one of the rule's terms.
     pub(super) fn residual(&mut self, term: Term) -> Result<Term, Stuck> {
-        self.rewrite(term, 0)
+        let residue = self.rewrite(term, 0)?;
+        Ok(self.term(residue))
     }
 
-    fn rewrite(&mut self, term: Term, depth: u32) -> Result<Term, Stuck> {
-        let (round, known) = self.known[term.place()];
-        if round == self.round {
-            return Ok(known);
+    fn term(&mut self, residue: Residue) -> Term {
+        match residue {
+            Residue::Constant(value) => self.terms.constant(value),
+            Residue::Open(term) => term,
         }
-        self.spend(if depth < DEEPEST { 1 } else { u64::MAX })?;
-        let residual = match self.rule.operation(term) {
-            Operation::Constant(value) => self.terms.constant(value),
-            Operation::Load(variable) => self.load(variable),
-            Operation::Apply(operator, left, right) => {
-                let left = self.rewrite(left, depth + 1)?;
-                // A false left side of `and`, or a true one of `or`, makes the right side needless.
-                match (operator, self.terms.as_constant(left)) {
-                    (Operator::Least, Some(0)) if self.is_truth[right.place()] => left,
-                    (Operator::Greatest, Some(1)) if self.is_truth[right.place()] => left,
-                    _ => {
-                        let right = self.rewrite(right, depth + 1)?;
-                        self.terms.apply(operator, left, right)
-                    }
-                }
-            }
-            Operation::Overflows(operator, left, right) => {
-                let left = self.rewrite(left, depth + 1)?;
-                let right = self.rewrite(right, depth + 1)?;
-                self.terms.overflows(operator, left, right)
-            }
-            Operation::Choose(condition, yes, no) => {
-                let condition = self.rewrite(condition, depth + 1)?;
-                match self.terms.as_constant(condition) {
-                    Some(truth) => self.rewrite(if truth != 0 { yes } else { no }, depth + 1)?,
-                    None if self.is_narrow[term.place()] => {
-                        let yes = self.rewrite(yes, depth + 1)?;
-                        let no = self.rewrite(no, depth + 1)?;
-                        self.terms.choose(condition, yes, no)
-                    }
-                    None => return Err(Stuck::Undecided(condition)),
-                }
-            }
-        };
-        let residual = self.decided(residual);
-        self.known[term.place()] = (self.round, residual);
-        Ok(residual)
     }
 
-    fn load(&mut self, variable: usize) -> Term {
+    #[inline(always)]
+    fn rewrite(&mut self, term: Term, depth: u32) -> Result<Residue, Stuck> {
+        match self.memos[term.place()] {
+            Memo::Constant(value) => Ok(Residue::Constant(value)),
+            Memo::Open(open, round) if round == self.round => Ok(Residue::Open(open)),
+            _ => self.rewrite_anew(term, depth + 1),
+        }
+    }
+
+    fn rewrite_anew(&mut self, term: Term, depth: u32) -> Result<Residue, Stuck> {
+        self.spend(if depth < DEEPEST { 1 } else { u64::MAX })?;
+        let residue = match self.rule.operation(term) {
+            Operation::Constant(value) => {
+                self.memos[term.place()] = Memo::Constant(value);
+                return Ok(Residue::Constant(value));
+            }
+            Operation::Load(variable) => self.load(variable),
+            Operation::Apply(operator, left, right) => self.apply(operator, left, right, depth)?,
+            Operation::Overflows(operator, left, right) => {
+                let [left, right] = [self.rewrite(left, depth)?, self.rewrite(right, depth)?];
+                let [left, right] = [self.term(left), self.term(right)];
+                let overflows = self.terms.overflows(operator, left, right);
+                self.decided(overflows)?
+            }
+            Operation::Choose(condition, yes, no) => match self.rewrite(condition, depth)? {
+                Residue::Constant(truth) => {
+                    self.rewrite(if truth != 0 { yes } else { no }, depth)?
+                }
+                Residue::Open(condition) if self.is_narrow[term.place()] => {
+                    let [yes, no] = [self.rewrite(yes, depth)?, self.rewrite(no, depth)?];
+                    let [yes, no] = [self.term(yes), self.term(no)];
+                    let choice = self.terms.choose(condition, yes, no);
+                    self.decided(choice)?
+                }
+                Residue::Open(condition) => return Err(Stuck::Undecided(condition)),
+            },
+        };
+        self.memos[term.place()] = match residue {
+            Residue::Constant(value) => {
+                self.folded.push(term);
+                Memo::Constant(value)
+            }
+            Residue::Open(open) => Memo::Open(open, self.round),
+        };
+        Ok(residue)
+    }
+
+    #[inline(always)]
+    fn apply(
+        &mut self,
+        operator: Operator,
+        left: Term,
+        right: Term,
+        depth: u32,
+    ) -> Result<Residue, Stuck> {
+        let left = self.rewrite(left, depth)?;
+        // A constant left side of `and` or `or` settles it, or leaves it to the right side.
+        match (operator, left) {
+            _ if !self.is_truth[right.place()] => {}
+            (Operator::Least, Residue::Constant(0))
+            | (Operator::Greatest, Residue::Constant(1)) => return Ok(left),
+            (Operator::Least, Residue::Constant(1))
+            | (Operator::Greatest, Residue::Constant(0)) => {
+                return self.rewrite(right, depth);
+            }
+            _ => {}
+        }
+        match (left, self.rewrite(right, depth)?) {
+            (Residue::Constant(left), Residue::Constant(right)) => {
+                Ok(Residue::Constant(operator.exact(left.into(), right.into()) as i64))
+            }
+            (left, right) => {
+                let [left, right] = [self.term(left), self.term(right)];
+                let applied = self.terms.apply(operator, left, right);
+                self.decided(applied)
+            }
+        }
+    }
+
+    fn load(&mut self, variable: usize) -> Residue {
         let domain = self.variables.domain(variable);
         match super::guard_on(&self.knowledge.guards, variable).and_then(ValueSet::only) {
-            Some(stored) => self.terms.constant(domain.value(stored)),
-            None => self.terms.load(variable, domain),
+            Some(stored) => Residue::Constant(domain.value(stored)),
+            None if domain.size() == 1 => Residue::Constant(domain.low),
+            None => Residue::Open(self.terms.load(variable, domain)),
         }
     }
 
-    /// A constant in place of a residual term whose truth is known.
-    fn decided(&mut self, term: Term) -> Term {
-        if self.terms.as_constant(term).is_some() {
-            return term;
-        }
+    /// A new residual term, or its value if that is known.
+    fn decided(&mut self, term: Term) -> Result<Residue, Stuck> {
+        self.spend(WORK_OF_OPEN_TERM)?;
         let is_excluded = || {
             let Operation::Apply(Operator::Equal, left, right) = self.terms.operation(term) else {
                 return None;
@@ -258,10 +338,13 @@ impl<'a> Residuals<'a> {
             let stored = self.variables.domain(variable).stored(self.terms.as_constant(right)?)?;
             (!super::guard_on(&self.knowledge.guards, variable)?.contains(stored)).then_some(false)
         };
-        match self.knowledge.truths.get(&term).copied().or_else(is_excluded) {
-            Some(truth) => self.terms.constant(truth.into()),
-            None => term,
-        }
+        let truth =
+            || self.knowledge.truths.get(&term).copied().or_else(is_excluded).map(i64::from);
+        Ok(self
+            .terms
+            .as_constant(term)
+            .or_else(truth)
+            .map_or(Residue::Open(term), Residue::Constant))
     }
 
     /// A residual truth term as a condition, less what is already known.

@@ -393,13 +393,13 @@ impl Splitter<'_> {
         check: usize,
         learn: impl FnOnce(&mut Residuals<'_>) -> bool,
     ) -> Result<Decision, Stuck> {
-        self.residuals.spend(if self.depth < MOST_BRANCHINGS { 8 } else { u64::MAX })?;
-        let before = self.residuals.knowledge.clone();
+        self.residuals.spend(if self.depth < MOST_BRANCHINGS { 50 } else { u64::MAX })?;
+        let before = self.residuals.remember();
         self.depth += 1;
         let decision =
             if learn(&mut self.residuals) { self.decide(check, Vec::new())? } else { ILLEGAL };
         self.depth -= 1;
-        self.residuals.knowledge = before;
+        self.residuals.return_to(before);
         Ok(decision)
     }
 }

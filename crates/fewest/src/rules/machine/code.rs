@@ -80,7 +80,7 @@ impl Code {
     pub(super) fn add(
         &mut self,
         variables: &Variables,
-        rule: &Rule,
+        rule: Option<&Rule>,
         decision: &Decision,
         is_settled: impl Fn(&Condition) -> bool,
     ) -> Jump {
@@ -143,13 +143,16 @@ impl Code {
 
     fn run_unsplit(&self, program: u32, case: u32, state: &[u64], next: &mut [u64]) -> Verdict {
         copy_words(state, next);
-        let mut verdict = self.programs[program as usize].run(state, next);
-        for invariant in &self.invariants {
-            if matches!(verdict, Verdict::Legal(_)) {
-                verdict = invariant.run(next, &mut []);
-            }
-        }
+        let verdict = match self.programs[program as usize].run(state, next) {
+            Verdict::Legal(_) => self.test_invariants(next),
+            refusal => refusal,
+        };
         if matches!(verdict, Verdict::Legal(_)) { Verdict::Legal(case) } else { verdict }
+    }
+
+    pub(super) fn test_invariants(&self, state: &[u64]) -> Verdict {
+        let mut verdicts = self.invariants.iter().map(|invariant| invariant.run(state, &mut []));
+        verdicts.find(|verdict| !matches!(verdict, Verdict::Legal(_))).unwrap_or(Verdict::Legal(0))
     }
 }
 
@@ -158,7 +161,7 @@ impl Code {
 struct Writer<'a> {
     code: &'a mut Code,
     variables: &'a Variables,
-    rule: &'a Rule,
+    rule: Option<&'a Rule>,
     program: Option<u32>,
 }
 
@@ -179,8 +182,9 @@ impl Writer<'_> {
             Branch::Fails => FAILS,
             Branch::Case(case) => FIRST_ACTION + *case as u32,
             Branch::Unsplit(case) => {
+                let Some(rule) = self.rule else { return FAILS };
                 let program = *self.program.get_or_insert_with(|| {
-                    self.code.programs.push(Program::new(self.variables, self.rule));
+                    self.code.programs.push(Program::new(self.variables, rule));
                     self.code.programs.len() as u32 - 1
                 });
                 self.push(Node::Unsplit { program, case: *case as u32 })

@@ -37,6 +37,7 @@ pub(super) struct RuleCode {
 pub(super) struct Failure(usize);
 
 impl RuleCode {
+    /// `rules` are needed only for the cases that were not split.
     pub(super) fn new(
         variables: &Variables,
         rules: &[Rule],
@@ -47,9 +48,10 @@ impl RuleCode {
             cases.decisions.iter().map(|decision| &decision.requires[..]).collect();
         let index = Index::new(variables, &requirements);
         let mut code = Code::new(variables, invariants, &cases.list);
-        let entries = (rules.iter().zip(&cases.decisions))
-            .map(|(rule, decision)| code.add(variables, rule, decision, |part| index.settles(part)))
-            .collect();
+        let add = |(place, decision)| {
+            code.add(variables, rules.get(place), decision, |part| index.settles(part))
+        };
+        let entries = cases.decisions.iter().enumerate().map(add).collect();
         Self { index, code, entries }
     }
 
@@ -169,6 +171,17 @@ impl Machine {
         let RuleCode { index, code, entries } = &self.moves;
         index.allows(place, state)
             && matches!(code.run(entries[place], state, next), Verdict::Legal(_))
+    }
+
+    /// Makes `next` the result of the rule at `place`, which must be legal.
+    #[inline(always)]
+    pub(super) fn play(&self, place: usize, state: &[u64], next: &mut [u64]) {
+        self.moves.code.run(self.moves.entries[place], state, next);
+    }
+
+    /// Whether a state meets the invariants, and raises no error in them.
+    pub(super) fn keeps_invariants(&self, state: &[u64]) -> bool {
+        matches!(self.moves.code.test_invariants(state), Verdict::Legal(_))
     }
 
     #[inline]

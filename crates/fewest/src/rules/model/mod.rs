@@ -45,6 +45,11 @@ impl Model {
         self.moves.iter().any(|rule| rule.cost != 1)
     }
 
+    /// The total cost of the moves at these places.
+    pub(super) fn cost_of(&self, places: &[usize]) -> u64 {
+        places.iter().map(|&place| self.moves[place].cost).fold(0, u64::saturating_add)
+    }
+
     /// Whether some state might raise an error, such as a division by zero.
     pub(super) fn can_fail(&self) -> bool {
         self.moves.iter().chain(&self.goals).chain(&self.invariants).any(Rule::can_fail)

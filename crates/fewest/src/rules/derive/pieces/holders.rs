@@ -64,6 +64,10 @@ fn guesses(variables: &Variables) -> Vec<Vec<Vec<usize>>> {
 
 /// The one map by which a case moves every holder, if there is one.
 fn place_map(variables: &Variables, holders: &[Tuple], case: &Case) -> Option<Permutation> {
+    let mut parts = holders.iter().flat_map(|holder| &holder.variables);
+    if parts.all(|&part| case.change(part).is_none()) {
+        return Some((0..holders[0].size() as Point).collect());
+    }
     let possible: Vec<_> = holders.iter().map(|holder| holder.allowed(&case.guards)).collect();
     let taken: Vec<_> = possible.iter().filter_map(|places| places.only()).collect();
     let mut map = vec![None; holders[0].size() as usize];

@@ -100,6 +100,9 @@ impl Tuple {
 
     /// The contents that meet the guards.
     pub(super) fn allowed(&self, guards: &Guards) -> ValueSet {
+        if let [only] = self.variables[..] {
+            return guard_on(guards, only).cloned().unwrap_or_else(|| ValueSet::below(self.size()));
+        }
         let meets =
             |(&variable, part)| guard_on(guards, variable).is_none_or(|set| set.contains(part));
         (0..self.size())
