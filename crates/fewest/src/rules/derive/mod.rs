@@ -12,6 +12,7 @@ pub(super) mod linear;
 pub(super) mod numbering;
 pub(super) mod partition;
 pub(super) mod pieces;
+pub(super) mod redundant;
 pub(super) mod symmetry;
 #[cfg(test)]
 mod tests;
