@@ -1,0 +1,266 @@
+//! Finds parts of a state that may trade places, such as tubes or helper robots, and sorts them.
+//!
+//! Which variables form a part is guessed from array indexes. The guess is proved by renaming the
+//! variables of two parts in every term of the model, and finding the same moves, the same invariants
+//! and the same goals. Then a state and its sorted twin are equally far from the goal.
+
+use std::collections::HashSet;
+
+use foldhash::fast::FixedState;
+use smallvec::SmallVec;
+
+use super::numbering::Numbering;
+use crate::rank::Field;
+use crate::rules::model::{
+    Check, Domain, Effect, Model, Operation, Operator, Rule, Term, Variables,
+};
+
+/// In terms renamed: about half a second.
+const MOST_WORK: i64 = 8_000_000;
+
+/// The variables of one part, in an order that all parts of its kind share.
+type Part = Vec<usize>;
+
+#[derive(Debug)]
+pub(in crate::rules) struct Interchange {
+    /// For each set of parts that may trade places, the runs of bits of each part.
+    sets: Vec<Vec<Vec<Field>>>,
+}
+
+impl Interchange {
+    pub(in crate::rules) fn new(model: &Model) -> Option<Self> {
+        let variables = &model.variables;
+        let mut prover = Prover::new(model);
+        let mut is_taken = vec![false; variables.list.len()];
+        let mut sets = Vec::new();
+        for mut parts in guesses(variables) {
+            let bits = |part: &Part| {
+                part.iter().map(|&one| variables.field(one).mask.count_ones()).sum::<u32>()
+            };
+            parts.retain(|part| {
+                bits(part) <= u64::BITS && part.iter().all(|&variable| !is_taken[variable])
+            });
+            for set in prover.sets(parts).into_iter().filter(|set| set.len() > 1) {
+                for &variable in set.iter().flatten() {
+                    is_taken[variable] = true;
+                }
+                sets.push(set.iter().map(|part| runs(variables, part)).collect());
+            }
+        }
+        (!sets.is_empty()).then_some(Self { sets })
+    }
+
+    /// How many parts may trade places with another.
+    pub(in crate::rules) fn parts(&self) -> usize {
+        self.sets.iter().map(Vec::len).sum()
+    }
+
+    #[inline]
+    pub(in crate::rules) fn sort(&self, state: &mut [u64]) {
+        for set in &self.sets {
+            let content = |runs: &Vec<Field>| {
+                runs.iter().rev().fold(0_u64, |high, run| {
+                    high.unbounded_shl(run.mask.count_ones()) | run.get(state)
+                })
+            };
+            let mut contents: SmallVec<[u64; 32]> = set.iter().map(content).collect();
+            if contents.is_sorted() {
+                continue;
+            }
+            contents.sort_unstable();
+            for (runs, mut content) in set.iter().zip(contents) {
+                for run in runs {
+                    run.set(state, content & run.mask);
+                    content = content.unbounded_shr(run.mask.count_ones());
+                }
+            }
+        }
+    }
+}
+
+/// A part's fields, with neighbours joined.
+fn runs(variables: &Variables, part: &Part) -> Vec<Field> {
+    let mut runs: Vec<Field> = Vec::new();
+    for field in part.iter().map(|&variable| variables.field(variable)) {
+        match runs.last_mut() {
+            Some(run)
+                if run.word == field.word && run.shift + run.mask.count_ones() == field.shift =>
+            {
+                run.mask |= field.mask << run.mask.count_ones();
+            }
+            _ => runs.push(field),
+        }
+    }
+    runs
+}
+
+/// For each index: the slices of all arrays that have it, then those of each array alone. Last, the
+/// single variables of each domain.
+fn guesses(variables: &Variables) -> Vec<Vec<Part>> {
+    let mut slicings: Vec<(&Domain, usize, Vec<Part>)> = Vec::new();
+    for (number, array) in variables.arrays.iter().enumerate() {
+        let cells: u64 = array.indexes.iter().map(Domain::size).product();
+        let mut stride = cells;
+        for index in &array.indexes {
+            stride /= index.size();
+            let slice =
+                |value| (0..cells).filter(move |cell| cell / stride % index.size() == value);
+            let parts = (0..index.size())
+                .map(|value| slice(value).map(|cell| array.first + cell as usize).collect());
+            slicings.push((index, number, parts.collect()));
+        }
+    }
+    let mut guesses = Numbering::default();
+    for (index, ..) in &slicings {
+        let mut alike: Vec<_> = slicings.iter().filter(|slicing| slicing.0 == *index).collect();
+        alike.dedup_by_key(|slicing| slicing.1);
+        let part =
+            |value: usize| alike.iter().flat_map(|slicing| slicing.2[value].clone()).collect();
+        guesses.number((0..index.size() as usize).map(part).collect());
+    }
+    for (.., parts) in slicings {
+        guesses.number(parts);
+    }
+    guesses.number((0..variables.list.len()).map(|variable| vec![variable]).collect());
+    guesses.items
+}
+
+/// A term in a form that does not depend on the order of operands that commute.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Form {
+    Plain(Operation),
+    Unordered(Operator, Vec<Term>),
+}
+
+/// A rule, but for its name and for the order of its conditions.
+#[derive(PartialEq, Eq, Hash)]
+struct Meaning {
+    cost: u64,
+    conditions: Vec<Condition>,
+    effects: Vec<(usize, Effect)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Condition {
+    Test(usize, u64),
+    Holds(Term),
+    RaisesNoError(Term),
+}
+
+struct Prover<'a> {
+    model: &'a Model,
+    forms: Numbering<Form>,
+    /// The meanings of the goals and of the moves as they are, each worked out when first needed.
+    originals: [Option<HashSet<Meaning, FixedState>>; 2],
+    work_left: i64,
+}
+
+impl<'a> Prover<'a> {
+    fn new(model: &'a Model) -> Self {
+        Self { model, forms: Numbering::default(), originals: [None, None], work_left: MOST_WORK }
+    }
+
+    /// Sorts parts into sets. If each may trade places with the first of its set, then any two may.
+    fn sets(&mut self, parts: Vec<Part>) -> Vec<Vec<Part>> {
+        let mut sets: Vec<Vec<Part>> = Vec::new();
+        for part in parts {
+            // Like parts are usually declared together, and trying all pairs would be slow.
+            let mut recent = (0..sets.len()).rev().take(4);
+            match recent.find(|&set| self.may_trade(&sets[set][0], &part)) {
+                Some(set) => sets[set].push(part),
+                None => sets.push(vec![part]),
+            }
+        }
+        sets
+    }
+
+    fn may_trade(&mut self, one: &Part, other: &Part) -> bool {
+        let Model { variables, goals, moves, .. } = self.model;
+        let is_alike = |(&first, &second)| variables.domain(first) == variables.domain(second);
+        if self.work_left < 0 || !one.iter().zip(other).all(is_alike) {
+            return false;
+        }
+        let same = Vec::from_iter(0..variables.list.len());
+        let mut traded = same.clone();
+        for (&first, &second) in one.iter().zip(other) {
+            traded.swap(first, second);
+        }
+        [goals, moves].into_iter().enumerate().all(|(kind, rules)| {
+            let originals = self.originals[kind].take();
+            let originals = originals
+                .unwrap_or_else(|| rules.iter().map(|rule| self.meaning(rule, &same)).collect());
+            let is_kept = rules.iter().all(|rule| originals.contains(&self.meaning(rule, &traded)));
+            self.originals[kind] = Some(originals);
+            is_kept
+        }) && self.invariants(&same) == self.invariants(&traded)
+            && self.work_left >= 0
+    }
+
+    /// The conditions of all invariants together.
+    fn invariants(&mut self, renamed: &[usize]) -> HashSet<Condition, FixedState> {
+        self.model
+            .invariants
+            .iter()
+            .flat_map(|rule| self.meaning(rule, renamed).conditions)
+            .collect()
+    }
+
+    fn meaning(&mut self, rule: &Rule, renamed: &[usize]) -> Meaning {
+        let mut terms: Vec<Term> = Vec::with_capacity(rule.operations.len());
+        for operation in &rule.operations {
+            let form = match operation.with_operands(|operand| terms[operand.place()]) {
+                Operation::Load(variable) => Form::Plain(Operation::Load(renamed[variable])),
+                Operation::Apply(operator, left, right) if self.work_left >= 0 => {
+                    self.applied(operator, left, right)
+                }
+                other => Form::Plain(other),
+            };
+            terms.push(Term(self.forms.number(form) as u32));
+        }
+        self.work_left -= rule.size() as i64;
+        let tests =
+            rule.tests.iter().map(|test| Condition::Test(renamed[test.variable], test.stored));
+        let checks = rule.checks.iter().map(|check| match check {
+            Check::Require(term, _) => Condition::Holds(terms[term.place()]),
+            Check::FailIf(term, _) => Condition::RaisesNoError(terms[term.place()]),
+        });
+        let effect = |&(variable, effect): &(usize, Effect)| match effect {
+            Effect::Set(_) => (renamed[variable], effect),
+            Effect::Copy(source) => (renamed[variable], Effect::Copy(renamed[source])),
+            Effect::Compute(term) => (renamed[variable], Effect::Compute(terms[term.place()])),
+        };
+        let mut meaning = Meaning {
+            cost: rule.cost,
+            conditions: tests.chain(checks).collect(),
+            effects: rule.effects.iter().map(effect).collect(),
+        };
+        meaning.conditions.sort_unstable();
+        meaning.conditions.dedup();
+        meaning.effects.sort_unstable();
+        meaning
+    }
+
+    fn applied(&mut self, operator: Operator, left: Term, right: Term) -> Form {
+        let mut operands = Vec::new();
+        match operator {
+            Operator::Equal => operands.extend([left, right]),
+            Operator::Add | Operator::Multiply | Operator::Least | Operator::Greatest => {
+                for operand in [left, right] {
+                    match &self.forms.items[operand.place()] {
+                        Form::Unordered(inner, parts) if *inner == operator => {
+                            operands.extend(parts)
+                        }
+                        _ => operands.push(operand),
+                    }
+                }
+            }
+            _ => return Form::Plain(Operation::Apply(operator, left, right)),
+        }
+        operands.sort_unstable();
+        if matches!(operator, Operator::Least | Operator::Greatest) {
+            operands.dedup();
+        }
+        self.work_left -= operands.len() as i64 / 4;
+        Form::Unordered(operator, operands)
+    }
+}
