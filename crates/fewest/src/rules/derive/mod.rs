@@ -7,6 +7,7 @@
 
 #![allow(dead_code, unused_imports)]
 
+pub(super) mod backward;
 pub(super) mod interchange;
 pub(super) mod invariants;
 pub(super) mod linear;

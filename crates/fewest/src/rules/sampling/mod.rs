@@ -7,7 +7,8 @@ mod vastness;
 
 use std::sync::OnceLock;
 
-use proposals::{MOST_FORGOTTEN, proposals};
+use proposals::MOST_FORGOTTEN;
+pub(super) use proposals::proposals;
 
 use super::machine::Machine;
 use super::model::{MOST_RULES, Rule};
