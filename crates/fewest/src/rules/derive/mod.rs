@@ -8,14 +8,19 @@
 #![allow(dead_code, unused_imports)]
 
 pub(super) mod backward;
+pub(super) mod estimator;
 pub(super) mod interchange;
 pub(super) mod invariants;
 pub(super) mod linear;
+pub(super) mod neighbours;
 pub(super) mod numbering;
 pub(super) mod partition;
 pub(super) mod pieces;
+pub(super) mod potential;
 pub(super) mod redundant;
+pub(super) mod samples;
 pub(super) mod symmetry;
+pub(super) mod tables;
 #[cfg(test)]
 mod tests;
 

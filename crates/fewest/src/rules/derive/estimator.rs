@@ -1,0 +1,270 @@
+//! Puts lower bounds together: the greatest of several gauges, each a count or a sum of tables.
+
+use std::sync::Arc;
+
+use super::Basis;
+use super::neighbours::Neighbours;
+use super::pieces::Class;
+use super::potential::Potential;
+use super::symmetry::Symmetry;
+use super::tables::{Crowd, DEAD, Factor, Numbers, Table, unit};
+use crate::runtime::size_text;
+
+/// The estimate of a state that reaches no goal.
+pub(in crate::rules) const NEVER: u64 = u64::MAX;
+
+/// One lower bound.
+#[derive(Clone)]
+pub(in crate::rules) enum Gauge {
+    Potential(Arc<Potential>),
+    Neighbours(Arc<Neighbours>),
+    /// The sum over several crowds.
+    Crowds(Arc<[Crowd]>),
+    /// The sum of some tables, read for the state itself or for its image under a symmetry.
+    Tables(Vec<Arc<Table>>, Option<Arc<Symmetry>>),
+}
+
+/// A factor that follows a state, or an image of it, from move to move.
+pub(in crate::rules) struct Track {
+    pub(in crate::rules) factor: Arc<Factor>,
+    view: Option<Arc<Symmetry>>,
+    /// For each case.
+    pub(in crate::rules) columns: Vec<u16>,
+}
+
+/// A table, with the track of each of its factors.
+pub(in crate::rules) struct Lookup {
+    pub(in crate::rules) table: Arc<Table>,
+    pub(in crate::rules) tracks: Vec<usize>,
+}
+
+pub(in crate::rules) struct Estimator {
+    basis: Arc<Basis>,
+    pub(in crate::rules) gauges: Vec<Gauge>,
+    pub(in crate::rules) tracks: Vec<Track>,
+    pub(in crate::rules) sums: Vec<Vec<Lookup>>,
+    /// What 1 in a table is worth.
+    pub(in crate::rules) unit: u64,
+    pub(in crate::rules) neighbours: Option<Arc<Neighbours>>,
+    potentials: Vec<Arc<Potential>>,
+    crowds: Option<Arc<[Crowd]>>,
+}
+
+/// What is worked out once about a state, to estimate it and all its successors.
+#[derive(Default)]
+pub(in crate::rules) struct Survey {
+    /// For each track, or empty if the tables do not have the state.
+    pub(in crate::rules) numbers: Vec<u16>,
+    /// The class on each point and on each wall, or empty if the state cannot be read so.
+    pub(in crate::rules) shown: Vec<Class>,
+    pub(in crate::rules) gaps: u32,
+    scratch: Vec<Class>,
+}
+
+impl Track {
+    pub(in crate::rules) fn is_viewed(&self) -> bool {
+        self.view.is_some()
+    }
+
+    #[inline(always)]
+    pub(in crate::rules) fn step(&self, number: u16, case: usize) -> u16 {
+        self.factor.step(number, self.columns[case])
+    }
+}
+
+impl Estimator {
+    pub(in crate::rules) fn new(basis: &Arc<Basis>, gauges: Vec<Gauge>) -> Self {
+        let mut estimator = Self {
+            basis: Arc::clone(basis),
+            gauges: Vec::new(),
+            tracks: Vec::new(),
+            sums: Vec::new(),
+            unit: unit(basis),
+            neighbours: None,
+            potentials: Vec::new(),
+            crowds: None,
+        };
+        for gauge in &gauges {
+            match gauge {
+                Gauge::Potential(potential) => estimator.potentials.push(Arc::clone(potential)),
+                Gauge::Neighbours(neighbours) => {
+                    estimator.neighbours = Some(Arc::clone(neighbours))
+                }
+                Gauge::Crowds(crowds) => estimator.crowds = Some(Arc::clone(crowds)),
+                Gauge::Tables(tables, view) => {
+                    let sum =
+                        tables.iter().map(|table| estimator.lookup(table, view.as_ref())).collect();
+                    estimator.sums.push(sum);
+                }
+            }
+        }
+        Self { gauges, ..estimator }
+    }
+
+    fn lookup(&mut self, table: &Arc<Table>, view: Option<&Arc<Symmetry>>) -> Lookup {
+        let mut track = |factor: &Arc<Factor>| {
+            let is_same = |track: &Track| {
+                Arc::ptr_eq(&track.factor, factor)
+                    && track.view.as_ref().map(Arc::as_ptr) == view.map(Arc::as_ptr)
+            };
+            self.tracks.iter().position(is_same).unwrap_or_else(|| {
+                let column = |case| factor.column_of[view.map_or(case, |view| view.cases[case])];
+                let columns = (0..factor.column_of.len()).map(column).collect();
+                self.tracks.push(Track {
+                    factor: Arc::clone(factor),
+                    view: view.cloned(),
+                    columns,
+                });
+                self.tracks.len() - 1
+            })
+        };
+        Lookup { tracks: table.factors.iter().map(&mut track).collect(), table: Arc::clone(table) }
+    }
+
+    /// Whether some gauge has to see each state itself.
+    pub(in crate::rules) fn reads_states(&self) -> bool {
+        self.crowds.is_some() || !self.potentials.is_empty()
+    }
+
+    /// Reads the stickers of a state, and counts its gaps.
+    #[inline]
+    pub(in crate::rules) fn survey_stickers(&self, state: &[u64], survey: &mut Survey) {
+        survey.shown.clear();
+        let Some(pieces) = &self.basis.pieces else { return };
+        survey.shown.resize(pieces.points(), 0);
+        if !pieces.read_into(state, &mut survey.shown) {
+            survey.shown.clear();
+        } else if let Some(neighbours) = &self.neighbours {
+            survey.shown.extend(neighbours.walls());
+            survey.gaps = neighbours.gaps(&survey.shown);
+        }
+    }
+
+    pub(in crate::rules) fn survey(&self, state: &[u64], survey: &mut Survey) {
+        if self.neighbours.is_some() || self.tracks.iter().any(|track| track.factor.sees_stickers())
+        {
+            self.survey_stickers(state, survey);
+        }
+        survey.numbers.clear();
+        let points = self.basis.pieces.as_ref().map_or(0, |pieces| pieces.points());
+        let classes = survey.shown.get(..points).unwrap_or_default();
+        for track in &self.tracks {
+            let number = match &track.view {
+                Some(view) => {
+                    survey.scratch.resize(classes.len(), 0);
+                    view.apply(classes, &mut survey.scratch);
+                    track.factor.locate(state, &survey.scratch)
+                }
+                None => track.factor.locate(state, classes),
+            };
+            let Some(number) = number else { return survey.numbers.clear() };
+            survey.numbers.push(number);
+        }
+    }
+
+    /// A lower bound for a state, or [`NEVER`]. It leaves the state's survey behind.
+    pub(in crate::rules) fn estimate(&self, state: &[u64], survey: &mut Survey) -> u64 {
+        self.survey(state, survey);
+        let by_tables = self.by_tables(survey, |_, number| number);
+        let by_gaps = self.by_gaps(survey).map_or(0, |neighbours| neighbours.estimate(survey.gaps));
+        by_tables.max(by_gaps).max(self.by_state(state, survey))
+    }
+
+    /// The estimate of `next`, which a case makes of the state that was surveyed.
+    #[inline]
+    pub(in crate::rules) fn after(&self, survey: &mut Survey, case: usize, next: &[u64]) -> u64 {
+        let by_tables = self.by_tables(survey, |track, number| track.step(number, case));
+        by_tables.max(self.by_gaps_after(survey, case)).max(self.by_state(next, survey))
+    }
+
+    fn by_gaps(&self, survey: &Survey) -> Option<&Neighbours> {
+        self.neighbours.as_deref().filter(|_| !survey.shown.is_empty())
+    }
+
+    #[inline(always)]
+    pub(in crate::rules) fn by_gaps_after(&self, survey: &Survey, case: usize) -> u64 {
+        self.by_gaps(survey)
+            .map_or(0, |bound| bound.estimate(bound.gaps_after(&survey.shown, survey.gaps, case)))
+    }
+
+    #[inline(always)]
+    fn by_tables(&self, survey: &Survey, number: impl Fn(&Track, u16) -> u16) -> u64 {
+        let mut most = 0;
+        for sum in self.sums.iter().filter(|_| !survey.numbers.is_empty()) {
+            let mut units = 0;
+            for Lookup { table, tracks } in sum {
+                let numbers: Numbers = tracks
+                    .iter()
+                    .map(|&track| number(&self.tracks[track], survey.numbers[track]))
+                    .collect();
+                let reader = table.reader();
+                match reader.entry(reader.place(&numbers)) {
+                    DEAD => return NEVER,
+                    entry => units += u64::from(entry),
+                }
+            }
+            most = most.max(units);
+        }
+        most * self.unit
+    }
+
+    /// The gauges that read the state itself.
+    #[inline]
+    pub(in crate::rules) fn by_state(&self, state: &[u64], survey: &mut Survey) -> u64 {
+        let counted =
+            self.potentials.iter().map(|potential| potential.estimate(state).unwrap_or(NEVER));
+        let most = counted.max().unwrap_or(0);
+        let (Some(crowds), Some(pieces)) = (&self.crowds, &self.basis.pieces) else { return most };
+        survey.scratch.resize(pieces.points(), 0);
+        if !pieces.read_into(state, &mut survey.scratch) {
+            return most;
+        }
+        let units =
+            crowds.iter().map(|crowd| crowd.units(state, &survey.scratch)).sum::<Option<u64>>();
+        units.map_or(NEVER, |units| most.max(units * self.unit))
+    }
+
+    fn tables(&self) -> Vec<&Arc<Table>> {
+        let mut tables: Vec<_> = self.sums.iter().flatten().map(|lookup| &lookup.table).collect();
+        tables.sort_by_key(|table| Arc::as_ptr(table));
+        tables.dedup_by_key(|table| Arc::as_ptr(table));
+        tables
+    }
+
+    pub(in crate::rules) fn table_bytes(&self) -> u64 {
+        let crowds = self.crowds.iter().flat_map(|crowds| crowds.iter().map(Crowd::bytes));
+        self.tables().iter().map(|table| table.bytes()).chain(crowds).sum()
+    }
+
+    /// A phrase for each kind of gauge in use.
+    pub(in crate::rules) fn phrases(&self) -> Vec<String> {
+        let mut phrases = Vec::new();
+        let tables = self.tables();
+        if let Some(symmetries) = tables.iter().map(|table| table.symmetries).max() {
+            let plural = if tables.len() == 1 { "" } else { "s" };
+            let bytes = size_text(tables.iter().map(|table| table.bytes() as f64).sum());
+            let mut phrase = format!("{} pattern table{plural} ({bytes}", tables.len());
+            if self.sums.iter().any(|sum| sum.len() > 1) {
+                phrase += ", added up";
+            }
+            if symmetries > 1 {
+                phrase += &format!(", {symmetries} times smaller by symmetry");
+            }
+            phrases.push(phrase + ")");
+        }
+        let views =
+            self.gauges.iter().filter(|gauge| matches!(gauge, Gauge::Tables(_, Some(_)))).count();
+        phrases.extend(
+            (views > 0)
+                .then(|| format!("{views} symmetric view{}", if views == 1 { "" } else { "s" })),
+        );
+        phrases.extend(
+            self.crowds.as_ref().map(|_| "dead ends and distances of like pieces".to_owned()),
+        );
+        phrases.extend(
+            self.neighbours.as_ref().map(|_| "a count of gaps between neighbours".to_owned()),
+        );
+        phrases.extend(self.potentials.first().map(|_| "a counting bound".to_owned()));
+        phrases
+    }
+}

@@ -1,0 +1,113 @@
+//! A factor: a small abstraction of the puzzle, with a table from a state and a move to the next state.
+//!
+//! Each real move leads from the factor's view of a state to its view of the result, and each goal is
+//! seen as one of its goals. So no distance in a factor, or in a product of factors, is too long.
+
+use super::marks::{self, MarkIndex};
+use super::projection;
+use crate::rank::Field;
+use crate::rules::derive::Basis;
+use crate::rules::derive::pieces::Class;
+
+/// In place of a state, where a move is not possible.
+pub(in crate::rules) const BLOCKED: u16 = u16::MAX;
+pub(in crate::rules) const MOST_STATES: usize = BLOCKED as usize;
+/// The most entries in a factor's table of moves.
+pub(super) const MOST_STEPS: usize = 1 << 23;
+
+/// What a factor sees of a state.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(in crate::rules) enum Pattern {
+    /// The values of these variables.
+    Variables(Vec<usize>),
+    /// Which points show a sticker of each group of classes.
+    Stickers(Vec<Vec<Class>>),
+    /// Where some, but not all, stickers of one class are.
+    Some { class: Class, count: usize },
+}
+
+#[derive(Debug)]
+pub(in crate::rules) struct Factor {
+    pub(in crate::rules) states: usize,
+    /// How many moves it tells apart.
+    pub(in crate::rules) columns: usize,
+    /// For each case.
+    pub(in crate::rules) column_of: Vec<u16>,
+    /// By state and by column.
+    pub(in crate::rules) next: Vec<u16>,
+    /// For each alternative of the goal, whether each state meets it.
+    pub(in crate::rules) goals: Vec<Vec<bool>>,
+    pub(super) locator: Locator,
+}
+
+#[derive(Debug)]
+pub(super) enum Locator {
+    /// Each variable's field, with what its value is worth.
+    Digits(Vec<(Field, usize)>),
+    Marks(MarkIndex),
+}
+
+impl Factor {
+    /// None if it would be too large, or if a move's result depends on something that it does not see.
+    pub(in crate::rules) fn new(basis: &Basis, pattern: &Pattern) -> Option<Self> {
+        match pattern {
+            Pattern::Variables(variables) => projection::factor(basis, variables),
+            Pattern::Stickers(groups) => marks::factor(basis, groups, None),
+            Pattern::Some { class, count } => marks::factor(basis, &[vec![*class]], Some(*count)),
+        }
+    }
+
+    #[inline(always)]
+    pub(in crate::rules) fn step(&self, state: u16, column: u16) -> u16 {
+        self.next[usize::from(state) * self.columns + usize::from(column)]
+    }
+
+    /// The state that each state goes to by one column.
+    pub(super) fn column(&self, column: usize) -> impl Iterator<Item = u16> {
+        self.next.iter().skip(column).step_by(self.columns).copied()
+    }
+
+    /// How it sees a state, which shows `classes` on its points. None if the state is not one that
+    /// its own can reach.
+    #[inline]
+    pub(in crate::rules) fn locate(&self, state: &[u64], classes: &[Class]) -> Option<u16> {
+        match &self.locator {
+            Locator::Digits(digits) => {
+                let worth = |(field, weight): &(Field, usize)| field.get(state) as usize * weight;
+                Some(digits.iter().map(worth).sum::<usize>() as u16)
+            }
+            Locator::Marks(index) => index.locate(classes),
+        }
+    }
+
+    /// The state of a factor with one colour in which exactly these points, in order, are marked.
+    pub(in crate::rules) fn locate_points(&self, points: &[usize]) -> Option<u16> {
+        let Locator::Marks(index) = &self.locator else { return None };
+        index.locate_points(points)
+    }
+
+    pub(in crate::rules) fn sees_stickers(&self) -> bool {
+        matches!(self.locator, Locator::Marks(_))
+    }
+
+    /// The share of its moves that are not blocked.
+    pub(super) fn openness(&self) -> f64 {
+        let mut cases = vec![0_usize; self.columns];
+        for &column in &self.column_of {
+            cases[usize::from(column)] += 1;
+        }
+        let open = |row: &[u16]| {
+            row.iter()
+                .zip(&cases)
+                .filter(|pair| *pair.0 != BLOCKED)
+                .map(|pair| pair.1)
+                .sum::<usize>()
+        };
+        let open: usize = self.next.chunks(self.columns).map(open).sum();
+        open as f64 / (self.states * self.column_of.len()) as f64
+    }
+
+    pub(in crate::rules) fn bytes(&self) -> u64 {
+        (2 * self.next.len() + self.states * (32 + self.goals.len())) as u64
+    }
+}

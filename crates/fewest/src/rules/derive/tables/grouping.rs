@@ -1,0 +1,128 @@
+//! Deals elements out to tables, in declared order, in reverse, or by how much each two gain from
+//! being in one table.
+
+use std::sync::Arc;
+
+use super::elements::Elements;
+use super::factor::Pattern;
+use super::table::Design;
+use super::workshop::{Workshop, merged};
+use crate::Stopped;
+use crate::rules::derive::estimator::{Gauge, NEVER};
+use crate::rules::derive::samples::Samples;
+use crate::runtime::Watch;
+
+/// Pairs are measured only if all their tables together have at most this many entries.
+const MOST_PAIR_ENTRIES: f64 = 4e6;
+const MOST_TABLES: usize = 24;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::rules) enum Order {
+    Declared,
+    Reversed,
+    ByGain,
+}
+
+pub(in crate::rules) struct Grouping {
+    pub(in crate::rules) elements: Elements,
+    /// For each two elements, how much more their table says than their own two do.
+    gains: Vec<Vec<f64>>,
+}
+
+impl Grouping {
+    pub(in crate::rules) fn new(elements: Elements) -> Self {
+        Self { elements, gains: Vec::new() }
+    }
+
+    /// About how long [`measure_pairs`](Self::measure_pairs) takes, unless it is done or not worth it.
+    pub(in crate::rules) fn seconds_for_pairs(&self, workshop: &Workshop) -> Option<f64> {
+        let Elements { shared, list, is_additive } = &self.elements;
+        let shared: f64 = shared.iter().map(|pattern| workshop.size(pattern)).product();
+        let total: f64 = list.iter().map(|pattern| workshop.size(pattern)).sum();
+        let entries = shared * total * total / 2.0;
+        let cases = (list.len().pow(2) * workshop.basis.cases().len()) as f64;
+        let is_wanted =
+            *is_additive && self.gains.is_empty() && list.len() > 3 && entries <= MOST_PAIR_ENTRIES;
+        is_wanted.then_some(entries * 6e-8 + cases * 3e-7)
+    }
+
+    pub(in crate::rules) fn measure_pairs(
+        &mut self,
+        workshop: &mut Workshop,
+        samples: &Samples,
+        watch: &Watch<'_>,
+    ) -> Result<(), Stopped> {
+        let Elements { shared, list, .. } = &self.elements;
+        let mut estimates = |members: &[Pattern]| {
+            watch.poll()?;
+            let Some(design) = workshop.dialled(shared, &[merged(members)], true) else {
+                return Ok(Vec::new());
+            };
+            let table = design.clone().make(&design.recipe(), None, watch)?;
+            Ok(samples.estimates(&Gauge::Tables(vec![Arc::new(table)], None)))
+        };
+        let singles: Vec<_> = list.chunks(1).map(&mut estimates).collect::<Result<_, Stopped>>()?;
+        let mut gains = vec![vec![0.0; list.len()]; list.len()];
+        for (one, other) in (0..list.len()).flat_map(|one| (0..one).map(move |other| (one, other)))
+        {
+            let both = estimates(&[list[other].clone(), list[one].clone()])?;
+            let gain = |((&both, &first), &second): ((&u64, &u64), &u64)| match both {
+                NEVER => f64::from(first != NEVER && second != NEVER),
+                _ => both.saturating_sub(first.saturating_add(second)) as f64,
+            };
+            gains[one][other] = both.iter().zip(&singles[one]).zip(&singles[other]).map(gain).sum();
+            gains[other][one] = gains[one][other];
+        }
+        self.gains = gains;
+        Ok(())
+    }
+
+    /// Tables of at most `budget` entries each, no two of which see the same element.
+    pub(in crate::rules) fn designs(
+        &self,
+        workshop: &mut Workshop,
+        order: Order,
+        budget: f64,
+    ) -> Vec<Design> {
+        let Elements { shared, list, is_additive } = &self.elements;
+        let mut left: Vec<usize> = (0..list.len()).collect();
+        match order {
+            Order::Reversed => left.reverse(),
+            Order::ByGain if self.gains.is_empty() => left.clear(),
+            _ => {}
+        }
+        let mut designs = Vec::new();
+        while !left.is_empty() && designs.len() < MOST_TABLES {
+            if order == Order::ByGain {
+                self.sort_by_gain(&mut left);
+            }
+            let waiting: Vec<_> = left.iter().map(|&element| list[element].clone()).collect();
+            let (count, _) = workshop.fill(shared, &waiting, budget);
+            let mut members: Vec<_> = left.drain(..count.max(1)).collect();
+            // Neighbours in the file share a factor, and the same members always make the same table.
+            members.sort_unstable();
+            let members: Vec<_> =
+                members.into_iter().map(|element| list[element].clone()).collect();
+            let (_, patterns) = workshop.fill(shared, &members, budget);
+            if !patterns.is_empty() {
+                designs.extend(workshop.dialled(shared, &patterns, *is_additive));
+            }
+        }
+        designs
+    }
+
+    /// Begins with the element whose best partner is best, and always adds the one that gains most
+    /// with those so far.
+    fn sort_by_gain(&self, elements: &mut [usize]) {
+        for next in 0..elements.len() {
+            let gain = |element: usize| match next {
+                0 => elements.iter().map(|&other| self.gains[element][other]).fold(0.0, f64::max),
+                _ => elements[..next].iter().map(|&other| self.gains[element][other]).sum(),
+            };
+            let places = (next..elements.len()).rev();
+            let best =
+                places.max_by(|&one, &other| gain(elements[one]).total_cmp(&gain(elements[other])));
+            elements[next..=best.unwrap_or(next)].rotate_right(1);
+        }
+    }
+}
