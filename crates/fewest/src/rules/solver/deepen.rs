@@ -1,0 +1,182 @@
+//! IDA* for one start, on the shared deepening driver.
+//!
+//! A depth-first search never notices that a small space is used up, and the probe may have been
+//! wrong. So A* goes on beside it with a small share of the time, and takes over if it gets ahead.
+
+use std::cell::{Cell, RefCell};
+
+use super::graph::GraphSearch;
+use super::proof::Proof;
+use super::study::TreeShape;
+use super::tree::Iteration as TreeIteration;
+use crate::outcome::Halt;
+use crate::rules::derive::estimator::{Estimator, NEVER, Survey};
+use crate::rules::derive::tables::{Planner, Tier};
+use crate::runtime::Watch;
+use crate::search::deepening::{Deepening, Ending, Guide, Guided, Iteration, Round, Wanted};
+use crate::search::ladder::Ladder;
+use crate::{Limit, Unsolvable};
+
+/// About what a node costs, and each of its moves for each table that a sum has.
+const SECONDS_PER_NODE: f64 = 5e-8;
+const SECONDS_PER_LOOKUP: f64 = 9e-9;
+/// A* gets nothing of this much search, and then one part in so many.
+const SECONDS_ALONE: f64 = 0.5;
+const SHARE_OF_GRAPH: f64 = 32.0;
+
+/// How a depth-first search ends, unless it is stopped.
+pub(super) enum Deepened<'a> {
+    Solution(Vec<usize>),
+    /// The graph search has ended, or is ahead.
+    HandedOver(Box<GraphSearch<'a>>),
+}
+
+struct Start<'a> {
+    proof: &'a Proof<'a>,
+    shape: &'a TreeShape,
+    ladder: &'a Ladder<Planner>,
+    seconds: Cell<f64>,
+    /// None once it has run out of memory.
+    graph: RefCell<Option<GraphSearch<'a>>>,
+    is_overtaken: Cell<bool>,
+}
+
+pub(super) fn deepen<'a>(
+    proof: &'a Proof<'a>,
+    shape: &'a TreeShape,
+    ladder: &'a Ladder<Planner>,
+    graph: Option<GraphSearch<'a>>,
+) -> Result<Deepened<'a>, Halt> {
+    let start = Start {
+        proof,
+        shape,
+        ladder,
+        seconds: 0.0.into(),
+        graph: graph.into(),
+        is_overtaken: false.into(),
+    };
+    let found = Deepening::new(&start, ladder, proof.wanted, proof.watch).shortest();
+    match start.graph.into_inner().filter(|_| start.is_overtaken.get()) {
+        Some(graph) => Ok(Deepened::HandedOver(graph.into())),
+        None => found.map(Deepened::Solution),
+    }
+}
+
+struct Measured<'t, 'a> {
+    start: &'t Start<'a>,
+    estimator: &'t Estimator,
+    estimate: u64,
+    method: String,
+}
+
+impl<'a> Guided for Start<'a> {
+    type Move = usize;
+    type Tiers = Planner;
+    type Guide<'t>
+        = Measured<'t, 'a>
+    where
+        Self: 't;
+
+    fn guide<'t>(
+        &'t self,
+        tier: Option<&'t Tier>,
+        watch: &Watch<'_>,
+    ) -> Result<Measured<'t, 'a>, Halt> {
+        let study = self.proof.study;
+        let estimator = study.estimator(tier);
+        let estimate = estimator.estimate(self.proof.start, &mut Survey::default());
+        if estimate == NEVER {
+            return Err(Unsolvable::exhausted().into());
+        }
+        let learned = self.shape.moves.pruning.as_ref().map_or(0, |pruning| pruning.learned);
+        let pruning = (learned > 0).then(|| format!("{learned} redundant move sequences"));
+        let method = study.method("IDA*", estimator, pruning);
+        Ok(Measured { start: self, estimator, estimate: estimate.max(watch.lower_bound()), method })
+    }
+
+    fn most_growth(&self) -> u64 {
+        // Where each move changes the parity of the distance, the bound rises by two.
+        (self.shape.growth * self.shape.growth.min(3.0)).ceil() as u64
+    }
+}
+
+impl Guide for Measured<'_, '_> {
+    type Move = usize;
+
+    fn estimate(&self) -> u64 {
+        self.estimate
+    }
+
+    fn method(&self) -> &str {
+        &self.method
+    }
+
+    fn seconds_per_node(&self) -> f64 {
+        let lookups = self.estimator.sums.first().map_or(1, Vec::len) as f64;
+        SECONDS_PER_NODE + self.start.shape.growth * lookups * SECONDS_PER_LOOKUP
+    }
+
+    fn gain_of_next_tier(&self) -> u64 {
+        8
+    }
+
+    fn iterate(&mut self, round: Round<'_>) -> Result<Iteration<usize>, Halt> {
+        let Start { proof, shape, seconds, .. } = self.start;
+        proof.look_up(round.expected as f64 * self.seconds_per_node())?;
+        self.give_graph_its_share(round.bound)?;
+        let tree = |most_moves| TreeIteration {
+            basis: &proof.study.basis,
+            moves: &shape.moves,
+            estimator: self.estimator,
+            start: proof.start,
+            bound: round.bound,
+            most_moves,
+        };
+        let mut iteration = round.search(&tree(usize::MAX))?;
+        let spent = iteration.nodes as f64 * self.seconds_per_node();
+        seconds.set(seconds.get() + spent);
+        proof.spend(spent);
+        proof.study.record(spent);
+        // Of the cheapest solutions, the first of the shortest is wanted.
+        while let Ending::Found(found) = &mut iteration.ending
+            && proof.wanted == Wanted::First
+            && shape.moves.might_be_shorter(round.bound, found.len())
+        {
+            let round = Round { most_nodes: u64::MAX, wanted: Wanted::First, ..round };
+            let Ending::Found(shorter) = round.search(&tree(found.len() - 1))?.ending else {
+                break;
+            };
+            *found = shorter;
+        }
+        Ok(iteration)
+    }
+
+    /// Hard starts of a puzzle are about equally far, and that is a few moves beyond what its
+    /// strongest tables say.
+    fn guess_last_bound(&self, round: Round<'_>, is_at_top: bool) -> Result<Option<u64>, Halt> {
+        let is_long = round.expected as f64 * self.seconds_per_node() > 30.0;
+        Ok((is_at_top && is_long).then_some(round.bound + self.start.proof.study.least_cost))
+    }
+}
+
+impl Measured<'_, '_> {
+    fn give_graph_its_share(&self, bound: u64) -> Result<(), Halt> {
+        let Start { proof, ladder, seconds, graph, is_overtaken, .. } = self.start;
+        let mut graph = graph.borrow_mut();
+        let share = (seconds.get() - SECONDS_ALONE) / SHARE_OF_GRAPH;
+        while let Some(search) = graph.as_mut().filter(|search| search.seconds < share) {
+            match search.advance(self.estimator, ladder.rung().height()) {
+                Ok(has_ended) if has_ended || search.bound() > bound => {
+                    is_overtaken.set(true);
+                    return Err(proof.watch.stopped(Limit::Effort).into());
+                }
+                // Its memory is better spent on tables.
+                Ok(_) if 16 * search.bytes() > proof.watch.memory_left() => *graph = None,
+                Ok(_) => {}
+                Err(halt) if halt.is(Limit::Memory) => *graph = None,
+                Err(halt) => return Err(halt),
+            }
+        }
+        Ok(())
+    }
+}

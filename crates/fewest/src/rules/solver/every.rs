@@ -1,0 +1,133 @@
+//! Every shortest solution, and the moves that begin one, for a start whose distance is proved.
+//!
+//! Pruning keeps only one solution and sorting merges states, so neither may shape the answer. Both
+//! still serve to ask of each real successor whether it is on a shortest solution.
+
+use super::RuleSolver;
+use super::forward::{Forward, Scale};
+use super::graph::GraphSearch;
+use super::study::Study;
+use crate::outcome::Halt;
+use crate::rank::AnyWords;
+use crate::rules::running::Running;
+use crate::rules::{RuleMove, Values};
+use crate::runtime::Watch;
+use crate::search::every_path_renamed;
+use crate::search::ladder::Rung;
+use crate::solver::is_within;
+use crate::{Limits, Solutions};
+
+/// Says whether a state that a shortest solution might pass is no further than this from a goal.
+type Oracle<'a> = dyn FnMut(&[u64], u64) -> Result<bool, Halt> + 'a;
+
+pub(super) struct Every<'a> {
+    pub(super) solver: &'a RuleSolver,
+    pub(super) start: &'a Values,
+    pub(super) distance: u64,
+    /// With the clock running.
+    pub(super) limits: &'a Limits,
+}
+
+impl Every<'_> {
+    pub(super) fn solutions(&self) -> Result<Solutions<RuleMove>, Halt> {
+        self.ask(|study, is_within, watch| {
+            let estimate = |state: &AnyWords, left: Option<u64>| {
+                let left = left.unwrap_or(self.distance);
+                Ok(if is_within(state, left)? { left } else { left + 1 })
+            };
+            let rename = |state: &AnyWords, place| self.solver.rules.name_move(state, place);
+            let puzzle = Running::new(&study.basis.machine);
+            every_path_renamed(&puzzle, &self.start.0, estimate, Some(self.distance), watch, rename)
+        })
+    }
+
+    pub(super) fn first_moves(&self) -> Result<Vec<RuleMove>, Halt> {
+        self.ask(|study, is_within, _| {
+            let (machine, start) = (&study.basis.machine, &self.start.0);
+            let mut successors = Vec::new();
+            if !machine.is_goal(start) {
+                machine.successors(start, &mut start.clone(), |taken, next| {
+                    successors.push((taken, AnyWords::from(next)))
+                })?;
+            }
+            let mut first = Vec::new();
+            for (taken, next) in successors {
+                if let Some(left) = self.distance.checked_sub(machine.cost(taken))
+                    && is_within(&next, left)?
+                {
+                    first.push(self.solver.rules.name_move(start, taken.rule as usize)?);
+                }
+            }
+            Ok(first)
+        })
+    }
+
+    /// Runs `work` with the cheapest oracle: the exact distances, one trail, or a search for each state.
+    fn ask<T>(
+        &self,
+        work: impl FnOnce(&Study, &mut Oracle<'_>, &Watch<'_>) -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
+        let (engine, start, watch) =
+            (&self.solver.engine, &self.start.0[..], Watch::start(self.limits));
+        let study;
+        let graph =
+            match engine.try_blind(|blind| GraphSearch::at(blind, start, self.distance, &watch))? {
+                Some(graph) => graph,
+                None => {
+                    study = engine.study(start, &watch)?;
+                    let Some(graph) = self.prepare_trail(&study, &watch)? else {
+                        return work(
+                            &study,
+                            &mut |state, left| self.is_within(&study, state, left),
+                            &watch,
+                        );
+                    };
+                    graph
+                }
+            };
+        let study = graph.study();
+        if study.least_cost == 0 {
+            return work(study, &mut |state, left| self.is_within(study, state, left), &watch);
+        }
+        let mut trail = graph.into_trail();
+        let rung = study.rung(&watch)?;
+        let estimator = study.estimator(rung.as_ref().and_then(Rung::tier));
+        let known = study.known();
+        let forward =
+            Forward { study, estimator, known: known.as_ref(), scale: Scale::Cost, epoch: 0 };
+        work(study, &mut |state, left| trail.arrives(&forward, state, left, &watch), &watch)
+    }
+
+    /// A search of all that is nearer than the distance, unless a search for each state is better.
+    fn prepare_trail<'s>(
+        &'s self,
+        study: &'s Study,
+        watch: &'s Watch<'s>,
+    ) -> Result<Option<GraphSearch<'s>>, Halt> {
+        let start = &self.start.0[..];
+        let mut graph = None;
+        loop {
+            if study.linear().is_some() || study.exact_distance(start).is_some() {
+                return Ok(None);
+            }
+            let rung = study.rung(watch)?;
+            let estimator = study.estimator(rung.as_ref().and_then(Rung::tier));
+            if study.tree(estimator, start).is_some() {
+                return Ok(None);
+            }
+            let mut search =
+                graph.map_or_else(|| GraphSearch::at(study, start, self.distance, watch), Ok)?;
+            if search.advance(estimator, rung.as_ref().map_or(0, Rung::height))? {
+                return Ok(Some(search));
+            }
+            graph = Some(search);
+        }
+    }
+
+    fn is_within(&self, study: &Study, state: &[u64], left: u64) -> Result<bool, Halt> {
+        match study.known_bound(state) {
+            (bound, is_exact) if is_exact || bound > left => Ok(bound <= left),
+            _ => is_within(self.solver, &Values::new(state), &left.into(), self.limits),
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! The puzzle as the searches with a table of seen states see it: sorted states, weights and estimates.
+
+use super::known::Known;
+use super::states::hash;
+use super::study::Study;
+use super::wave::Terrain;
+use crate::Error;
+use crate::rank::AnyWords;
+use crate::rules::derive::estimator::{Estimator, NEVER, Survey};
+use crate::rules::machine::Machine;
+
+/// The bits of a weight that count moves, where lengths matter beside costs.
+const LENGTH_BITS: u32 = 26;
+
+/// How a path is weighed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scale {
+    Cost,
+    /// By cost, and among equal costs by length. Every move then weighs something.
+    CostThenLength,
+}
+
+impl Scale {
+    /// Costs must be below this, for the weights of long paths to fit.
+    pub(super) const MOST_COST: u64 = 1 << 20;
+
+    #[inline(always)]
+    pub(super) fn of_move(self, cost: u64) -> u64 {
+        if self == Self::Cost { cost } else { cost << LENGTH_BITS | 1 }
+    }
+
+    #[inline(always)]
+    pub(super) fn of_estimate(self, estimate: u64) -> u64 {
+        if self == Self::Cost { estimate } else { estimate.saturating_mul(1 << LENGTH_BITS) }
+    }
+
+    pub(super) fn cost(self, weight: u64) -> u64 {
+        if self == Self::Cost { weight } else { weight >> LENGTH_BITS }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Forward<'a> {
+    pub(super) study: &'a Study,
+    pub(super) estimator: &'a Estimator,
+    pub(super) known: Option<&'a Known>,
+    pub(super) scale: Scale,
+    pub(super) epoch: u32,
+}
+
+impl Forward<'_> {
+    #[inline(always)]
+    pub(super) fn machine(&self) -> &Machine {
+        &self.study.basis.machine
+    }
+
+    /// Adds what is known to the estimator's bound, and that a state which is no goal needs a move.
+    #[inline(always)]
+    fn completed(&self, estimate: u64, state: &[u64], hash: u64) -> u64 {
+        let known =
+            self.known.filter(|_| estimate != NEVER).map_or(0, |known| known.bound(state, hash).0);
+        match estimate.max(known) {
+            0 if !self.is_goal(state) => self.scale.of_move(self.study.least_cost),
+            estimate => self.scale.of_estimate(estimate),
+        }
+    }
+
+    /// The places of the rules that lead from `start` through states that sort to these.
+    pub(super) fn follow(&self, start: &[u64], lineage: &[&[u64]]) -> Result<Vec<usize>, Error> {
+        let machine = self.machine();
+        let mut state = AnyWords::from(start);
+        let mut rules = Vec::new();
+        for &wanted in &lineage[1..] {
+            let mut best: Option<(u64, usize, AnyWords)> = None;
+            machine.successors(&state, &mut state.clone(), |taken, next| {
+                let mut sorted = AnyWords::from(next);
+                self.sort(&mut sorted);
+                if sorted[..] == *wanted
+                    && best.as_ref().is_none_or(|best| machine.cost(taken) < best.0)
+                {
+                    best = Some((machine.cost(taken), taken.rule as usize, next.into()));
+                }
+            })?;
+            let (_, rule, next) =
+                best.ok_or_else(|| Error::internal("no move joins two states of a path"))?;
+            rules.push(rule);
+            state = next;
+        }
+        Ok(rules)
+    }
+}
+
+impl Terrain for Forward<'_> {
+    #[inline(always)]
+    fn neighbours(
+        &self,
+        state: &[u64],
+        scratch: &mut [u64],
+        mut visit: impl FnMut(u32, u64, &[u64]),
+    ) -> Result<(), Error> {
+        let machine = self.machine();
+        machine.successors(
+            state,
+            &mut scratch[..state.len()],
+            #[inline(always)]
+            |taken, next| visit(taken.case, self.scale.of_move(machine.cost(taken)), next),
+        )
+    }
+
+    #[inline(always)]
+    fn sort(&self, state: &mut [u64]) {
+        if let Some(interchange) = &self.study.interchange {
+            interchange.sort(state);
+        }
+    }
+
+    fn epoch(&self) -> u32 {
+        self.epoch
+    }
+
+    fn estimate(&self, state: &[u64], survey: &mut Survey) -> u64 {
+        self.completed(self.estimator.estimate(state, survey), state, hash(state))
+    }
+
+    #[inline(always)]
+    fn survey(&self, state: &[u64], survey: &mut Survey) {
+        self.estimator.survey(state, survey);
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, hash: u64) {
+        if let Some(known) = self.known {
+            known.prefetch(hash);
+        }
+    }
+
+    #[inline(always)]
+    fn estimate_after(&self, survey: &mut Survey, case: u32, next: &[u64], hash: u64) -> u64 {
+        self.completed(self.estimator.after(survey, case as usize, next), next, hash)
+    }
+
+    #[inline(always)]
+    fn is_goal(&self, state: &[u64]) -> bool {
+        self.machine().is_goal(state)
+    }
+}

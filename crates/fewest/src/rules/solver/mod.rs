@@ -1,0 +1,357 @@
+//! The solver for loaded puzzles, which derives its method from the model.
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `engine`, `study`, `tuning` | what is derived, and when |
+//! | `proof`, `quick`, `every` | the way to each kind of answer |
+//! | `graph`, `wave`, `trail`, `beam`, `known`, `forward`, `states` | searches that keep the states they meet |
+//! | `deepen`, `tree`, `probe` | the search that keeps none |
+//!
+//! Whichever finds the distance, the solution is the least by cost, then length, then move order.
+
+mod beam;
+mod deepen;
+mod engine;
+mod every;
+mod forward;
+mod graph;
+mod known;
+mod probe;
+mod proof;
+mod quick;
+mod states;
+mod study;
+mod trail;
+mod tree;
+mod tuning;
+mod wave;
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use engine::Engine;
+use every::Every;
+use forward::Scale;
+use graph::GraphSearch;
+use proof::Proof;
+pub(super) use tuning::Tuning;
+
+use super::cases::Effort;
+use super::census::{census_from, census_from_goals};
+use super::derive::estimator::NEVER;
+use super::machine::Machine;
+use super::running::Running;
+use super::sampling::{Backward, Sampler};
+use super::{RuleMove, Rules, Values};
+use crate::outcome::{Halt, settle};
+use crate::rank::AnyWords;
+use crate::runtime::Watch;
+use crate::search::deepening::Wanted;
+use crate::search::{every_path_renamed, zero_cost};
+use crate::solver::{Choose, draw_by_walking, first_moves_by_distance, proved_distance};
+use crate::{
+    Answer, Argument, Cache, Census, Count, Error, Hint, Limits, Listing, Outcome, Random,
+    Solution, Solutions, Solver, Unsolvable,
+};
+
+/// Solves a puzzle that was loaded from text. See [`Rules`] for an example.
+///
+/// It derives bounds, tables and symmetries from the rules, as the starts that it is given repay them.
+/// Clones share what has been derived.
+#[derive(Clone)]
+pub struct RuleSolver {
+    rules: Rules,
+    engine: Arc<Engine>,
+    /// Whether some move costs too much for the derived searches to weigh.
+    is_too_dear: bool,
+    exact_machine: OnceLock<Machine>,
+    backward: Backward,
+}
+
+impl fmt::Debug for RuleSolver {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("RuleSolver").field("rules", &self.rules).finish_non_exhaustive()
+    }
+}
+
+impl RuleSolver {
+    /// A solver for these rules, which keeps its tables in memory only.
+    pub fn new(rules: Rules) -> Self {
+        Self::tuned(rules, None, Tuning::default())
+    }
+
+    /// Loads tables from `cache`, and saves new ones there.
+    pub fn with_cache(self, cache: Cache) -> Self {
+        Self::tuned(self.rules, Some(cache), Tuning::default())
+    }
+
+    pub(super) fn tuned(rules: Rules, cache: Option<Cache>, tuning: Tuning) -> Self {
+        Self {
+            engine: Arc::new(Engine::new(&rules.model, cache, tuning)),
+            is_too_dear: rules.model.moves.iter().any(|rule| rule.cost >= Scale::MOST_COST),
+            rules,
+            exact_machine: OnceLock::new(),
+            backward: Backward::default(),
+        }
+    }
+
+    /// The machine for counting and listing positions, in which each is one state.
+    fn exact_machine(&self) -> &Machine {
+        match &self.rules.exact {
+            Some(exact) => self.exact_machine.get_or_init(|| Machine::new(exact, Effort::Full)),
+            None => self.engine.machine(),
+        }
+    }
+
+    fn sampler<'a>(&'a self, watch: &'a Watch<'a>) -> Sampler<'a> {
+        Sampler {
+            rules: &self.rules,
+            machine: self.exact_machine(),
+            backward: &self.backward,
+            watch,
+        }
+    }
+
+    fn require_question(&self, start: &Values) -> Result<(), Error> {
+        if self.rules.model.goals.is_empty() {
+            return Err(Error::input("the puzzle has no goal")
+                .with_hint(Hint::new("add one to the file, or give {} STATE", [Argument::Goal])));
+        }
+        self.rules.require_own(start)
+    }
+
+    /// The places of the rules of a shortest solution, if the blind search is over soon enough.
+    fn solve_blind(
+        &self,
+        start: &[u64],
+        wanted: Wanted,
+        watch: &Watch<'_>,
+    ) -> Result<Option<Vec<usize>>, Halt> {
+        if self.is_too_dear {
+            watch.tell_method("blind search; nothing derived, because a move costs over a million");
+            let rules = self.sampler(watch).solve(&Values::new(start))?;
+            watch.prove(self.rules.model.cost_of(&rules))?;
+            return Ok(Some(rules));
+        }
+        let graph = self.engine.try_blind(|study| GraphSearch::new(study, start, wanted, watch))?;
+        let Some(graph) = graph else { return Ok(None) };
+        let estimator = &graph.study().bounds;
+        graph.solution(estimator, wanted).map(Some)
+    }
+
+    fn shortest(
+        &self,
+        start: &[u64],
+        wanted: Wanted,
+        watch: &Watch<'_>,
+    ) -> Result<Vec<usize>, Halt> {
+        match self.solve_blind(start, wanted, watch)? {
+            Some(rules) => Ok(rules),
+            None => Proof::new(&*self.engine.study(start, watch)?, start, wanted, watch).shortest(),
+        }
+    }
+
+    /// Replays what `search` finds through the plain rules, and holds it against the bound.
+    fn answer(
+        &self,
+        start: &Values,
+        limits: &Limits,
+        search: impl FnOnce(&Watch<'_>) -> Result<Vec<usize>, Halt>,
+    ) -> Answer<Solution<RuleMove>> {
+        self.require_question(start)?;
+        let watch = Watch::start(limits);
+        match search(&watch) {
+            Ok(rules) => watch.conclude(Solution::replay(
+                &self.rules,
+                start,
+                self.rules.name_moves(start, &rules)?,
+            )?),
+            Err(halt) => halt.into_answer(),
+        }
+    }
+
+    /// The distance, if the exact distances have it.
+    fn known_distance(&self, start: &[u64], watch: &Watch<'_>) -> Result<Option<Count>, Halt> {
+        let study =
+            self.engine.has_analysed().then(|| self.engine.study(start, watch)).transpose()?;
+        let Some(distance) = study.and_then(|study| study.exact_distance(start)) else {
+            return Ok(None);
+        };
+        watch.tell_method("a table of exact distances");
+        if distance == NEVER {
+            return Err(Unsolvable::exhausted().into());
+        }
+        watch.prove(distance)?;
+        Ok(Some(distance.into()))
+    }
+
+    /// The shortest solution that seeds rely on.
+    fn solve_as_pinned(&self, start: &Values, limits: &Limits) -> Answer<Solution<RuleMove>> {
+        self.require_question(start)?;
+        let places = self.sampler(&Watch::start(limits)).solve(start);
+        let moves = places.and_then(|places| Ok(self.rules.name_moves(start, &places)?));
+        Solution::searched(&self.rules, start, moves)
+    }
+
+    fn require_countable(&self, start: &Values) -> Result<(), Error> {
+        self.require_question(start)?;
+        if self.rules.model.moves.iter().any(|rule| rule.cost == 0) {
+            Err(zero_cost())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn all_shortest(
+        &self,
+        start: &Values,
+        distance: &Count,
+        limits: &Limits,
+    ) -> Result<Solutions<RuleMove>, Halt> {
+        let distance = distance.saturating_u64();
+        if !self.is_too_dear {
+            return Every { solver: self, start, distance, limits }.solutions();
+        }
+        let (puzzle, watch) = (Running::new(self.engine.machine()), Watch::start(limits));
+        let rename = |state: &AnyWords, place| self.rules.name_move(state, place);
+        every_path_renamed(&puzzle, &start.0, |_, _| Ok(0), Some(distance), &watch, rename)
+    }
+}
+
+impl Solver for RuleSolver {
+    type Puzzle = Rules;
+
+    fn puzzle(&self) -> &Rules {
+        &self.rules
+    }
+
+    fn solve(&self, start: &Values, limits: &Limits) -> Answer<Solution<RuleMove>> {
+        self.answer(start, limits, |watch| self.shortest(&start.0, Wanted::First, watch))
+    }
+
+    fn solve_quickly(&self, start: &Values, limits: &Limits) -> Answer<Solution<RuleMove>> {
+        self.answer(start, limits, |watch| {
+            match self.solve_blind(&start.0, Wanted::First, watch)? {
+                Some(rules) => Ok(rules),
+                None => quick::quick(&*self.engine.study(&start.0, watch)?, &start.0, watch),
+            }
+        })
+    }
+
+    fn distance(&self, start: &Values, limits: &Limits) -> Answer<Count> {
+        self.require_question(start)?;
+        if let Some(known) = self.known_distance(&start.0, &Watch::start(limits)).transpose() {
+            return settle(known);
+        }
+        let outcome =
+            self.answer(start, limits, |watch| self.shortest(&start.0, Wanted::Any, watch))?;
+        Ok(outcome.map(|solution| solution.distance().clone()))
+    }
+
+    fn solutions(&self, start: &Values, limits: &Limits) -> Answer<Solutions<RuleMove>> {
+        self.require_countable(start)?;
+        let limits = limits.started();
+        match proved_distance(self, start, &limits) {
+            Ok(distance) => self.solutions_at(start, &distance, &limits),
+            Err(halt) => halt.into_answer(),
+        }
+    }
+
+    fn solutions_at(
+        &self,
+        start: &Values,
+        distance: &Count,
+        limits: &Limits,
+    ) -> Answer<Solutions<RuleMove>> {
+        self.require_countable(start)?;
+        let all = self.all_shortest(start, distance, &limits.started());
+        settle(all.map_err(|halt| halt.with_bound(distance.clone())))
+    }
+
+    fn first_moves_at(
+        &self,
+        start: &Values,
+        distance: &Count,
+        limits: &Limits,
+    ) -> Answer<Vec<RuleMove>> {
+        self.require_question(start)?;
+        let limits = &limits.started();
+        let moves = if self.is_too_dear {
+            first_moves_by_distance(self, start, distance, limits)
+        } else {
+            Every { solver: self, start, distance: distance.saturating_u64(), limits }.first_moves()
+        };
+        settle(moves.map_err(|halt| halt.with_bound(distance.clone())))
+    }
+
+    /// The starts of a `.rules` file are those that `like` reaches. PSVN has no start, so there
+    /// they are found backwards from the goals.
+    fn list_starts(
+        &self,
+        like: &Values,
+        distance: Option<u64>,
+        most: u64,
+        limits: &Limits,
+    ) -> Answer<Listing<Values>> {
+        self.require_question(like)?;
+        settle(self.sampler(&Watch::start(limits)).list(like, distance, most))
+    }
+
+    fn draw(
+        &self,
+        like: &Values,
+        _distance: Option<u64>,
+        random: &mut Random,
+        limits: &Limits,
+    ) -> Answer<Values> {
+        self.require_question(like)?;
+        match self.sampler(&Watch::start(limits)).walk_back(random) {
+            Some(walked) => settle(walked),
+            None => draw_by_walking(self, like, random, limits),
+        }
+    }
+
+    fn choose_starts(
+        &self,
+        distance: Option<u64>,
+        most: u64,
+        choose: Choose<'_, Values>,
+        limits: &Limits,
+    ) -> Answer<Listing<Values>> {
+        let limits = limits.started();
+        let prove = |start: &Values| Ok(proved_distance(self, start, &limits)?.saturating_u64());
+        settle(self.sampler(&Watch::start(&limits)).choose_by_stars(distance, most, choose, prove))
+    }
+
+    fn solve_for_sampling(
+        &self,
+        start: &Values,
+        wanted: u64,
+        limits: &Limits,
+    ) -> Answer<Solution<RuleMove>> {
+        let limits = limits.started();
+        let first = self.solve(start, &limits)?;
+        let Outcome::Solved(solution) = &first else { return Ok(first) };
+        let distance = solution.distance().saturating_u64();
+        if distance <= wanted {
+            return Ok(first);
+        }
+        match self.sampler(&Watch::start(&limits)).is_pinned(start, distance) {
+            Ok(true) => self.solve_as_pinned(start, &limits),
+            Ok(false) => Ok(first),
+            Err(halt) => halt.into_answer(),
+        }
+    }
+
+    fn census(&self, start: &Values, limits: &Limits) -> Result<Census<Values>, Error> {
+        self.rules.require_own(start)?;
+        census_from(self.exact_machine(), start, &Watch::start(limits))
+    }
+
+    fn census_from_goals(&self, limits: &Limits) -> Result<Census<Values>, Error> {
+        let backward = self.backward.declared(&self.rules).ok_or_else(|| {
+            Error::input("this puzzle's moves cannot be reversed").with_hint(Hint::give_start())
+        })?;
+        census_from_goals(self.rules.exact_model(), backward, &Watch::start(limits))
+    }
+}

@@ -1,0 +1,166 @@
+//! The way to one start's answer: algebra where it applies, and else the search that suits the puzzle.
+
+use std::cell::Cell;
+
+use super::deepen::{Deepened, deepen};
+use super::graph::GraphSearch;
+use super::study::Study;
+use crate::outcome::Halt;
+use crate::rank::AnyWords;
+use crate::rules::derive::estimator::Survey;
+use crate::rules::derive::tables::Tier;
+use crate::runtime::Watch;
+use crate::search::deepening::Wanted;
+use crate::search::ladder::Rung;
+use crate::{Error, Limit};
+
+const SECONDS_BETWEEN_LOOKS: f64 = 5e-3;
+
+pub(super) struct Proof<'a> {
+    pub(super) study: &'a Study,
+    pub(super) start: &'a [u64],
+    pub(super) wanted: Wanted,
+    pub(super) watch: &'a Watch<'a>,
+    /// About how long it may search before it gives up.
+    seconds_left: Cell<f64>,
+    /// When the study has searched this long, more invariants may be derived.
+    next_look: Cell<f64>,
+}
+
+impl<'a> Proof<'a> {
+    pub(super) fn new(
+        study: &'a Study,
+        start: &'a [u64],
+        wanted: Wanted,
+        watch: &'a Watch<'a>,
+    ) -> Self {
+        Self {
+            study,
+            start,
+            wanted,
+            watch,
+            seconds_left: f64::INFINITY.into(),
+            next_look: 0.0.into(),
+        }
+    }
+
+    /// A proof that stops for [`Limit::Effort`] after about this long.
+    pub(super) fn within(self, seconds: f64) -> Self {
+        Self { seconds_left: seconds.into(), ..self }
+    }
+
+    /// The places of the rules of a shortest solution. Its cost is left in the watch as the bound.
+    pub(super) fn shortest(&self) -> Result<Vec<usize>, Halt> {
+        self.study.count_start();
+        if let Some(rules) = self.by_algebra()? {
+            return Ok(rules);
+        }
+        let rules = self.search()?;
+        self.check_estimates(&rules)?;
+        Ok(rules)
+    }
+
+    pub(super) fn spend(&self, seconds: f64) {
+        self.seconds_left.set(self.seconds_left.get() - seconds);
+    }
+
+    /// Between stretches of search: gives up unless there is effort left for `seconds` more, and
+    /// looks for a proof that there is no solution.
+    pub(super) fn look_up(&self, seconds: f64) -> Result<(), Halt> {
+        if self.seconds_left.get() < seconds {
+            return Err(self.watch.stopped(Limit::Effort).into());
+        }
+        if self.study.seconds() >= self.next_look.get() {
+            self.next_look.set(2.0 * self.study.seconds() + SECONDS_BETWEEN_LOOKS);
+            self.study.require_no_obstacle(self.start, self.watch)?;
+        }
+        Ok(())
+    }
+
+    fn by_algebra(&self) -> Result<Option<Vec<usize>>, Halt> {
+        let Some(linear) = self.study.linear() else { return Ok(None) };
+        let solved = linear.solve(self.start, self.watch);
+        match &solved {
+            Ok(None) => {
+                self.study.refuse("linear algebra", Some("the equations have too many solutions"))
+            }
+            _ => self.watch.tell_method("linear algebra, which needs no search"),
+        }
+        let Some(rules) = solved? else { return Ok(None) };
+        self.watch.prove(self.study.basis.machine.model.cost_of(&rules))?;
+        Ok(Some(rules))
+    }
+
+    fn search(&self) -> Result<Vec<usize>, Halt> {
+        let study = self.study;
+        let mut graph = GraphSearch::new(study, self.start, self.wanted, self.watch)?;
+        let mut may_deepen = true;
+        loop {
+            self.look_up(0.0)?;
+            let rung = study.rung(self.watch)?;
+            let estimator = study.estimator(rung.as_ref().and_then(Rung::tier));
+            let is_easy = || study.exact_distance(self.start).is_some();
+            if let Some(ladder) = &study.ladder
+                && let Some(shape) =
+                    study.tree(estimator, self.start).filter(|_| may_deepen && !is_easy())
+            {
+                drop(rung);
+                match deepen(self, shape, ladder, Some(graph))? {
+                    Deepened::Solution(rules) => return Ok(rules),
+                    Deepened::HandedOver(ahead) => (graph, may_deepen) = (*ahead, false),
+                }
+                continue;
+            }
+            let before = graph.seconds;
+            let advanced = graph.advance(estimator, rung.as_ref().map_or(0, Rung::height));
+            self.spend(graph.seconds - before);
+            if !matches!(advanced, Ok(false)) {
+                graph.tell_method(estimator);
+            }
+            match advanced {
+                Ok(false) => {}
+                Ok(true) => return graph.solution(estimator, self.wanted),
+                Err(halt) if halt.is(Limit::Memory) => {
+                    // Stronger tables, or a search that keeps nothing, may still fit.
+                    graph = GraphSearch::new(study, self.start, self.wanted, self.watch)
+                        .map_err(|_| halt)?;
+                    may_deepen = true;
+                    self.find_another_way(rung)?;
+                }
+                Err(halt) => return Err(halt),
+            }
+        }
+    }
+
+    /// Climbs a tier whatever the work so far, or else fails unless the puzzle is like a tree.
+    fn find_another_way(&self, rung: Option<Rung<Tier>>) -> Result<(), Halt> {
+        const MOST_SECONDS: f64 = 20.0;
+        let out_of_memory = || Halt::from(self.watch.stopped(Limit::Memory));
+        let (ladder, rung) = self.study.ladder.as_ref().zip(rung).ok_or_else(out_of_memory)?;
+        let (height, strength) = (rung.height(), rung.tier().map_or(0.0, |tier| tier.strength));
+        let next =
+            ladder.next_rung(rung, MOST_SECONDS.min(8.0 * self.study.seconds()), self.watch)?;
+        let is_stronger =
+            next.height() != height && next.tier().is_some_and(|tier| tier.strength > strength);
+        let is_tree = self.study.tree(self.study.estimator(next.tier()), self.start).is_some();
+        if is_stronger || is_tree { Ok(()) } else { Err(out_of_memory()) }
+    }
+
+    /// Fails if an estimate along a shortest solution exceeds what is left of it.
+    fn check_estimates(&self, rules: &[usize]) -> Result<(), Error> {
+        let (study, machine) = (self.study, &self.study.basis.machine);
+        let rung = study.ladder.as_ref().map(|ladder| ladder.rung());
+        let estimator = study.estimator(rung.as_ref().and_then(Rung::tier));
+        let mut left = machine.model.cost_of(rules);
+        let mut state = AnyWords::from(self.start);
+        let mut survey = Survey::default();
+        for &rule in rules {
+            if estimator.estimate(&state, &mut survey) > left {
+                return Err(Error::internal("an estimate exceeds the distance left"));
+            }
+            machine.play(rule, &state.clone(), &mut state);
+            left -= machine.model.moves[rule].cost;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,272 @@
+//! All that is derived for the starts that have one inventory of pieces, each part when it is needed.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock, RwLockReadGuard};
+
+use super::known::Known;
+use super::probe::growth_as_tree;
+use super::states::hash;
+use super::tree::Moves;
+use super::tuning::Tuning;
+use crate::Cache;
+use crate::outcome::Halt;
+use crate::rank::AnyWords;
+use crate::rules::derive::Basis;
+use crate::rules::derive::estimator::{Estimator, Gauge};
+use crate::rules::derive::interchange::Interchange;
+use crate::rules::derive::invariants::Invariants;
+use crate::rules::derive::linear::Linear;
+use crate::rules::derive::neighbours::neighbour_bounds;
+use crate::rules::derive::potential::potentials;
+use crate::rules::derive::samples::Samples;
+use crate::rules::derive::tables::{Planner, Tier};
+use crate::rules::machine::Machine;
+use crate::runtime::{Watch, lock};
+use crate::search::ladder::{Ladder, Rung};
+
+/// About what learning redundant sequences and probing take.
+const SECONDS_FOR_PROBE: f64 = 8e-3;
+/// What deriving invariants may take before any search.
+const SECONDS_FOR_INVARIANTS: f64 = 2e-3;
+/// From this many starts on, they are a batch that may repay every distance.
+const BATCH: u64 = 4;
+/// Exact distances for this many states are worth a try for any batch.
+const SMALL_SPACE: usize = 1 << 21;
+
+pub(super) struct Study {
+    pub(super) basis: Arc<Basis>,
+    pub(super) interchange: Option<Arc<Interchange>>,
+    pub(super) least_cost: u64,
+    /// The gauges that need no table.
+    pub(super) bounds: Estimator,
+    /// None in a blind study.
+    pub(super) ladder: Option<Ladder<Planner>>,
+    known: RwLock<Option<Known>>,
+    /// How many states the exact distances have earned the right to generate.
+    known_credit: AtomicU64,
+    starts: AtomicU64,
+    spent_nanoseconds: AtomicU64,
+    tree: OnceLock<Option<TreeShape>>,
+    linear: OnceLock<Option<Linear>>,
+    invariants: Invariants,
+    /// The faster methods that do not apply, and why.
+    refusals: Mutex<BTreeSet<String>>,
+    tuning: Tuning,
+}
+
+pub(super) struct TreeShape {
+    pub(super) moves: Moves,
+    pub(super) growth: f64,
+}
+
+impl Study {
+    pub(super) fn blind(machine: Machine) -> Self {
+        Self::on(Arc::new(Basis { machine: Arc::new(machine), goals: [].into(), pieces: None }))
+    }
+
+    fn on(basis: Arc<Basis>) -> Self {
+        Self {
+            least_cost: basis.cases().iter().map(|case| case.cost).min().unwrap_or(1),
+            bounds: Estimator::new(&basis, Vec::new()),
+            basis,
+            interchange: None,
+            ladder: None,
+            known: RwLock::new(None),
+            known_credit: AtomicU64::new(0),
+            starts: AtomicU64::new(0),
+            spent_nanoseconds: AtomicU64::new(0),
+            tree: OnceLock::new(),
+            linear: OnceLock::new(),
+            invariants: Invariants::default(),
+            refusals: Mutex::default(),
+            tuning: Tuning::default(),
+        }
+    }
+
+    pub(super) fn derived(
+        basis: Basis,
+        interchange: Option<Arc<Interchange>>,
+        start: &[u64],
+        cache: Option<Cache>,
+        tuning: Tuning,
+    ) -> Self {
+        let blind = Self::on(Arc::new(basis));
+        let basis = &blind.basis;
+        let samples = Samples::new(basis, start);
+        let counts =
+            potentials(basis).into_iter().map(|potential| Gauge::Potential(Arc::new(potential)));
+        let gaps =
+            neighbour_bounds(basis).into_iter().map(|bound| Gauge::Neighbours(Arc::new(bound)));
+        let selection = samples.select(gaps.chain(counts).collect());
+        let bounds = Estimator::new(basis, selection.0.clone());
+        let ladder =
+            Some(Ladder::new(Planner::new(basis, samples, selection, cache, tuning.first_budget)));
+        Self { interchange, bounds, ladder, tuning, ..blind }
+    }
+
+    /// Makes what the tuning asks for at once.
+    pub(super) fn force(&self, start: &[u64], watch: &Watch<'_>) -> Result<(), Halt> {
+        for ladder in self.ladder.iter().cycle().take(self.tuning.forced_tiers) {
+            ladder.next_rung(ladder.rung(), f64::INFINITY, watch)?;
+        }
+        if self.tuning.forced_known > 0 {
+            self.grow_known(start, self.tuning.forced_known, watch)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn sorted(&self, state: &[u64]) -> AnyWords {
+        let mut sorted = AnyWords::from(state);
+        if let Some(interchange) = &self.interchange {
+            interchange.sort(&mut sorted);
+        }
+        sorted
+    }
+
+    /// The strongest tier that the work so far has repaid.
+    pub(super) fn rung(&self, watch: &Watch<'_>) -> Result<Option<Rung<Tier>>, Halt> {
+        self.ladder.as_ref().map(|ladder| ladder.first_rung(watch)).transpose()
+    }
+
+    pub(super) fn estimator<'a>(&'a self, tier: Option<&'a Tier>) -> &'a Estimator {
+        tier.map_or(&self.bounds, |tier| &tier.estimator)
+    }
+
+    pub(super) fn count_start(&self) {
+        self.starts.fetch_add(1, Relaxed);
+    }
+
+    /// Counts search towards what is derived by need.
+    pub(super) fn record(&self, seconds: f64) {
+        self.spent_nanoseconds.fetch_add((seconds * 1e9) as u64, Relaxed);
+    }
+
+    /// About how long all its searches have taken.
+    pub(super) fn seconds(&self) -> f64 {
+        self.spent_nanoseconds.load(Relaxed) as f64 / 1e9
+    }
+
+    pub(super) fn linear(&self) -> Option<&Linear> {
+        let derive = || match Linear::new(&self.basis) {
+            Ok(linear) => Some(linear),
+            Err(refusal) => {
+                self.refuse("linear algebra", refusal);
+                None
+            }
+        };
+        self.linear.get_or_init(derive).as_ref()
+    }
+
+    /// Fails if an invariant parts a start from the goal. Deriving them may take a share of the time
+    /// that the searches have taken.
+    pub(super) fn require_no_obstacle(&self, start: &[u64], watch: &Watch<'_>) -> Result<(), Halt> {
+        let seconds = SECONDS_FOR_INVARIANTS + self.seconds() / 4.0;
+        match self.invariants.obstacle(&self.basis, start, seconds, watch)? {
+            Some(proof) => {
+                watch.tell_method("an invariant, which needs no search");
+                Err(proof.into())
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn known(&self) -> RwLockReadGuard<'_, Option<Known>> {
+        self.known.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The distance of a state, or [`NEVER`](crate::rules::derive::estimator::NEVER), if it is known.
+    pub(super) fn exact_distance(&self, state: &[u64]) -> Option<u64> {
+        let (distance, is_exact) = self.known_bound(state);
+        is_exact.then_some(distance)
+    }
+
+    /// What the exact distances say of a state, and whether that is its distance.
+    pub(super) fn known_bound(&self, state: &[u64]) -> (u64, bool) {
+        let sorted = self.sorted(state);
+        self.known().as_ref().map_or((0, false), |known| known.bound(&sorted, hash(&sorted)))
+    }
+
+    /// Lets the exact distances grow in return for a forward search that generated `work` states from
+    /// a start with this estimate. They keep pace with it where they matter, and lag where they do not.
+    pub(super) fn repay_known(
+        &self,
+        start: &[u64],
+        estimate: u64,
+        work: u64,
+        watch: &Watch<'_>,
+    ) -> Result<(), Halt> {
+        let is_batch = self.starts.load(Relaxed) >= BATCH;
+        let earned = match &*self.known() {
+            _ if self.ladder.is_none() => 0,
+            None => work,
+            Some(known) if !known.can_grow() || !(known.is_ball() || is_batch) => 0,
+            Some(known) if is_batch && known.states() < SMALL_SPACE => 2 * work,
+            Some(known) if known.is_ball() && 2 * known.rim() >= estimate => work,
+            Some(_) => work / 8,
+        };
+        if earned == 0 { Ok(()) } else { self.grow_known(start, earned, watch) }
+    }
+
+    fn grow_known(&self, start: &[u64], earned: u64, watch: &Watch<'_>) -> Result<(), Halt> {
+        let credit = self.known_credit.fetch_add(earned, Relaxed) + earned;
+        let mut known = self.known.write().unwrap_or_else(PoisonError::into_inner);
+        if known.is_none() {
+            let (made, refusal) = Known::new(&self.basis, self.interchange.clone(), watch)?;
+            self.refuse("search from both ends", refusal);
+            *known = Some(made);
+        }
+        match known.as_mut().filter(|known| known.can_grow() && known.work() < credit) {
+            Some(known) => known.grow(start, credit, watch),
+            None => Ok(()),
+        }
+    }
+
+    /// What a depth-first search needs, if it is the better one with this estimator. Weak gauges are
+    /// better served by a search from both ends.
+    pub(super) fn tree(&self, estimator: &Estimator, start: &[u64]) -> Option<&TreeShape> {
+        let is_guided = !estimator.sums.is_empty() || estimator.neighbours.is_some();
+        if !self.tuning.is_tree.unwrap_or(is_guided && self.seconds() >= SECONDS_FOR_PROBE) {
+            return None;
+        }
+        let probe = || {
+            if self.least_cost == 0 {
+                self.refuse("depth-first search", Some("some moves cost nothing"));
+                return None;
+            }
+            let moves = Moves::new(&self.basis);
+            let growth = growth_as_tree(self, &moves, start).or(self.tuning.is_tree.map(|_| 2.0));
+            self.refuse("depth-first search", growth.is_none().then_some("many paths meet"));
+            Some(TreeShape { moves, growth: growth? })
+        };
+        self.tree.get_or_init(probe).as_ref()
+    }
+
+    pub(super) fn refuse(&self, method: &str, reason: Option<&str>) {
+        lock(&self.refusals).extend(reason.map(|reason| format!("no {method}, because {reason}")));
+    }
+
+    /// The sentence for a search with these helps.
+    pub(super) fn method(
+        &self,
+        search: &str,
+        estimator: &Estimator,
+        helps: impl IntoIterator<Item = String>,
+    ) -> String {
+        let mut phrases = estimator.phrases();
+        phrases.extend(helps);
+        let mut sentence = search.to_owned();
+        if !phrases.is_empty() {
+            sentence += &format!(" with {}", phrases.join(", "));
+        }
+        if self.ladder.is_none() {
+            sentence += "; nothing derived, because the search was short";
+        } else if self.basis.machine.cases.unsplit_size > 0 {
+            sentence += "; some moves are run whole, because they have too many cases";
+        }
+        for refusal in lock(&self.refusals).iter() {
+            sentence += &format!("; {refusal}");
+        }
+        sentence
+    }
+}
