@@ -19,7 +19,7 @@ use crate::{
     Answer, Census, Count, Error, Limit, Limits, Listing, Random, Solution, Solutions, Solver,
 };
 
-/// About how long a quick search goes on without a time limit.
+/// The work of a quick search without a time limit. So large a search misses the cache, and takes longer.
 const QUICK_SECONDS: f64 = 0.5;
 
 /// Solves water jugs, and gives the first shortest solution in the order of fills, drops, then

@@ -59,7 +59,7 @@ pub(crate) fn every_path_from_both_ends<P: Reversible>(
 }
 
 /// The distance, and a lower bound for any state: what the backward side has learned.
-pub(crate) fn distance_from_both_ends<'a, P: Reversible>(
+fn distance_from_both_ends<'a, P: Reversible>(
     puzzle: &'a P,
     start: &P::State,
     watch: &'a Watch<'a>,

@@ -146,7 +146,7 @@ pub trait Solver: Sync {
         settle(Ok(None))
     }
 
-    /// For [`generate`](crate::generate): a random solvable start, or [`Unsolvable`](crate::Unsolvable) if
+    /// For [`generate`](crate::generate): a random solvable start, or the outcome "unsolvable" if
     /// this draw missed. By default it is the end of a long random walk from `like`.
     /// Where a distance is wanted, it may aim for that; the caller measures the result.
     fn draw(
