@@ -203,11 +203,10 @@ impl Reason {
             Self::Group => "no sequence of moves rearranges the pieces as the goal needs, as when \
                             one piece is twisted or two are swapped by hand"
                 .to_owned(),
-            Self::Sign => {
-                "the pieces have the wrong parity or cannot get to their places, as when \
-                           two tiles are swapped by hand"
-                    .to_owned()
-            }
+            Self::Sign => "moves keep the parity of the pieces in step with the rest of the \
+                           position, and the start is out of step with the goal, as when two \
+                           tiles are swapped by hand"
+                .to_owned(),
             Self::Sum(2) => "there is a count that no move changes from odd to even or back, and \
                              it is odd in only one of the start and the goal"
                 .to_owned(),

@@ -156,9 +156,11 @@ impl Facts {
         let mut readers: BTreeMap<usize, Vec<(usize, &Change)>> = BTreeMap::new();
         for (variable, change) in case.changes.iter().filter(|pair| self.firsts[pair.0].is_some()) {
             readers.entry(*variable).or_default();
-            match change {
-                Change::Set(value) => whole.gains.extend(self.number(*variable, *value)),
-                _ => readers.entry(change.sources()[0]).or_default().push((*variable, change)),
+            if let Some(&source) = change.sources().first() {
+                readers.entry(source).or_default().push((*variable, change));
+            } else {
+                let value = change.result(variables, |_| 0);
+                whole.gains.extend(value.and_then(|value| self.number(*variable, value)));
             }
         }
         let mut equations = Vec::new();
