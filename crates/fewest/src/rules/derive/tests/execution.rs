@@ -6,6 +6,7 @@ use super::oracle::Oracle;
 use crate::rules::Values;
 use crate::rules::cases::{Case, Effort, Guards, goal_alternatives};
 use crate::rules::derive::Basis;
+use crate::rules::derive::backward::Backward;
 use crate::rules::derive::pieces::meets;
 use crate::rules::machine::Machine;
 use crate::rules::model::Model;
@@ -123,4 +124,34 @@ fn each_move_moves_the_stickers_as_its_case_says() {
     for family in [Cells, Holders, Stickers, Twisty, Reversals, Sliding, Boxes] {
         assert!(seen_as_stickers.contains(&family), "{family:?}");
     }
+}
+
+#[test]
+fn running_backwards_finds_every_predecessor_and_nothing_else() {
+    let mut undone = 0;
+    for_samples(&Family::ALL, 12, |sample, _| {
+        let Some(backward) = Backward::new(&Basis::of(&sample.rules, &sample.starts[0].0)) else {
+            return;
+        };
+        let oracle = Oracle::new(&sample.rules, &sample.starts);
+        let mut arrivals = vec![Vec::new(); oracle.len()];
+        for (source, edges) in oracle.edges.iter().enumerate() {
+            edges.iter().for_each(|edge| arrivals[edge.target].push((source, edge.cost)));
+        }
+        for (state, mut expected) in oracle.states.items.iter().zip(arrivals) {
+            let mut found = Vec::new();
+            let (mut one, mut other) = (state.0.clone(), state.0.clone());
+            backward.predecessors(&state.0, [&mut one, &mut other], |cost, earlier| {
+                found
+                    .extend(oracle.states.find(&Values::new(earlier)).map(|source| (source, cost)));
+            });
+            for list in [&mut found, &mut expected] {
+                list.sort_unstable();
+                list.dedup();
+            }
+            assert_eq!(found, expected);
+            undone += found.len();
+        }
+    });
+    assert!(undone > 0);
 }

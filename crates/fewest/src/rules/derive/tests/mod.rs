@@ -5,11 +5,16 @@
 //! failure prints the puzzle's text.
 
 mod draft;
+mod estimates;
 mod execution;
 mod families;
 mod invariants;
 mod linear;
 mod oracle;
+mod reductions;
+mod searches;
+
+use std::collections::BTreeSet;
 
 use draft::Sample;
 use families::Family;
@@ -41,6 +46,14 @@ impl Drop for Witness<'_> {
         if std::thread::panicking() {
             eprintln!("in this puzzle:\n{}", self.0);
         }
+    }
+}
+
+/// Fails unless each of these was in use: some description must have its words.
+fn require_all(descriptions: &BTreeSet<String>, wanted: &[&str]) {
+    for words in wanted {
+        let is_named = descriptions.iter().any(|description| description.contains(words));
+        assert!(is_named, "never used: {words}, in {descriptions:#?}");
     }
 }
 

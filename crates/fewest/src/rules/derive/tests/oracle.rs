@@ -23,6 +23,8 @@ pub(super) struct Oracle {
     pub(super) edges: Vec<Vec<Edge>>,
     /// For each state, unless it reaches no goal.
     pub(super) distances: Vec<Option<Distance>>,
+    /// For each state, how far it is from one in which the rules raise an error.
+    errors: Vec<Option<Distance>>,
 }
 
 impl Oracle {
@@ -30,21 +32,26 @@ impl Oracle {
         let model = &rules.model;
         let mut states = Numbering::from_iter(starts.iter().cloned());
         let mut edges = Vec::new();
+        let mut failing = Vec::new();
         while let Some(state) = states.items.get(edges.len()).cloned() {
             let mut found = Vec::new();
             let mut next = state.clone();
             for (place, rule) in model.moves.iter().enumerate() {
-                if model.apply(rule, &state.0, &mut next.0) == Ok(true) {
+                let is_legal = model.apply(rule, &state.0, &mut next.0);
+                failing.extend(is_legal.is_err().then_some(edges.len()));
+                if is_legal == Ok(true) {
                     let target = states.number(next.clone());
                     found.push(Edge { rule: place, cost: rule.cost, target });
                 }
             }
+            failing.extend(model.is_goal(&state.0).is_err().then_some(edges.len()));
             edges.push(found);
             assert!(states.len() < 200_000, "the puzzle is too large for a test");
         }
         let is_goal = |&state: &usize| model.is_goal(&states.items[state].0) == Ok(true);
+        let errors = distances(&edges, failing.into_iter());
         let distances = distances(&edges, (0..states.len()).filter(is_goal));
-        Self { states, edges, distances }
+        Self { states, edges, distances, errors }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -57,6 +64,36 @@ impl Oracle {
 
     pub(super) fn distance_of(&self, state: &Values) -> Option<Distance> {
         self.distances[self.states.find(state).unwrap()]
+    }
+
+    pub(super) fn cost(&self, state: usize) -> Option<u64> {
+        self.distances[state].map(|(cost, _)| cost)
+    }
+
+    pub(super) fn reaches_an_error(&self, state: usize) -> bool {
+        self.errors[state].is_some()
+    }
+
+    /// The moves that begin a cheapest solution.
+    pub(super) fn best_edges(&self, state: usize) -> impl Iterator<Item = &Edge> {
+        let cost = self.cost(state).filter(|_| self.distances[state] != Some((0, 0)));
+        let is_best = move |edge: &&Edge| {
+            self.cost(edge.target).is_some_and(|rest| Some(rest + edge.cost) == cost)
+        };
+        self.edges[state].iter().filter(is_best)
+    }
+
+    /// How many cheapest solutions there are, if no move is free.
+    pub(super) fn count(&self, state: usize) -> u64 {
+        let mut nearest_first = Vec::from_iter(0..self.len());
+        nearest_first.retain(|&other| self.cost(other) <= self.cost(state));
+        nearest_first.sort_by_key(|&other| self.cost(other));
+        let mut counts = vec![0; self.len()];
+        for other in nearest_first {
+            let onward: u64 = self.best_edges(other).map(|edge| counts[edge.target]).sum();
+            counts[other] = onward + u64::from(self.cost(other) == Some(0));
+        }
+        counts[state]
     }
 
     /// The places of the rules in the solution that is least by cost, length and move order.

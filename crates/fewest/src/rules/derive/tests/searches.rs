@@ -1,0 +1,188 @@
+//! Whatever is derived and whichever search runs, each answer is the one that the plain rules give.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::draft::{Dice, Sample};
+use super::families::Family;
+use super::oracle::Oracle;
+use super::{for_samples, require_all};
+use crate::rules::solver::Tuning;
+use crate::rules::{RuleMove, RuleSolver};
+use crate::{Answer, Cache, Count, Event, Limits, Outcome, Random, Solver};
+
+/// Depth first, a longer solution may take very long where many paths meet.
+const LONGEST_FOR_A_TREE: u64 = 9;
+/// Only a search that hangs takes this long.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// One solver, held against the oracle.
+struct Trial<'a> {
+    sample: &'a Sample,
+    oracle: &'a Oracle,
+    solver: RuleSolver,
+    tuning: Tuning,
+    limits: &'a Limits,
+}
+
+impl Trial<'_> {
+    /// The answer for a start that has a solution. An error is in order only if the rules can raise one.
+    fn settled<T>(&self, state: usize, answer: Answer<T>) -> Option<T> {
+        let is_dead = self.oracle.distances[state].is_none();
+        match answer {
+            Ok(Outcome::Solved(found)) if !is_dead => Some(found),
+            Ok(Outcome::Unsolvable(_)) if is_dead => None,
+            Err(error)
+                if self.oracle.reaches_an_error(state)
+                    && !error.to_string().contains("internal") =>
+            {
+                None
+            }
+            other => panic!("{:?} {}", other.map(|outcome| outcome.map(drop)), self.context(state)),
+        }
+    }
+
+    fn context(&self, state: usize) -> String {
+        let values = self.sample.rules.model.variables.texts(&self.oracle.state(state).0);
+        let distance = self.oracle.distances[state];
+        format!(
+            "from {}, at {distance:?}, with {:?}",
+            Vec::from_iter(values).join(" "),
+            self.tuning
+        )
+    }
+
+    fn named(&self, state: usize, places: &[usize]) -> Vec<RuleMove> {
+        self.sample.rules.name_moves(self.oracle.state(state), places).unwrap()
+    }
+
+    fn check_solution(&self, state: usize) {
+        let answer = self.solver.solve(self.oracle.state(state), self.limits);
+        let Some(solution) = self.settled(state, answer) else { return };
+        let expected = self.named(state, &self.oracle.solution(state).unwrap());
+        assert_eq!(Vec::from_iter(solution.moves()), expected, "{}", self.context(state));
+    }
+
+    fn check_distance(&self, state: usize) {
+        let answer = self.solver.distance(self.oracle.state(state), self.limits);
+        let Some(distance) = self.settled(state, answer) else { return };
+        assert_eq!(distance.to_u64(), self.oracle.cost(state), "{}", self.context(state));
+    }
+
+    fn check_first_moves(&self, state: usize) {
+        let answer = self.solver.first_moves(self.oracle.state(state), self.limits);
+        let Some(moves) = self.settled(state, answer) else { return };
+        let expected =
+            self.oracle.best_edges(state).flat_map(|edge| self.named(state, &[edge.rule]));
+        assert_eq!(moves, Vec::from_iter(expected), "{}", self.context(state));
+    }
+
+    fn check_count(&self, state: usize) {
+        if self.sample.rules.model.moves.iter().any(|rule| rule.cost == 0) {
+            return;
+        }
+        let answer = self.solver.solutions(self.oracle.state(state), self.limits);
+        let Some(solutions) = self.settled(state, answer) else { return };
+        assert_eq!(
+            solutions.count(),
+            Count::from(self.oracle.count(state)),
+            "{}",
+            self.context(state)
+        );
+    }
+
+    fn check_quick(&self, state: usize) {
+        // With a time limit, it would go on until the time is up.
+        let limits = Limits::new().with_threads(1);
+        let answer = self.solver.solve_quickly(self.oracle.state(state), &limits);
+        let cost = self.oracle.cost(state);
+        if let Ok(Outcome::Unproved { best, lower_bound }) = &answer {
+            assert!(lower_bound.to_u64() <= cost && cost <= best.distance().to_u64());
+        } else if let Some(solution) = self.settled(state, answer) {
+            assert_eq!(solution.distance().to_u64(), cost, "{}", self.context(state));
+        }
+    }
+
+    /// Asks about the starts, and about states that have solutions, as one batch.
+    fn run(&self, random: &mut Random) {
+        let distances = &self.oracle.distances;
+        let is_fit = |&state: &usize| {
+            self.tuning.is_tree != Some(true)
+                || distances[state].is_some_and(|(_, length)| length <= LONGEST_FOR_A_TREE)
+        };
+        let live =
+            random.shuffled((0..distances.len()).filter(|&state| distances[state].is_some()));
+        let starts = (0..self.sample.starts.len().min(distances.len())).filter(is_fit);
+        let checks =
+            [Self::check_distance, Self::check_first_moves, Self::check_count, Self::check_quick];
+        for state in random.shuffled(starts.chain(live.into_iter().filter(is_fit).take(5))) {
+            let check = checks[random.index(checks.len())];
+            for check in random.shuffled([Self::check_solution, check]) {
+                check(self, state);
+            }
+        }
+    }
+}
+
+/// Runs solvers with a tuning of this kind, and returns the methods that they told.
+fn methods_with(tune: impl Fn(&mut Random) -> Tuning) -> BTreeSet<String> {
+    let methods = Arc::new(Mutex::new(BTreeSet::new()));
+    let told = Arc::clone(&methods);
+    let limits = Limits::new().with_time(PATIENCE).with_observer(move |event| {
+        if let Event::Method(method) = event {
+            told.lock().unwrap().insert(method.to_owned());
+        }
+    });
+    // One cache for all puzzles, so that a table under another's name would show.
+    let directory = tempfile::tempdir().unwrap();
+    for_samples(&Family::ALL, 5, |sample, random| {
+        let oracle = Oracle::new(&sample.rules, &sample.starts);
+        let tuning = tune(random);
+        let cache = random.one_in(3).then(|| Cache::new(directory.path()));
+        let solver = RuleSolver::tuned(sample.rules.clone(), cache, tuning);
+        let limits = limits.clone().with_threads(random.within(1..=2));
+        Trial { sample, oracle: &oracle, solver, tuning, limits: &limits }.run(random);
+    });
+    methods.lock().unwrap().clone()
+}
+
+fn with_tables(is_tree: bool, random: &mut Random) -> Tuning {
+    Tuning {
+        begins_blind: false,
+        first_budget: f64::from(8 << random.below(5)),
+        forced_tiers: random.within(0..=2),
+        forced_known: [0, 0, 30, 300][random.index(4)],
+        is_tree: Some(is_tree),
+    }
+}
+
+#[test]
+fn the_usual_solver_agrees_with_the_plain_rules() {
+    require_all(&methods_with(|_| Tuning::default()), &["nothing derived"]);
+}
+
+#[test]
+fn searches_that_keep_their_states_agree_with_the_plain_rules() {
+    let methods = methods_with(|random| with_tables(false, random));
+    require_all(
+        &methods,
+        &["pattern table", "interchangeable", "linear algebra, which", "an invariant"],
+    );
+}
+
+#[test]
+fn depth_first_searches_agree_with_the_plain_rules() {
+    let methods = methods_with(|random| with_tables(true, random));
+    require_all(&methods, &["IDA*", "pattern table", "redundant"]);
+}
+
+#[test]
+fn exact_distances_agree_with_the_plain_rules() {
+    let methods = methods_with(|random| Tuning {
+        begins_blind: false,
+        forced_known: [100, 1000, 1_000_000][random.index(3)],
+        ..Tuning::default()
+    });
+    require_all(&methods, &["a table of exact distances", "both ends"]);
+}
