@@ -31,6 +31,11 @@ impl Interchange {
     pub(in crate::rules) fn new(model: &Model) -> Option<Self> {
         let variables = &model.variables;
         let mut prover = Prover::new(model);
+        // Sorting variables that no move changes would gain nothing.
+        let mut is_changed = vec![false; variables.list.len()];
+        for &(variable, _) in model.moves.iter().flat_map(|rule| &rule.effects) {
+            is_changed[variable] = true;
+        }
         let mut is_taken = vec![false; variables.list.len()];
         let mut sets = Vec::new();
         for mut parts in guesses(variables) {
@@ -40,6 +45,7 @@ impl Interchange {
             parts.retain(|part| {
                 bits(part) <= u64::BITS && part.iter().all(|&variable| !is_taken[variable])
             });
+            parts.retain(|part| part.iter().any(|&variable| is_changed[variable]));
             for set in prover.sets(parts).into_iter().filter(|set| set.len() > 1) {
                 for &variable in set.iter().flatten() {
                     is_taken[variable] = true;

@@ -16,8 +16,8 @@ use crate::rules::cases::{Case, Change, Guards, ValueSet, guard_on};
 
 const MOST_CASES: usize = 400;
 /// Learning ends after this many sequences, or fewer where states are large.
-const MOST_SEQUENCES: usize = 60_000;
-const MOST_WORK: usize = 2_000_000;
+const MOST_SEQUENCES: usize = 15_000;
+const MOST_WORK: usize = 400_000;
 const LONGEST: usize = 14;
 const FORBIDDEN: u32 = u32::MAX;
 

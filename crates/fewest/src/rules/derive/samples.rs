@@ -12,8 +12,9 @@ const SAMPLES: usize = 192;
 /// A long walk is sampled after each stretch of this many moves.
 const STRIDE: usize = 25;
 const MOST_GAUGES: usize = 6;
-/// A gauge must raise the mean estimate by this many moves.
+/// A gauge must raise the mean estimate by this many moves, and by this share of it.
 const LEAST_GAIN: f64 = 0.04;
+const LEAST_SHARE: f64 = 0.009;
 /// Finding a dead end counts as much as this many moves more than any estimate.
 const WORTH_OF_DEAD_END: u64 = 2;
 
@@ -75,11 +76,11 @@ impl Samples {
         };
         let mut chosen = Vec::new();
         while chosen.len() < MOST_GAUGES {
+            let so_far = mean(&best, &best);
+            let enough = so_far + LEAST_GAIN.max(so_far * LEAST_SHARE);
             let means = measured.iter().map(|pair| mean(&best, &pair.0)).enumerate().rev();
             let winner = means.max_by(|one, other| one.1.total_cmp(&other.1));
-            let Some((place, _)) =
-                winner.filter(|winner| winner.1 >= mean(&best, &best) + LEAST_GAIN)
-            else {
+            let Some((place, _)) = winner.filter(|winner| winner.1 >= enough) else {
                 break;
             };
             let (estimates, gauge) = measured.remove(place);

@@ -11,7 +11,7 @@ use super::study::TreeShape;
 use super::tree::Iteration as TreeIteration;
 use crate::outcome::Halt;
 use crate::rules::derive::estimator::{Estimator, NEVER, Survey};
-use crate::rules::derive::tables::{Planner, Tier};
+use crate::rules::derive::tables::{Planner, Tier, arrangements};
 use crate::runtime::Watch;
 use crate::search::deepening::{Deepening, Ending, Guide, Guided, Iteration, Round, Wanted};
 use crate::search::ladder::Ladder;
@@ -23,6 +23,8 @@ const SECONDS_PER_LOOKUP: f64 = 9e-9;
 /// A* gets nothing of this much search, and then one part in so many.
 const SECONDS_ALONE: f64 = 0.5;
 const SHARE_OF_GRAPH: f64 = 32.0;
+/// An iteration this long raises the question of whether the proof can ever end.
+const SECONDS_BEFORE_FORECAST: f64 = 3.0;
 
 /// How a depth-first search ends, unless it is stopped.
 pub(super) enum Deepened<'a> {
@@ -151,11 +153,22 @@ impl Guide for Measured<'_, '_> {
         Ok(iteration)
     }
 
-    /// Hard starts of a puzzle are about equally far, and that is a few moves beyond what its
-    /// strongest tables say.
+    /// Once a proof is long, the start is taken to be a typical one: about as far as it takes for the
+    /// paths to outnumber the arrangements of the pieces.
     fn guess_last_bound(&self, round: Round<'_>, is_at_top: bool) -> Result<Option<u64>, Halt> {
-        let is_long = round.expected as f64 * self.seconds_per_node() > 30.0;
-        Ok((is_at_top && is_long).then_some(round.bound + self.start.proof.study.least_cost))
+        let Start { proof, shape, .. } = self.start;
+        if (round.expected as f64 * self.seconds_per_node()) < SECONDS_BEFORE_FORECAST {
+            return Ok(None);
+        }
+        let pieces = proof.study.basis.pieces.as_ref();
+        let moves =
+            pieces.map(|pieces| arrangements(pieces, &pieces.home).log(shape.growth).min(1e6));
+        // Stronger tables would take a few moves off the work.
+        let typical =
+            moves.map(|moves| (moves as u64).saturating_sub(if is_at_top { 1 } else { 3 }));
+        let last =
+            typical.map(|moves| moves * proof.study.least_cost).filter(|&last| last > round.bound);
+        Ok(last.or(is_at_top.then_some(round.bound)))
     }
 }
 

@@ -14,6 +14,9 @@ use crate::{Limit, Unsolvable};
 
 /// About what each successor and each expansion costs.
 pub(super) const SECONDS_PER_SUCCESSOR: f64 = 6e-8;
+/// A search that has outgrown the processor's caches is this many times slower.
+const PRICE_OF_SIZE: f64 = 2.5;
+const CACHED_BYTES: u64 = 2_000_000;
 const SECONDS_PER_EXPANSION: f64 = 1e-7;
 const SECONDS_PER_UNSPLIT_OPERATION: f64 = 1e-9;
 /// A slice makes this many successors, at least and at most.
@@ -110,8 +113,9 @@ impl<'a> GraphSearch<'a> {
         let unsplit =
             self.study.basis.machine.cases.unsplit_size as f64 * SECONDS_PER_UNSPLIT_OPERATION;
         let expansions = (self.wave.expanded() - expanded_before + 20) as f64;
-        let seconds =
-            work as f64 * SECONDS_PER_SUCCESSOR + expansions * (SECONDS_PER_EXPANSION + unsplit);
+        let size = if self.bytes() > CACHED_BYTES { PRICE_OF_SIZE } else { 1.0 };
+        let seconds = work as f64 * SECONDS_PER_SUCCESSOR * size
+            + expansions * (SECONDS_PER_EXPANSION + unsplit);
         self.seconds += seconds;
         self.study.record(seconds);
         if let Some(ladder) = &self.study.ladder {

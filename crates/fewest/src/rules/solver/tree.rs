@@ -111,6 +111,22 @@ struct Batch {
     least_excess: u64,
 }
 
+/// One track's numbers for a level, and its moves.
+struct Steps<'a> {
+    numbers: &'a [u16],
+    columns: &'a [u16],
+    next: &'a [u16],
+    stride: usize,
+}
+
+impl Steps<'_> {
+    #[inline(always)]
+    fn after(&self, parent: usize, case: u32) -> u16 {
+        self.next[usize::from(self.numbers[parent]) * self.stride
+            + usize::from(self.columns[case as usize])]
+    }
+}
+
 impl Tree for Iteration<'_> {
     type Move = usize;
     /// The cases that lead to a node.
@@ -281,7 +297,19 @@ impl Iteration<'_> {
                 }
             };
             match self.moves.pruning.as_ref().filter(|_| self.moves.is_free) {
-                Some(pruning) => pruning.allowed(node.pruning).iter().copied().for_each(offer),
+                Some(pruning) if !counts_gaps && node.left >= self.moves.most_cost => {
+                    let candidate = |&case: &u32| Candidate {
+                        parent,
+                        case,
+                        left: node.left - self.moves.costs[case as usize],
+                    };
+                    candidates.extend(pruning.allowed(node.pruning).iter().map(candidate));
+                }
+                Some(pruning) => {
+                    for &case in pruning.allowed(node.pruning) {
+                        offer(case);
+                    }
+                }
                 None => {
                     let back = grandparents
                         .map_or(&[][..], |level| self.state(level, node.parent as usize));
@@ -325,6 +353,7 @@ impl Iteration<'_> {
         batch.candidates.truncate(kept);
     }
 
+    /// Each pass asks for the memory that the next one reads.
     #[inline(always)]
     fn add_entries<const FACTORS: usize>(
         &self,
@@ -333,30 +362,33 @@ impl Iteration<'_> {
         batch: &mut Batch,
     ) {
         let (reader, width) = (lookup.table.reader(), self.estimator.tracks.len());
-        let tracks: [_; FACTORS] = std::array::from_fn(|place| {
-            let track = &self.estimator.tracks[lookup.tracks[place]];
-            (
-                &parents.numbers[lookup.tracks[place]..],
-                &track.columns[..],
-                &track.factor.next[..],
-                track.factor.columns,
-            )
+        let steps: [Steps<'_>; FACTORS] = std::array::from_fn(|factor| {
+            let track = &self.estimator.tracks[lookup.tracks[factor]];
+            Steps {
+                numbers: &parents.numbers[lookup.tracks[factor]..],
+                columns: &track.columns,
+                next: &track.factor.next,
+                stride: track.factor.columns,
+            }
         });
-        batch.places.clear();
-        batch.places.extend(batch.candidates.iter().map(
-            #[inline(always)]
-            |candidate| {
-                let mut after = [0; FACTORS];
-                for (after, (numbers, columns, next, stride)) in after.iter_mut().zip(tracks) {
-                    let number = usize::from(numbers[candidate.parent as usize * width]);
-                    *after = next[number * stride + usize::from(columns[candidate.case as usize])];
-                }
-                let place = reader.place(&after);
-                reader.prefetch(place);
-                place
-            },
-        ));
-        for (units, &place) in batch.units.iter_mut().zip(&batch.places) {
+        let count = batch.candidates.len();
+        batch.places.resize(batch.places.len().max(count), 0);
+        let (candidates, places) = (&batch.candidates[..count], &mut batch.places[..count]);
+        for place in 0..count {
+            let (parent, case) =
+                (candidates[place].parent as usize * width, candidates[place].case);
+            let mut row = 0;
+            for (factor, steps) in steps[..FACTORS - 1].iter().enumerate() {
+                row = reader.row_with(row, factor, steps.after(parent, case));
+            }
+            reader.prefetch_row(row);
+            places[place] = row << u16::BITS | usize::from(steps[FACTORS - 1].after(parent, case));
+        }
+        for place in &mut *places {
+            *place = reader.place_in(*place >> u16::BITS, *place as u16);
+            reader.prefetch(*place);
+        }
+        for (units, &place) in batch.units.iter_mut().zip(&*places) {
             let entry = reader.entry(place);
             *units += if entry == DEAD { DEAD_UNITS } else { entry.into() };
         }

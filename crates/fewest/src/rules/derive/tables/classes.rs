@@ -20,6 +20,7 @@ pub(in crate::rules) type RowCode = u32;
 pub(in crate::rules) const SYMMETRY_BITS: u32 = 8;
 const UNSEEN: RowCode = RowCode::MAX;
 
+#[inline(always)]
 pub(in crate::rules) fn split_code(code: RowCode) -> (usize, usize) {
     ((code >> SYMMETRY_BITS) as usize, (code % (1 << SYMMETRY_BITS)) as usize)
 }

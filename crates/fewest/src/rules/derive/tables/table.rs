@@ -189,6 +189,7 @@ pub(in crate::rules) struct Table {
 pub(in crate::rules) struct Reader<'a> {
     /// For each factor, how many states it has.
     sizes: [usize; MOST_FACTORS],
+    column_count: usize,
     codes: &'a [RowCode],
     columns: &'a [u16],
     entries: &'a [u8],
@@ -208,6 +209,7 @@ impl Table {
             sizes: std::array::from_fn(|place| {
                 self.factors.get(place).map_or(1, |factor| factor.states)
             }),
+            column_count: self.factors[self.factors.len() - 1].states,
             codes: bytemuck::cast_slice(codes),
             columns: &self.columns,
             entries,
@@ -222,16 +224,28 @@ impl Reader<'_> {
     #[inline(always)]
     pub(in crate::rules) fn place(&self, numbers: &[u16]) -> usize {
         let last = numbers.len() - 1;
-        let digits = numbers[..last].iter().zip(self.sizes);
-        let row = digits.fold(0, |row, (&number, size)| row * size + usize::from(number));
-        let column = usize::from(numbers[last]);
+        let row = (0..last).fold(0, |row, factor| self.row_with(row, factor, numbers[factor]));
+        self.place_in(row, numbers[last])
+    }
+
+    /// One step towards a row's number: that for the factors before, with this one's number.
+    #[inline(always)]
+    pub(in crate::rules) fn row_with(&self, row: usize, factor: usize, number: u16) -> usize {
+        row * self.sizes[factor] + usize::from(number)
+    }
+
+    #[inline(always)]
+    pub(in crate::rules) fn prefetch_row(&self, row: usize) {
+        crate::cpu::prefetch(self.codes, row);
+    }
+
+    #[inline(always)]
+    pub(in crate::rules) fn place_in(&self, row: usize, column: u16) -> usize {
+        let column = usize::from(column);
         let Some(&code) = self.codes.get(row) else { return row * self.stride + column };
         let (kept, symmetry) = split_code(code);
-        let column = self
-            .columns
-            .get(symmetry * self.sizes[last] + column)
-            .map_or(column, |&kept| kept.into());
-        kept * self.stride + column
+        let image = self.columns.get(symmetry * self.column_count + column);
+        kept * self.stride + image.map_or(column, |&image| image.into())
     }
 
     #[inline(always)]

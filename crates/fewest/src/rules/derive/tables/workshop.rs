@@ -161,7 +161,7 @@ pub(in crate::rules) fn families(pieces: &Pieces) -> Vec<Vec<usize>> {
 }
 
 /// How many colourings there are if the blocks of each family may be placed and turned in any way.
-pub(super) fn arrangements(pieces: &Pieces, colouring: &[u16]) -> f64 {
+pub(in crate::rules) fn arrangements(pieces: &Pieces, colouring: &[u16]) -> f64 {
     let layout = &pieces.layout;
     let mut count = 1.0;
     for family in families(pieces) {
