@@ -73,7 +73,9 @@ impl Neighbours {
                 return Some(vec![classes - 2 + point - points]);
             }
             let place = goal.binary_search_by_key(&point, |demand| demand.0.into()).ok()?;
-            Some(goal[place].1.iter().map(|class| class as usize).collect())
+            // A point that may show nearly anything would make nearly every pair a neighbour.
+            let allowed = Some(&goal[place].1).filter(|allowed| allowed.len() <= 2)?;
+            Some(allowed.iter().map(|class| class as usize).collect())
         };
         links.retain(|link| {
             pieces.goals.iter().all(|goal| link.iter().all(|&end| shown(goal, end).is_some()))

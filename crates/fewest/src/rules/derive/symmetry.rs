@@ -10,7 +10,9 @@ use crate::rules::cases::Case;
 
 const MOST_SYMMETRIES: usize = 240;
 /// In visits of a moved point: some tens of milliseconds.
-const MOST_WORK: i64 = 20_000_000;
+const MOST_WORK: i64 = 6_000_000;
+/// Puzzles with guards have few symmetries, and many points that look alike.
+const MOST_GUARDED_WORK: i64 = 400_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(in crate::rules) struct Symmetry {
@@ -112,7 +114,7 @@ impl<'a> Finder<'a> {
             kinds,
             kind_of,
             permutations: layout.permutations.iter().collect(),
-            work_left: MOST_WORK,
+            work_left: if pieces.is_unguarded() { MOST_WORK } else { MOST_GUARDED_WORK },
             found: Vec::new(),
         }
     }
@@ -145,6 +147,11 @@ impl<'a> Finder<'a> {
     fn mixed(&self, old: &[u64]) -> Signatures {
         let first_point = self.kinds.len();
         let mut new: Signatures = old.iter().map(|&signature| mix(signature, 2)).collect();
+        let mut colours = vec![0_u64; self.colour_count()];
+        for (&colour, &signature) in self.colouring.iter().zip(&old[first_point..]) {
+            colours[usize::from(colour)] =
+                colours[usize::from(colour)].wrapping_add(mix(signature, 5));
+        }
         let mut relate = |vertices: &[usize], tag: u64| {
             let whole = vertices.iter().fold(tag, |whole, &vertex| mix(whole, old[vertex]));
             for (role, &vertex) in vertices.iter().enumerate() {
@@ -156,13 +163,10 @@ impl<'a> Finder<'a> {
                 relate(&[kind, first_point + point, first_point + image], 3);
             }
             for (point, set) in &self.kinds.items[kind].2 {
-                relate(&[kind, first_point + usize::from(*point)], 4 + set.len());
+                let allowed =
+                    set.iter().map(|class| colours[class as usize]).fold(4, u64::wrapping_add);
+                relate(&[kind, first_point + usize::from(*point)], allowed);
             }
-        }
-        let mut colours = vec![0_u64; self.colour_count()];
-        for (&colour, &signature) in self.colouring.iter().zip(&old[first_point..]) {
-            colours[usize::from(colour)] =
-                colours[usize::from(colour)].wrapping_add(mix(signature, 5));
         }
         for (&colour, signature) in self.colouring.iter().zip(&mut new[first_point..]) {
             *signature = mix(*signature, colours[usize::from(colour)]);
@@ -206,6 +210,7 @@ impl<'a> Finder<'a> {
     }
 
     fn conclude(&mut self, left: &Signatures, right: &Signatures) -> bool {
+        self.work_left -= (self.kinds.len() * self.pieces.points()) as i64;
         let places = Numbering::from_iter(&right[self.kinds.len()..]);
         let image = |signature| places.find(&signature).map(|point| point as Point);
         let points = left[self.kinds.len()..].iter().map(image).collect::<Option<_>>();

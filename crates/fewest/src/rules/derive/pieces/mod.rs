@@ -160,6 +160,7 @@ impl Pieces {
             classes,
         };
         pieces.home = pieces.read(start)?;
+        pieces.exclude_used_up();
         pieces.find_home();
         Some(pieces)
     }
@@ -205,6 +206,36 @@ impl Pieces {
             }
         }
         !classes.contains(&NO_CLASS)
+    }
+
+    /// Where a goal has a place for every sticker of a class, no other point may show that class.
+    fn exclude_used_up(&mut self) {
+        let orbit_of = &self.layout.orbit_of;
+        for goal in &mut self.goals {
+            let mut left = self.counts.clone();
+            for class in goal.iter().filter_map(|(_, allowed)| allowed.only()) {
+                left[class as usize] = left[class as usize].saturating_sub(1);
+            }
+            let mut spare = vec![Vec::new(); orbit_of.len()];
+            let mut has_used_up = vec![false; orbit_of.len()];
+            for (&class, &orbit) in self.home.iter().zip(orbit_of) {
+                let is_spare = left[usize::from(class)] > 0;
+                spare[orbit].extend(is_spare.then_some(u64::from(class)));
+                has_used_up[orbit] |= !is_spare;
+            }
+            let spare: Vec<_> = spare.into_iter().map(ValueSet::from_iter).collect();
+            let is_open =
+                |point: &Point| goal.binary_search_by_key(point, |demand| demand.0).is_err();
+            let open = (0..orbit_of.len() as Point)
+                .filter(is_open)
+                .map(|point| (point, orbit_of[usize::from(point)]));
+            let more: Demands = open
+                .filter(|&(_, orbit)| has_used_up[orbit])
+                .map(|(point, orbit)| (point, spare[orbit].clone()))
+                .collect();
+            goal.extend(more);
+            goal.sort_unstable();
+        }
     }
 
     /// Puts on each point the class that the first goal demands there, and the stickers that are left
