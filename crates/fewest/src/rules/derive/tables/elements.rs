@@ -38,8 +38,12 @@ impl Elements {
         let shared_classes = &demanded[..sharing.unwrap_or(demanded.len().min(1))];
         let unshown =
             (0..pieces.layout.is_shown.len()).filter(|&variable| !pieces.layout.is_shown[variable]);
-        let mut shared = vec![Pattern::Variables(unshown.collect())];
-        shared.extend(shared_classes.iter().map(|&class| Pattern::Stickers(vec![vec![class]])));
+        let shown = shared_classes.iter().map(|&class| Pattern::Stickers(vec![vec![class]]));
+        let mut shared = workshop.shared(shown.collect());
+        // Variables beside the pieces mostly say where the shared piece is, if there is one to see.
+        if shared.is_empty() {
+            shared = workshop.shared(vec![Pattern::Variables(unshown.collect())]);
+        }
         let mut taken: BTreeSet<Class> = shared_classes.iter().copied().collect();
         let mut list = Vec::new();
         for block in
@@ -53,7 +57,7 @@ impl Elements {
             }
         }
         let is_additive = sharing.is_some() && marks_each_piece_once(pieces, &list);
-        Some(Self { shared: workshop.shared(shared), list, is_additive })
+        Some(Self { shared, list, is_additive })
     }
 
     /// An element for each set of variables whose new values depend on each other's old ones.

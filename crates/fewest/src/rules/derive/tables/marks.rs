@@ -49,7 +49,9 @@ impl MarkIndex {
     }
 
     fn find(&self, marks: &[Mark]) -> Option<u16> {
-        self.numbers.find(hash(marks), |&number| self.state(number.into()) == marks).copied()
+        self.numbers
+            .find(hash(marks), |&number| self.state(number.into()).iter().eq(marks))
+            .copied()
     }
 
     fn number(&mut self, marks: &[Mark]) -> Option<u16> {
@@ -90,7 +92,7 @@ impl MarkIndex {
                 for (new, old) in moved.iter_mut().zip(self.state(state)) {
                     *new = old & !POINT_MASK | permutation[usize::from(old & POINT_MASK)];
                 }
-                let is_same = moved[..] == *self.state(state);
+                let is_same = moved.iter().eq(self.state(state));
                 if !is_same {
                     moved.sort_unstable();
                 }

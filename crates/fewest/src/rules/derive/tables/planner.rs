@@ -24,6 +24,8 @@ use crate::{Cache, Limit};
 pub(in crate::rules) const FIRST_BUDGET: f64 = 131_072.0;
 /// Each tier's tables are this many times larger than those before.
 const GROWTH: f64 = 16.0;
+/// Where memory is short, a tier is still worth it if it is this many times larger.
+const LEAST_GROWTH: f64 = 2.5;
 const LAST_BUDGET: f64 = 4e10;
 /// Up to this budget, every order of the elements is tried. Beyond it, only the one that was best.
 const BUDGET_FOR_TRIALS: f64 = 3e6;
@@ -127,6 +129,24 @@ impl Planner {
             strategy,
             views: views.into_iter().skip(1).take(MOST_VIEWS).map(Arc::new).collect(),
         }
+    }
+
+    fn prepare(&self, bench: &mut Bench, has_tier: bool, watch: &Watch<'_>) -> Result<(), Halt> {
+        const MOST_SECONDS_FOR_PAIRS: f64 = 0.3;
+        let Bench { workshop, strategy, .. } = bench;
+        workshop.tidy();
+        workshop.heed(watch);
+        // Pairs are worth measuring once the first tier has proved too weak.
+        if let Strategy::Groups(grouping) = strategy
+            && has_tier
+            && grouping
+                .seconds_for_pairs(workshop)
+                .is_some_and(|seconds| seconds < MOST_SECONDS_FOR_PAIRS)
+        {
+            grouping.measure_pairs(workshop, &self.samples, watch)?;
+            workshop.tidy();
+        }
+        Ok(())
     }
 
     fn plan(&self, bench: &mut Bench, held: Option<&Tier>, budget: f64) -> Plan {
@@ -251,36 +271,40 @@ impl Tiers for Planner {
     type Tier = Tier;
     type Plan = Plan;
 
+    /// Finding symmetries and making the first factors take about this long.
+    const TRIVIAL_SECONDS: f64 = 0.015;
+
     fn offer(&self, held: Option<&Tier>, watch: &Watch<'_>) -> Result<Option<Offer<Plan>>, Halt> {
+        let held_budget = held.map_or(self.first_budget / GROWTH, |held| held.budget);
+        // Building a table takes about a byte for each entry.
+        let room =
+            watch.memory_left().saturating_add(held.map_or(0, |held| held.estimator.table_bytes()));
+        let most_budget = (room as f64).min(LAST_BUDGET);
+        let too_large = || Halt::from(watch.stopped(Limit::Memory));
+        if most_budget < LEAST_GROWTH * held_budget {
+            return Err(too_large());
+        }
         let mut bench = lock(&self.bench);
         let bench = bench.get_or_insert_with(|| self.bench());
-        bench.workshop.tidy();
-        // Pairs are worth measuring once the first tier has proved too weak.
-        if let (Strategy::Groups(grouping), Some(_)) = (&mut bench.strategy, held)
-            && grouping.seconds_for_pairs(&bench.workshop).is_some_and(|seconds| seconds < 0.3)
-        {
-            grouping.measure_pairs(&mut bench.workshop, &self.samples, watch)?;
-        }
-        let held_budget = held.map_or(self.first_budget / GROWTH, |held| held.budget);
-        let mut budget = held_budget * GROWTH;
-        let mut plan = self.plan(bench, held, budget);
-        while !plan.is_new(held) {
+        self.prepare(bench, held.is_some(), watch)?;
+        let mut budget = held_budget;
+        let mut offer = loop {
+            if budget >= most_budget {
+                return if budget < LAST_BUDGET { Err(too_large()) } else { Ok(None) };
+            }
+            budget = most_budget.min(budget * GROWTH);
+            let plan = self.plan(bench, held, budget);
             watch.poll()?;
-            budget *= GROWTH;
-            if budget > LAST_BUDGET {
-                return Ok(None);
+            if plan.is_new(held) {
+                break self.priced(plan, held);
             }
-            plan = self.plan(bench, held, budget);
-        }
-        let mut offer = self.priced(plan, held);
+        };
         // What does not fit the memory may fit in a smaller size.
-        while offer.bytes > watch.memory_left().saturating_add(offer.frees) {
-            let largest = offer.plan.recipes().iter().map(|recipe| recipe.bytes).max().unwrap_or(0);
-            budget = (budget / 2.0).min(1.5 * largest as f64);
-            offer = self.priced(self.plan(bench, held, budget), held);
-            if budget < 2.0 * held_budget || !offer.plan.is_new(held) {
-                return Err(watch.stopped(Limit::Memory).into());
-            }
+        while offer.bytes > room {
+            budget /= LEAST_GROWTH;
+            let plan = (budget > held_budget).then(|| self.plan(bench, held, budget));
+            offer = self.priced(plan.filter(|plan| plan.is_new(held)).ok_or_else(too_large)?, held);
+            watch.poll()?;
         }
         Ok(Some(offer))
     }

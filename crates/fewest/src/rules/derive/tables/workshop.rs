@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::factor::{Factor, MOST_STATES, Pattern};
 use super::marks::{MOST_COLOURS, colours};
@@ -9,6 +10,7 @@ use super::product::{Charge, MOST_FACTORS, Product};
 use super::table::{Design, Method};
 use crate::rules::derive::Basis;
 use crate::rules::derive::pieces::Pieces;
+use crate::runtime::Watch;
 
 /// A factor that every table of a puzzle shares has at most this many states.
 const MOST_SHARED_STATES: f64 = 2048.0;
@@ -18,14 +20,32 @@ pub(super) const MOST_ROWS: f64 = 4e6;
 pub(in crate::rules) struct Workshop {
     pub(super) basis: Arc<Basis>,
     factors: HashMap<Pattern, Option<Arc<Factor>>>,
+    /// The most states that a factor may have, for the memory that is left.
+    most_states: f64,
+    /// After this, no more factors are made.
+    deadline: Option<Instant>,
 }
 
 impl Workshop {
     pub(in crate::rules) fn new(basis: Arc<Basis>) -> Self {
-        Self { basis, factors: HashMap::new() }
+        Self { basis, factors: HashMap::new(), most_states: MOST_STATES as f64, deadline: None }
+    }
+
+    /// Keeps the factors to come within the limits.
+    pub(super) fn heed(&mut self, watch: &Watch<'_>) {
+        let bytes_per_state = 8 * (200 + 6 * self.basis.cases().len().min(1000));
+        self.most_states =
+            (watch.memory_left() as f64 / bytes_per_state as f64).min(MOST_STATES as f64);
+        self.deadline = watch.time_left().and_then(|left| Instant::now().checked_add(left));
     }
 
     pub(in crate::rules) fn factor(&mut self, pattern: &Pattern) -> Option<Arc<Factor>> {
+        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let is_too_large =
+            self.most_states < MOST_STATES as f64 && self.size(pattern) > 3.0 * self.most_states;
+        if is_late || is_too_large {
+            return self.factors.get(pattern)?.clone();
+        }
         let make = || Factor::new(&self.basis, pattern).map(Arc::new);
         self.factors.entry(pattern.clone()).or_insert_with(make).clone()
     }
@@ -44,6 +64,9 @@ impl Workshop {
             }
             (Pattern::Stickers(groups), Some(pieces)) if groups.len() <= MOST_COLOURS => {
                 arrangements(pieces, &colouring(pieces, groups))
+            }
+            (Pattern::Some { count, .. }, Some(pieces)) => {
+                (pieces.points() as f64 / 2.0).powi(*count as i32)
             }
             _ => f64::INFINITY,
         }
@@ -73,7 +96,7 @@ impl Workshop {
         budget: f64,
     ) -> (usize, Vec<Pattern>) {
         // A factor's own table of moves must stay small beside the table that it serves.
-        let largest = (budget / 64.0).clamp(600.0, MOST_STATES as f64);
+        let largest = (budget / 64.0).max(600.0).min(self.most_states);
         let shared_size: f64 = shared.iter().map(|pattern| self.size(pattern)).product();
         let packed = |count: usize| {
             (1..=count.min(MOST_FACTORS - shared.len())).find_map(|factors| {
@@ -84,7 +107,7 @@ impl Workshop {
                 let sizes: Vec<_> = patterns.iter().map(|pattern| self.size(pattern)).collect();
                 let most = sizes.iter().copied().fold(1.0, f64::max);
                 let entries = shared_size * sizes.iter().product::<f64>();
-                let limit = if factors == count { MOST_STATES as f64 } else { largest };
+                let limit = if factors == count { self.most_states } else { largest };
                 (most <= limit && entries <= budget && entries / most <= MOST_ROWS)
                     .then_some(patterns)
             })
