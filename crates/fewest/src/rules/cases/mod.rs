@@ -78,6 +78,7 @@ pub(super) enum Branch {
 pub(super) enum Effort {
     /// About as much as loading the file took.
     Light,
+    Work(u64),
     /// Up to a second or two.
     Full,
 }
@@ -93,10 +94,15 @@ pub(super) struct Cases {
 }
 
 impl Effort {
+    pub(super) const MOST_WORK: u64 = 200_000_000;
+    /// There is at most one more case for each this much work.
+    pub(super) const WORK_PER_CASE: u64 = 1000;
+
     fn work_for(self, rule: &Rule, rules: usize) -> u64 {
         let shared = match self {
             Self::Light => 200_000,
-            Self::Full => 200_000_000,
+            Self::Work(work) => work,
+            Self::Full => Self::MOST_WORK,
         };
         100 * rule.size() as u64 + shared / rules as u64
     }
@@ -110,7 +116,6 @@ impl Cases {
         invariants: &[Rule],
         effort: Effort,
     ) -> Self {
-        const MOST_CASES: usize = 150_000;
         let mut cases = Self { list: Vec::new(), decisions: Vec::new(), unsplit_size: 0 };
         let invariants_size: usize = invariants.iter().map(Rule::size).sum();
         // Rules of one size are mostly one move with other parameters, and fail alike.
@@ -119,13 +124,14 @@ impl Cases {
             let work = effort.work_for(rule, rules.len());
             let whole = (invariants_size as u64 <= work && !hopeless_sizes.contains(&rule.size()))
                 .then(|| invariants::with_invariants(variables, rule, invariants));
-            let allowance = split::Allowance { work, cases: 1 + MOST_CASES / rules.len() };
+            let allowance =
+                split::Allowance { work, cases: 8 + (work / Effort::WORK_PER_CASE) as usize };
             let decision = match &whole {
                 Some(whole) => split::split(variables, whole, place, allowance, &mut cases.list),
                 None => split::give_up(variables, rule, place, &mut cases.list),
             };
             if decision.is_unfinished {
-                hopeless_sizes.extend((effort == Effort::Full).then_some(rule.size()));
+                hopeless_sizes.extend((effort != Effort::Light).then_some(rule.size()));
                 cases.unsplit_size += rule.size() + invariants_size;
             }
             cases.decisions.push(decision.decision);

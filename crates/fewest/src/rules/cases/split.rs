@@ -39,6 +39,7 @@ pub(super) fn split(
         place,
         residuals: Residuals::new(variables, rule, allowance.work),
         indexes: indexes(variables, rule),
+        tabulated: BTreeSet::new(),
         most_cases: first + allowance.cases,
         depth: 0,
         cases,
@@ -112,6 +113,8 @@ struct Splitter<'a> {
     place: usize,
     residuals: Residuals<'a>,
     indexes: BTreeMap<usize, usize>,
+    /// The variables of the conditions that were split like tables.
+    tabulated: BTreeSet<usize>,
     most_cases: usize,
     depth: usize,
     cases: &'a mut Vec<Case>,
@@ -183,7 +186,7 @@ impl Splitter<'_> {
     }
 
     /// A variable whose value would turn a condition on several variables into guards.
-    fn worth_switching(&self, condition: &Condition) -> Option<usize> {
+    fn worth_switching(&mut self, condition: &Condition) -> Option<usize> {
         let variables = self.residuals.variables;
         let mut read = BTreeSet::new();
         let has_formula = match condition {
@@ -199,6 +202,7 @@ impl Splitter<'_> {
         let is_table = has_formula
             && (2..=4).contains(&read.len())
             && combinations.is_some_and(|combinations| combinations <= LARGEST_LOOKUP);
+        self.tabulated.extend(read.iter().filter(|_| is_table));
         let open = read.iter().copied().filter(|&variable| self.is_open(variable));
         self.busiest_index(read.iter().copied()).or(open.min().filter(|_| is_table))
     }
@@ -315,7 +319,8 @@ impl Splitter<'_> {
         let is_nearly_fixed = |&source: &usize| {
             let guard = super::guard_on(&self.residuals.knowledge.guards, source);
             let size = self.residuals.variables.size(source);
-            guard.is_some_and(|guard| guard.len() <= FEW_VALUES && 2 * guard.len() < size)
+            let is_telling = |values| 2 * values < size || self.tabulated.contains(&source);
+            guard.is_some_and(|guard| guard.len() <= FEW_VALUES && is_telling(guard.len()))
         };
         let most_shared = shared.into_iter().max_by_key(|&(_, lookups)| lookups);
         let most_shared = most_shared.filter(|&(_, lookups)| lookups >= COMPARISONS_OF_AN_INDEX);

@@ -8,6 +8,7 @@
 #![allow(dead_code, unused_imports)]
 
 pub(super) mod backward;
+pub(super) mod envelope;
 pub(super) mod estimator;
 pub(super) mod interchange;
 pub(super) mod invariants;

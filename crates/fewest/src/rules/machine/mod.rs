@@ -128,6 +128,11 @@ impl Machine {
         Self::new(&Arc::new(model), Effort::Light)
     }
 
+    /// The same machine, with other descriptions of the same cases.
+    pub(super) fn described_by(&self, cases: Cases) -> Self {
+        Self { cases, ..self.clone() }
+    }
+
     pub(super) fn words(&self) -> usize {
         self.model.variables.packing.words
     }

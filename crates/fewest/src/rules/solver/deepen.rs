@@ -23,6 +23,9 @@ const SECONDS_PER_LOOKUP: f64 = 9e-9;
 /// A* gets nothing of this much search, and then one part in so many.
 const SECONDS_ALONE: f64 = 0.5;
 const SHARE_OF_GRAPH: f64 = 32.0;
+/// Where it may well use the space up, it gets half as much as the rest, and sooner.
+const SMALL_SPACE: f64 = 1e8;
+const SECONDS_ALONE_IN_SMALL_SPACE: f64 = 0.02;
 /// An iteration this long raises the question of whether the proof can ever end.
 const SECONDS_BEFORE_FORECAST: f64 = 3.0;
 
@@ -176,7 +179,14 @@ impl Measured<'_, '_> {
     fn give_graph_its_share(&self, bound: u64) -> Result<(), Halt> {
         let Start { proof, ladder, seconds, graph, is_overtaken, .. } = self.start;
         let mut graph = graph.borrow_mut();
-        let share = (seconds.get() - SECONDS_ALONE) / SHARE_OF_GRAPH;
+        let pieces = proof.study.basis.pieces.as_ref();
+        let is_small =
+            || pieces.is_none_or(|pieces| arrangements(pieces, &pieces.home) <= SMALL_SPACE);
+        let share = match seconds.get() {
+            ..SECONDS_ALONE_IN_SMALL_SPACE => 0.0,
+            seconds if is_small() => seconds / 2.0,
+            seconds => (seconds - SECONDS_ALONE) / SHARE_OF_GRAPH,
+        };
         while let Some(search) = graph.as_mut().filter(|search| search.seconds < share) {
             match search.advance(self.estimator, ladder.rung().height()) {
                 Ok(has_ended) if has_ended || search.bound() > bound => {

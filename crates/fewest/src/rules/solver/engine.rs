@@ -1,53 +1,56 @@
 //! Decides how much is derived, and keeps it for the next start.
 //!
 //! Search begins blind, because most puzzles are over before anything could be derived. Once the
-//! blind searches of a batch have cost about what an analysis will, the model is analysed. What holds
-//! only for one inventory of pieces is kept in a study of its own.
+//! blind searches of a batch have cost about what an analysis will, the model is analysed. Rules that
+//! are hard to split are tried again, with more effort, each time that the search has doubled.
 
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use super::analysis::Analysis;
 use super::graph::GraphSearch;
+use super::proof::Proof;
 use super::study::Study;
 use super::tuning::Tuning;
-use crate::Cache;
 use crate::outcome::Halt;
-use crate::rules::cases::{Alternative, Effort, goal_alternatives};
-use crate::rules::derive::Basis;
+use crate::rank::AnyWords;
+use crate::rules::cases::Effort;
 use crate::rules::derive::interchange::Interchange;
-use crate::rules::derive::pieces::{Inventory, Layout, Pieces, layouts};
 use crate::rules::machine::Machine;
 use crate::rules::model::{Model, Rule};
 use crate::runtime::{Watch, lock};
+use crate::search::deepening::Wanted;
+use crate::{Cache, Limit};
 
-/// About what an analysis takes: at least, for each operation, and for each that is yet to be split.
-const LEAST_SECONDS: f64 = 5e-4;
+/// About what an analysis takes: at least, and for each operation.
+const LEAST_SECONDS: f64 = 1e-3;
 const SECONDS_PER_OPERATION: f64 = 3e-7;
-const SECONDS_PER_UNSPLIT_OPERATION: f64 = 1.5e-6;
-/// Starts with more inventories than this make the solver forget the one that it used longest ago.
-const MOST_STUDIES: usize = 8;
+/// A try at splitting ends at the first rule that is too hard, so it may be allowed several times
+/// as long as the search has taken.
+const SPLITTING_PER_SECOND: f64 = 5e8;
+const SECONDS_PER_SPLITTING: f64 = 1e-8;
+/// For a case and its code.
+const BYTES_PER_CASE: u64 = 1000;
+/// A space that its start exhausts in this many operations is not worth splitting for.
+const OPERATIONS_OF_SMALL_SPACE: usize = 100_000_000;
 
 pub(super) struct Engine {
     model: Arc<Model>,
     cache: Option<Cache>,
     tuning: Tuning,
-    blind: OnceLock<Arc<Study>>,
+    blind: OnceLock<Study>,
     blind_nanoseconds: AtomicU64,
-    analysis: OnceLock<Analysis>,
-    /// The one that was used last comes last.
-    studies: Mutex<Vec<(Key, Arc<Study>)>>,
+    split: OnceLock<Option<Machine>>,
+    progress: Mutex<Progress>,
 }
 
-/// What holds for every start.
-struct Analysis {
-    machine: Arc<Machine>,
-    goals: Arc<[Alternative]>,
-    layouts: Vec<Arc<Layout>>,
-    interchange: Option<Arc<Interchange>>,
+#[derive(Default)]
+struct Progress {
+    analysis: Option<Arc<Analysis>>,
+    /// The most work that splitting has been allowed.
+    splitting: u64,
 }
-
-/// The place of the first layout that fits a start, and the start's inventory in it.
-type Key = Option<(usize, Inventory)>;
 
 impl Engine {
     pub(super) fn new(model: &Arc<Model>, cache: Option<Cache>, tuning: Tuning) -> Self {
@@ -57,39 +60,26 @@ impl Engine {
             tuning,
             blind: OnceLock::new(),
             blind_nanoseconds: AtomicU64::new(0),
-            analysis: OnceLock::new(),
-            studies: Mutex::default(),
+            split: OnceLock::new(),
+            progress: Mutex::default(),
         }
     }
 
-    fn blind(&self) -> &Arc<Study> {
-        self.blind.get_or_init(|| Arc::new(Study::blind(Machine::new(&self.model, Effort::Light))))
+    fn blind(&self) -> &Study {
+        self.blind.get_or_init(|| Study::blind(Machine::new(&self.model, Effort::Light)))
     }
 
-    /// The machine with every rule split as far as it goes.
+    /// The machine for going through a whole space.
     pub(super) fn machine(&self) -> &Machine {
         let light = &self.blind().basis.machine;
-        if light.cases.unsplit_size == 0 { light } else { &self.analysis().machine }
-    }
-
-    fn analysis(&self) -> &Analysis {
-        self.analysis.get_or_init(|| {
-            let light = &self.blind().basis.machine;
-            let machine = match light.cases.unsplit_size {
-                0 => Arc::clone(light),
-                _ => Arc::new(Machine::new(&self.model, Effort::Full)),
-            };
-            Analysis {
-                goals: goal_alternatives(&self.model).into(),
-                layouts: layouts(&self.model.variables, &machine.cases.list),
-                interchange: Interchange::new(&self.model).map(Arc::new),
-                machine,
-            }
-        })
+        let is_wanted = || light.cases.unsplit_size > 0 && !has_small_space(light);
+        let split =
+            self.split.get_or_init(|| is_wanted().then(|| Machine::new(&self.model, Effort::Full)));
+        split.as_ref().unwrap_or(light)
     }
 
     pub(super) fn has_analysed(&self) -> bool {
-        self.analysis.get().is_some()
+        lock(&self.progress).analysis.is_some()
     }
 
     /// Runs `search` blind, while that is still cheaper than an analysis. Gives none once it is not.
@@ -102,11 +92,9 @@ impl Engine {
         }
         let study = self.blind();
         let operations: usize = self.model.moves.iter().map(Rule::size).sum();
-        let price = LEAST_SECONDS
-            + operations as f64 * SECONDS_PER_OPERATION
-            + study.basis.machine.cases.unsplit_size as f64 * SECONDS_PER_UNSPLIT_OPERATION;
+        let price = LEAST_SECONDS + operations as f64 * SECONDS_PER_OPERATION;
         let mut search = search(study)?;
-        while self.blind_nanoseconds.load(Relaxed) as f64 / 1e9 < price {
+        while self.blind_seconds() < price {
             let before = search.seconds;
             let advanced = search.advance(&study.bounds, 0);
             self.blind_nanoseconds.fetch_add(((search.seconds - before) * 1e9) as u64, Relaxed);
@@ -120,34 +108,101 @@ impl Engine {
         Ok(None)
     }
 
+    fn blind_seconds(&self) -> f64 {
+        self.blind_nanoseconds.load(Relaxed) as f64 / 1e9
+    }
+
     /// All that is derived for starts like this one.
     pub(super) fn study(&self, start: &[u64], watch: &Watch<'_>) -> Result<Arc<Study>, Halt> {
-        let Analysis { machine, goals, layouts, interchange } = self.analysis();
-        let key = layouts
-            .iter()
-            .enumerate()
-            .find_map(|(place, layout)| Some((place, layout.inventory(start)?)));
-        let mut studies = lock(&self.studies);
-        if let Some(place) = studies.iter().rposition(|(known, _)| *known == key) {
-            studies[place..].rotate_left(1);
-            return Ok(Arc::clone(&studies[studies.len() - 1].1));
-        }
-        let pieces = key.as_ref().and_then(|(place, _)| {
-            Pieces::new(&layouts[*place], &machine.cases.list, goals, start)
-        });
-        let basis = Basis { machine: Arc::clone(machine), goals: Arc::clone(goals), pieces };
-        if studies.len() == MOST_STUDIES {
-            studies.remove(0);
-        }
-        let study = Arc::new(Study::derived(
-            basis,
-            interchange.clone(),
-            start,
-            self.cache.clone(),
-            self.tuning,
-        ));
-        study.force(start, watch)?;
-        studies.push((key, Arc::clone(&study)));
-        Ok(study)
+        let seconds = if self.tuning.begins_blind { self.blind_seconds() } else { f64::INFINITY };
+        self.study_after(seconds, start, watch)
     }
+
+    /// The same, with the rules split as far as this much search repays.
+    pub(super) fn study_after(
+        &self,
+        seconds: f64,
+        start: &[u64],
+        watch: &Watch<'_>,
+    ) -> Result<Arc<Study>, Halt> {
+        self.analysis(seconds, start, watch)?.study(start, self.cache.as_ref(), self.tuning, watch)
+    }
+
+    /// The places of the rules of a shortest solution. It begins again whenever more rules are split.
+    pub(super) fn shortest(
+        &self,
+        start: &[u64],
+        wanted: Wanted,
+        watch: &Watch<'_>,
+    ) -> Result<Vec<usize>, Halt> {
+        loop {
+            let study = self.study(start, watch)?;
+            let unsplit = study.basis.machine.cases.unsplit_size;
+            let is_outgrown = || {
+                Ok(unsplit > 0
+                    && self.analysis(study.seconds(), start, watch)?.unsplit_size() < unsplit)
+            };
+            match Proof::new(&study, start, wanted, watch).until(&is_outgrown).shortest() {
+                Err(halt) if halt.is(Limit::Effort) && is_outgrown()? => {}
+                result => return result,
+            }
+        }
+    }
+
+    fn analysis(
+        &self,
+        seconds: f64,
+        start: &[u64],
+        watch: &Watch<'_>,
+    ) -> Result<Arc<Analysis>, Halt> {
+        let mut progress = lock(&self.progress);
+        let light = &self.blind().basis.machine;
+        let unsplit = progress
+            .analysis
+            .as_ref()
+            .map_or(light.cases.unsplit_size, |known| known.unsplit_size());
+        let work = if unsplit > 0 { affordable_splitting(seconds, watch) } else { 0 };
+        let mut better = None;
+        if work > 2 * progress.splitting {
+            progress.splitting = work;
+            let machine = Machine::new(&self.model, Effort::Work(work));
+            better = (4 * machine.cases.unsplit_size < 3 * unsplit).then(|| Arc::new(machine));
+        }
+        if let Some(known) = progress.analysis.as_ref().filter(|_| better.is_none()) {
+            return Ok(Arc::clone(known));
+        }
+        let cases = watch.book(
+            better.as_ref().map_or(0, |machine| machine.cases.list.len() as u64) * BYTES_PER_CASE,
+        )?;
+        let interchange = match &progress.analysis {
+            Some(earlier) => earlier.interchange.clone(),
+            None => Interchange::new(&self.model).map(Arc::new),
+        };
+        let analysis =
+            Analysis::new(better.unwrap_or_else(|| Arc::clone(light)), interchange, start, cases);
+        Ok(Arc::clone(progress.analysis.insert(Arc::new(analysis))))
+    }
+}
+
+/// The work of splitting that this much search repays, and that the limits leave room for.
+fn affordable_splitting(seconds: f64, watch: &Watch<'_>) -> u64 {
+    let in_time = watch
+        .time_left()
+        .map_or(f64::INFINITY, |left| left.as_secs_f64() / 2.0 / SECONDS_PER_SPLITTING);
+    let in_memory =
+        (watch.memory_left() / (4 * BYTES_PER_CASE)).saturating_mul(Effort::WORK_PER_CASE);
+    ((seconds * SPLITTING_PER_SECOND).min(in_time) as u64).min(in_memory).min(Effort::MOST_WORK)
+}
+
+fn has_small_space(machine: &Machine) -> bool {
+    let Some(start) = &machine.model.start else { return false };
+    let mut waiting: Vec<AnyWords> = vec![machine.model.variables.pack(start.iter().copied())];
+    let mut seen = HashSet::new();
+    for _ in 0..OPERATIONS_OF_SMALL_SPACE / (machine.cases.unsplit_size + 5000) {
+        let Some(state) = waiting.pop() else { return true };
+        let _ = machine.successors_without_goal(&state, &mut state.clone(), |_, next| {
+            waiting.extend(seen.insert(AnyWords::from(next)).then(|| next.into()));
+        });
+    }
+    false
 }

@@ -112,7 +112,7 @@ impl Every<'_> {
             }
             let rung = study.rung(watch)?;
             let estimator = study.estimator(rung.as_ref().and_then(Rung::tier));
-            if study.tree(estimator, start).is_some() {
+            if study.tree(estimator, start, watch).is_some() {
                 return Ok(None);
             }
             let mut search =

@@ -2,13 +2,14 @@
 //!
 //! | Files | Job |
 //! |---|---|
-//! | `engine`, `study`, `tuning` | what is derived, and when |
+//! | `engine`, `analysis`, `study`, `tuning` | what is derived, and when |
 //! | `proof`, `quick`, `every` | the way to each kind of answer |
 //! | `graph`, `wave`, `trail`, `beam`, `known`, `forward`, `states` | searches that keep the states they meet |
 //! | `deepen`, `tree`, `probe` | the search that keeps none |
 //!
 //! Whichever finds the distance, the solution is the least by cost, then length, then move order.
 
+mod analysis;
 mod beam;
 mod deepen;
 mod engine;
@@ -33,7 +34,6 @@ use engine::Engine;
 use every::Every;
 use forward::Scale;
 use graph::GraphSearch;
-use proof::Proof;
 pub(super) use tuning::Tuning;
 
 use super::cases::Effort;
@@ -147,7 +147,7 @@ impl RuleSolver {
     ) -> Result<Vec<usize>, Halt> {
         match self.solve_blind(start, wanted, watch)? {
             Some(rules) => Ok(rules),
-            None => Proof::new(&*self.engine.study(start, watch)?, start, wanted, watch).shortest(),
+            None => self.engine.shortest(start, wanted, watch),
         }
     }
 
@@ -233,7 +233,7 @@ impl Solver for RuleSolver {
         self.answer(start, limits, |watch| {
             match self.solve_blind(&start.0, Wanted::First, watch)? {
                 Some(rules) => Ok(rules),
-                None => quick::quick(&*self.engine.study(&start.0, watch)?, &start.0, watch),
+                None => quick::quick(&self.engine, &start.0, watch),
             }
         })
     }

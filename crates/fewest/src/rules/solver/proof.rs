@@ -25,6 +25,7 @@ pub(super) struct Proof<'a> {
     seconds_left: Cell<f64>,
     /// When the study has searched this long, more invariants may be derived.
     next_look: Cell<f64>,
+    is_outgrown: &'a dyn Fn() -> Result<bool, Halt>,
 }
 
 impl<'a> Proof<'a> {
@@ -41,12 +42,18 @@ impl<'a> Proof<'a> {
             watch,
             seconds_left: f64::INFINITY.into(),
             next_look: 0.0.into(),
+            is_outgrown: &|| Ok(false),
         }
     }
 
     /// A proof that stops for [`Limit::Effort`] after about this long.
     pub(super) fn within(self, seconds: f64) -> Self {
         Self { seconds_left: seconds.into(), ..self }
+    }
+
+    /// A proof that stops for [`Limit::Effort`] once there is a better study to begin again with.
+    pub(super) fn until(self, is_outgrown: &'a dyn Fn() -> Result<bool, Halt>) -> Self {
+        Self { is_outgrown, ..self }
     }
 
     /// The places of the rules of a shortest solution. Its cost is left in the watch as the bound.
@@ -67,7 +74,7 @@ impl<'a> Proof<'a> {
     /// Between stretches of search: gives up unless there is effort left for `seconds` more, and
     /// looks for a proof that there is no solution.
     pub(super) fn look_up(&self, seconds: f64) -> Result<(), Halt> {
-        if self.seconds_left.get() < seconds {
+        if self.seconds_left.get() < seconds || (self.is_outgrown)()? {
             return Err(self.watch.stopped(Limit::Effort).into());
         }
         if self.study.seconds() >= self.next_look.get() {
@@ -101,8 +108,9 @@ impl<'a> Proof<'a> {
             let estimator = study.estimator(rung.as_ref().and_then(Rung::tier));
             let is_easy = || study.exact_distance(self.start).is_some();
             if let Some(ladder) = &study.ladder
-                && let Some(shape) =
-                    study.tree(estimator, self.start).filter(|_| may_deepen && !is_easy())
+                && let Some(shape) = study
+                    .tree(estimator, self.start, self.watch)
+                    .filter(|_| may_deepen && !is_easy())
             {
                 drop(rung);
                 match deepen(self, shape, ladder, Some(graph))? {
@@ -142,7 +150,8 @@ impl<'a> Proof<'a> {
             ladder.next_rung(rung, MOST_SECONDS.min(8.0 * self.study.seconds()), self.watch)?;
         let is_stronger =
             next.height() != height && next.tier().is_some_and(|tier| tier.strength > strength);
-        let is_tree = self.study.tree(self.study.estimator(next.tier()), self.start).is_some();
+        let is_tree =
+            self.study.tree(self.study.estimator(next.tier()), self.start, self.watch).is_some();
         if is_stronger || is_tree { Ok(()) } else { Err(out_of_memory()) }
     }
 

@@ -1,6 +1,7 @@
 //! A short solution soon: a try at a proof, and then ever wider beams under the best solution so far.
 
 use super::beam::Beam;
+use super::engine::Engine;
 use super::forward::{Forward, Scale};
 use super::graph::SECONDS_PER_SUCCESSOR;
 use super::proof::Proof;
@@ -19,7 +20,8 @@ const GROWTH: f64 = 4.0;
 
 /// The places of the rules of the best solution found. The bound that was proved is in the watch.
 /// With a time limit, it goes on until the time is up.
-pub(super) fn quick(study: &Study, start: &[u64], watch: &Watch<'_>) -> Result<Vec<usize>, Halt> {
+pub(super) fn quick(engine: &Engine, start: &[u64], watch: &Watch<'_>) -> Result<Vec<usize>, Halt> {
+    let study = &*engine.study_after(SECONDS_PER_ROUND, start, watch)?;
     let mut search = Quick { study, start, watch, best: None, width: 1 };
     match (search.run(), search.best) {
         (Ok(()) | Err(Halt::Stopped(_)), Some((_, rules))) => Ok(rules),

@@ -27,6 +27,7 @@ use crate::search::ladder::{Ladder, Rung};
 
 /// About what learning redundant sequences and probing take.
 const SECONDS_FOR_PROBE: f64 = 8e-3;
+const BYTES_FOR_PROBE: u64 = 10_000_000;
 /// What deriving invariants may take before any search.
 const SECONDS_FOR_INVARIANTS: f64 = 2e-3;
 /// From this many starts on, they are a batch that may repay every distance.
@@ -224,11 +225,18 @@ impl Study {
 
     /// What a depth-first search needs, if it is the better one with this estimator. Weak gauges are
     /// better served by a search from both ends.
-    pub(super) fn tree(&self, estimator: &Estimator, start: &[u64]) -> Option<&TreeShape> {
+    pub(super) fn tree(
+        &self,
+        estimator: &Estimator,
+        start: &[u64],
+        watch: &Watch<'_>,
+    ) -> Option<&TreeShape> {
         let is_guided = !estimator.sums.is_empty() || estimator.neighbours.is_some();
         if !self.tuning.is_tree.unwrap_or(is_guided && self.seconds() >= SECONDS_FOR_PROBE) {
             return None;
         }
+        let _room =
+            self.tree.get().is_none().then(|| watch.book(BYTES_FOR_PROBE)).transpose().ok()?;
         let probe = || {
             if self.least_cost == 0 {
                 self.refuse("depth-first search", Some("some moves cost nothing"));

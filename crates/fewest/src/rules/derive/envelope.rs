@@ -1,0 +1,133 @@
+//! Learns what a variable that steers every move, such as a blank's place, implies about the others.
+//!
+//! For each value of the steering variables it keeps the values that each other variable may have,
+//! beginning with one start and adding what the cases make of them until nothing changes. No move leads
+//! out of that envelope. So for any state inside it, a case may take for granted what the envelope
+//! says: that the cell which the blank's variable names does hold the blank.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::rules::cases::{Case, Change, ValueSet};
+use crate::rules::model::Variables;
+
+/// In sets of values copied: some tens of milliseconds.
+const MOST_WORK: usize = 1_000_000;
+
+/// The values of the steering variables.
+type Steering = Vec<u64>;
+
+#[derive(Debug)]
+pub(in crate::rules) struct Envelope {
+    /// The variables that every case tests.
+    steering: Vec<usize>,
+    possible: BTreeMap<Steering, Vec<ValueSet>>,
+}
+
+impl Envelope {
+    pub(in crate::rules) fn new(
+        variables: &Variables,
+        cases: &[Case],
+        start: &[u64],
+    ) -> Option<Self> {
+        let mut all = 0..variables.list.len();
+        let steering: Vec<_> = all
+            .clone()
+            .filter(|&one| cases.iter().all(|case| case.tested(one).is_some()))
+            .collect();
+        if steering.is_empty() || !all.all(|variable| variables.is_small(variable)) {
+            return None;
+        }
+        let mut envelope = Self { steering, possible: BTreeMap::new() };
+        let mut steered: BTreeMap<Steering, Vec<&Case>> = BTreeMap::new();
+        for case in cases {
+            steered
+                .entry(envelope.steering_of(|variable| case.tested(variable))?)
+                .or_default()
+                .push(case);
+        }
+        let mut waiting = BTreeSet::new();
+        envelope
+            .admit(variables.packing.unpack(start).map(ValueSet::single).collect(), &mut waiting)?;
+        let mut work_left = MOST_WORK;
+        while let Some(steering) = waiting.pop_first() {
+            for case in steered.get(&steering).into_iter().flatten() {
+                work_left = work_left.checked_sub(variables.list.len())?;
+                if let Some(before) = meeting(&envelope.possible[&steering], case) {
+                    envelope.admit(after(variables, &before, case), &mut waiting)?;
+                }
+            }
+        }
+        Some(envelope)
+    }
+
+    fn steering_of(&self, value: impl Fn(usize) -> Option<u64>) -> Option<Steering> {
+        self.steering.iter().map(|&variable| value(variable)).collect()
+    }
+
+    /// Widens the envelope. None if the steering variables are not known.
+    fn admit(&mut self, sets: Vec<ValueSet>, waiting: &mut BTreeSet<Steering>) -> Option<()> {
+        let steering = self.steering_of(|variable| sets[variable].only())?;
+        let known = self
+            .possible
+            .entry(steering.clone())
+            .or_insert_with(|| vec![ValueSet::default(); sets.len()]);
+        for (known, new) in known.iter_mut().zip(sets).filter(|(known, new)| !new.is_subset(known))
+        {
+            *known = known.iter().chain(new.iter()).collect();
+            waiting.insert(steering.clone());
+        }
+        Some(())
+    }
+
+    pub(in crate::rules) fn contains(&self, variables: &Variables, state: &[u64]) -> bool {
+        let steering = self.steering_of(|variable| Some(variables.field(variable).get(state)));
+        let sets = steering.and_then(|steering| self.possible.get(&steering));
+        sets.is_some_and(|sets| {
+            sets.iter().zip(variables.packing.unpack(state)).all(|(set, value)| set.contains(value))
+        })
+    }
+
+    /// The cases, each with a guard on any variable that it changes and whose value the envelope fixes.
+    /// None unless that tells something about every case that can apply.
+    pub(in crate::rules) fn narrowed(&self, cases: &[Case]) -> Option<Vec<Case>> {
+        let narrow = |case: &Case| {
+            let steering = self.steering_of(|variable| case.tested(variable))?;
+            let Some(before) = self.possible.get(&steering).and_then(|sets| meeting(sets, case))
+            else {
+                return Some(Case { changes: Vec::new(), is_exact: false, ..case.clone() });
+            };
+            let changed = case.changes.iter().map(|change| change.0);
+            let fixed = changed
+                .filter(|&variable| before[variable].len() == 1 && case.guard(variable).is_none());
+            let mut guards = case.guards.clone();
+            guards.extend(fixed.map(|variable| (variable, before[variable].clone())));
+            guards.sort_unstable();
+            (guards.len() > case.guards.len()).then(|| Case { guards, ..case.clone() })
+        };
+        cases.iter().map(narrow).collect()
+    }
+}
+
+/// The values that also meet a case's guards, unless some variable has none.
+fn meeting(sets: &[ValueSet], case: &Case) -> Option<Vec<ValueSet>> {
+    let mut sets = sets.to_vec();
+    for (variable, guard) in &case.guards {
+        sets[*variable] =
+            Some(sets[*variable].intersection(guard)).filter(|set| !set.is_empty())?;
+    }
+    Some(sets)
+}
+
+fn after(variables: &Variables, before: &[ValueSet], case: &Case) -> Vec<ValueSet> {
+    let mut sets = before.to_vec();
+    for (variable, change) in &case.changes {
+        sets[*variable] = match (change, change.sources()) {
+            (Change::Set(stored), _) => ValueSet::single(*stored),
+            (_, &[source]) => {
+                before[source].iter().filter_map(|old| change.result(variables, |_| old)).collect()
+            }
+            _ => ValueSet::below(variables.size(*variable)),
+        };
+    }
+    sets
+}

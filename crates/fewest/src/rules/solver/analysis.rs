@@ -1,0 +1,124 @@
+//! What holds for every start of a puzzle whose rules are split to some degree, and its studies.
+
+use std::sync::{Arc, Mutex};
+
+use super::study::Study;
+use super::tuning::Tuning;
+use crate::Cache;
+use crate::outcome::Halt;
+use crate::rules::cases::{Alternative, Cases, goal_alternatives};
+use crate::rules::derive::Basis;
+use crate::rules::derive::envelope::Envelope;
+use crate::rules::derive::interchange::Interchange;
+use crate::rules::derive::pieces::{Inventory, Layout, Pieces, layouts};
+use crate::rules::machine::Machine;
+use crate::runtime::{Booking, Watch, lock};
+
+/// Starts with more inventories than this make the solver forget the one that it used longest ago.
+const MOST_STUDIES: usize = 8;
+/// Cases are narrowed only if a copy of them is cheap.
+const MOST_NARROWED_CASES: usize = 5000;
+
+pub(super) struct Analysis {
+    general: Reading,
+    /// For the states within an envelope, where that tells more.
+    narrowed: Option<(Envelope, Reading)>,
+    goals: Arc<[Alternative]>,
+    pub(super) interchange: Option<Arc<Interchange>>,
+    /// The one that was used last comes last.
+    studies: Mutex<Vec<(Key, Arc<Study>)>>,
+    _cases: Booking,
+}
+
+/// Some cases, and the ways to see them as moving pieces.
+struct Reading {
+    machine: Arc<Machine>,
+    layouts: Vec<Arc<Layout>>,
+}
+
+/// What starts must have in common to share a study.
+#[derive(PartialEq)]
+struct Key {
+    is_narrowed: bool,
+    /// The place of the first layout that fits, and the inventory in it.
+    pieces: Option<(usize, Inventory)>,
+}
+
+impl Reading {
+    fn new(machine: Arc<Machine>) -> Self {
+        Self { layouts: layouts(&machine.model.variables, &machine.cases.list), machine }
+    }
+
+    fn narrowed(machine: &Machine, start: &[u64]) -> Option<(Envelope, Self)> {
+        let cases = Some(&machine.cases.list).filter(|cases| cases.len() <= MOST_NARROWED_CASES)?;
+        let envelope = Envelope::new(&machine.model.variables, cases, start)?;
+        let cases = Cases { list: envelope.narrowed(cases)?, ..machine.cases.clone() };
+        Some((envelope, Self::new(Arc::new(machine.described_by(cases)))))
+    }
+}
+
+impl Analysis {
+    /// `start` is one that is to be solved, and `cases` is the memory booked for the machine.
+    pub(super) fn new(
+        machine: Arc<Machine>,
+        interchange: Option<Arc<Interchange>>,
+        start: &[u64],
+        cases: Booking,
+    ) -> Self {
+        Self {
+            goals: goal_alternatives(&machine.model).into(),
+            narrowed: Reading::narrowed(&machine, start),
+            general: Reading::new(machine),
+            interchange,
+            studies: Mutex::default(),
+            _cases: cases,
+        }
+    }
+
+    pub(super) fn unsplit_size(&self) -> usize {
+        self.general.machine.cases.unsplit_size
+    }
+
+    /// All that is derived for starts like this one.
+    pub(super) fn study(
+        &self,
+        start: &[u64],
+        cache: Option<&Cache>,
+        tuning: Tuning,
+        watch: &Watch<'_>,
+    ) -> Result<Arc<Study>, Halt> {
+        let variables = &self.general.machine.model.variables;
+        let narrowed =
+            self.narrowed.as_ref().filter(|(envelope, _)| envelope.contains(variables, start));
+        let Reading { machine, layouts } = narrowed.map_or(&self.general, |(_, reading)| reading);
+        let inventory =
+            |(place, layout): (usize, &Arc<Layout>)| Some((place, layout.inventory(start)?));
+        let key = Key {
+            is_narrowed: narrowed.is_some(),
+            pieces: layouts.iter().enumerate().find_map(inventory),
+        };
+        let mut studies = lock(&self.studies);
+        if let Some(place) = studies.iter().rposition(|(known, _)| *known == key) {
+            studies[place..].rotate_left(1);
+            return Ok(Arc::clone(&studies[studies.len() - 1].1));
+        }
+        watch.poll()?;
+        let layout = key.pieces.as_ref().map(|(place, _)| &layouts[*place]);
+        let pieces =
+            layout.and_then(|layout| Pieces::new(layout, &machine.cases.list, &self.goals, start));
+        let basis = Basis { machine: Arc::clone(machine), goals: Arc::clone(&self.goals), pieces };
+        if studies.len() == MOST_STUDIES {
+            studies.remove(0);
+        }
+        let study = Arc::new(Study::derived(
+            basis,
+            self.interchange.clone(),
+            start,
+            cache.cloned(),
+            tuning,
+        ));
+        study.force(start, watch)?;
+        studies.push((key, Arc::clone(&study)));
+        Ok(study)
+    }
+}
