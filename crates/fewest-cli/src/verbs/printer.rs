@@ -28,7 +28,8 @@ impl<'a> Printer<'a> {
         mut self,
         reports: impl IntoIterator<Item = Report>,
     ) -> Result<Exit, Failure> {
-        let printed = self.print(reports);
+        let printed = reports.into_iter().try_for_each(|mut report| self.print(&mut report));
+        let printed = printed.and_then(|()| Ok(self.output.flush()?));
         self.exit.after(printed)
     }
 
@@ -42,8 +43,8 @@ impl<'a> Printer<'a> {
         let (source, arrival) = files::open(path)?;
         let context = self.context;
         let mut printed = Ok(());
-        session.ask_each(source, arrival, request, &context.limits, |reports| {
-            printed = self.print(reports);
+        session.ask_each(source, arrival, request, &context.limits, |mut reports| {
+            printed = self.print_and_flush(&mut reports);
             if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
         if context.is_interrupted() {
@@ -52,21 +53,23 @@ impl<'a> Printer<'a> {
         self.exit.after(printed)
     }
 
-    fn print(&mut self, reports: impl IntoIterator<Item = Report>) -> Result<(), Failure> {
-        for report in reports {
-            // After an interrupt, only the first start that it stopped has anything to tell.
-            if self.exit == Exit::Interrupted {
-                break;
-            }
-            self.exit = self.exit.max(Exit::of_status(report.status));
-            if self.is_cut_short(&report) {
-                self.exit = Exit::Interrupted;
-                self.output.outlast_interrupt();
-            }
-            self.print_one(report)?;
-            self.output.spill()?;
-        }
+    fn print_and_flush(&mut self, reports: &mut [Report]) -> Result<(), Failure> {
+        reports.iter_mut().try_for_each(|report| self.print(report))?;
         Ok(self.output.flush()?)
+    }
+
+    fn print(&mut self, report: &mut Report) -> Result<(), Failure> {
+        // After an interrupt, only the first start that it stopped has anything to tell.
+        if self.exit == Exit::Interrupted {
+            return Ok(());
+        }
+        self.exit = self.exit.max(Exit::of_status(report.status));
+        if self.is_cut_short(report) {
+            self.exit = Exit::Interrupted;
+            self.output.outlast_interrupt();
+        }
+        self.write(report)?;
+        Ok(self.output.spill()?)
     }
 
     /// Whether an interrupt ended the work on this report. A solver then gives its best so far.
@@ -75,16 +78,16 @@ impl<'a> Printer<'a> {
             && self.context.is_interrupted()
     }
 
-    fn print_one(&mut self, mut report: Report) -> Result<(), Failure> {
+    fn write(&mut self, report: &mut Report) -> Result<(), Failure> {
         let is_preview = self.output.is_terminal()
             && self.form.spares_terminal()
-            && render::cut_to_preview(&mut report);
+            && render::cut_to_preview(report);
         if self.context.json {
             report.write_json(&mut self.output)?;
-        } else if self.form.is_for_standard_error(&report) {
-            self.print_aside(&report)?;
+        } else if self.form.is_for_standard_error(report) {
+            self.print_aside(report)?;
         } else {
-            render::text(&report, self.form, &mut self.output)?;
+            render::text(report, self.form, &mut self.output)?;
         }
         if is_preview {
             self.output.note(&render::preview_note())?;

@@ -1,6 +1,7 @@
 //! Bytes to lines of text.
 
 use std::io::{self, Read};
+use std::ops::Range;
 
 use encoding_rs::{Decoder, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
@@ -22,8 +23,11 @@ const MOST_SKIPPED_BYTES: usize = 200_000_000;
 /// more than `longest` bytes is an error entry. Binary data is one too, and ends the reading.
 /// Other control characters than tab become visible stand-ins, so that printing the text is safe.
 pub fn read_lines(source: impl Read, longest: usize) -> impl Iterator<Item = Vec<Entry<String>>> {
-    let entry = |line: Line| Entry::new(line.number, line.text);
-    Lines::new(source, longest).map(move |block| block.into_iter().map(entry).collect())
+    Lines::new(source, longest).map(|Block { text, lines }| {
+        let entry =
+            |line: Line| Entry::new(line.number, line.span.map(|span| text[span].to_owned()));
+        lines.into_iter().map(entry).collect()
+    })
 }
 
 /// All of `source` as text with LF line endings, decoded as by [`read_lines`].
@@ -69,9 +73,29 @@ impl Encoding {
     }
 }
 
+/// Some lines in one buffer, since a string for each would slow down a batch of easy starts.
+#[derive(Default)]
+pub(super) struct Block {
+    pub(super) text: String,
+    pub(super) lines: Vec<Line>,
+}
+
+impl Block {
+    fn add(&mut self, number: u64, bytes: &[u8], goes_on: bool) {
+        let begin = self.text.len();
+        push_decoded(&mut self.text, bytes);
+        self.lines.push(Line { number, span: Ok(begin..self.text.len()), goes_on });
+    }
+
+    fn add_error(&mut self, number: u64, error: Error) {
+        self.lines.push(Line { number, span: Err(error), goes_on: false });
+    }
+}
+
 pub(super) struct Line {
     pub(super) number: u64,
-    pub(super) text: Result<String, Error>,
+    /// Its place in the block's text.
+    pub(super) span: Result<Range<usize>, Error>,
     /// Whether this is only a piece of the line.
     pub(super) goes_on: bool,
 }
@@ -95,20 +119,20 @@ pub(super) struct Lines<Source> {
 }
 
 impl<Source: Read> Iterator for Lines<Source> {
-    type Item = Vec<Line>;
+    type Item = Block;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.source.as_ref()?;
-        let mut lines = Vec::new();
-        let outcome = self.refill().and_then(|is_last| self.split(&mut lines).map(|()| is_last));
+        let mut block = Block::default();
+        let outcome = self.refill().and_then(|is_last| self.split(&mut block).map(|()| is_last));
         match outcome {
-            Ok(false) => return Some(lines),
-            Ok(true) if self.line_bytes > 0 => self.end_line(&mut lines),
+            Ok(false) => return Some(block),
+            Ok(true) if self.line_bytes > 0 => self.end_line(&mut block),
             Ok(true) => {}
-            Err(error) => lines.push(self.whole(Err(error))),
+            Err(error) => block.add_error(self.number, error),
         }
         self.source = None;
-        Some(lines)
+        Some(block)
     }
 }
 
@@ -135,10 +159,6 @@ impl<Source: Read> Lines<Source> {
         Self { cuts_lists: true, ..self }
     }
 
-    fn whole(&self, text: Result<String, Error>) -> Line {
-        Line { number: self.number, text, goes_on: false }
-    }
-
     /// Reads once if nothing is left to split, and returns whether the input has ended.
     fn refill(&mut self) -> Result<bool, Error> {
         let is_used_up = self.split_bytes == self.unsplit.len();
@@ -155,7 +175,7 @@ impl<Source: Read> Lines<Source> {
         Ok(length == 0)
     }
 
-    fn split(&mut self, lines: &mut Vec<Line>) -> Result<(), Error> {
+    fn split(&mut self, block: &mut Block) -> Result<(), Error> {
         let bytes = std::mem::take(&mut self.unsplit);
         let is_ending = |byte: &u8| matches!(byte, b'\n' | b'\r');
         for piece in bytes[self.split_bytes..].split_inclusive(is_ending) {
@@ -165,11 +185,11 @@ impl<Source: Read> Lines<Source> {
             if follows_return && piece == b"\n" {
                 continue;
             }
-            self.extend_line(&piece[..piece.len() - usize::from(ending.is_some())], lines)?;
+            self.extend_line(&piece[..piece.len() - usize::from(ending.is_some())], block)?;
             if ending.is_some() {
-                self.end_line(lines);
+                self.end_line(block);
             }
-            if lines.len() >= MOST_LINES_PER_BLOCK {
+            if block.lines.len() >= MOST_LINES_PER_BLOCK {
                 break;
             }
         }
@@ -177,7 +197,7 @@ impl<Source: Read> Lines<Source> {
         Ok(())
     }
 
-    fn extend_line(&mut self, bytes: &[u8], lines: &mut Vec<Line>) -> Result<(), Error> {
+    fn extend_line(&mut self, bytes: &[u8], block: &mut Block) -> Result<(), Error> {
         // Tab, form feed, the end mark of DOS and the escape of terminal colours occur in text.
         if bytes.iter().any(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31)) {
             return Err(Error::input(
@@ -189,32 +209,32 @@ impl<Source: Read> Lines<Source> {
         if self.line_bytes <= self.longest {
             self.line.extend_from_slice(bytes);
             if self.line.len() >= PIECE_BYTES && self.cuts_lists {
-                self.cut_if_list(lines);
+                self.cut_if_list(block);
             }
         } else if was_short {
             let message =
                 format!("the line is over the limit of {}", size_text(self.longest as f64));
-            lines.push(self.whole(Err(Error::input(message))));
+            block.add_error(self.number, Error::input(message));
         } else if self.line_bytes - self.longest > MOST_SKIPPED_BYTES {
             return Err(Error::input("the line seems to have no end, so the rest was not read"));
         }
         Ok(())
     }
 
-    fn cut_if_list(&mut self, lines: &mut Vec<Line>) {
+    fn cut_if_list(&mut self, block: &mut Block) {
         let marks = self.line.iter().take(PIECE_BYTES).filter(|byte| byte.is_ascii_graphic());
         self.is_cut = self.is_cut || marks.take(3).eq(b"[{\"");
         // A piece must not end within a character.
         if let Some(last) = self.line.iter().rposition(u8::is_ascii).filter(|_| self.is_cut) {
-            lines.push(Line { goes_on: true, ..self.whole(Ok(decoded(&self.line[..=last]))) });
+            block.add(self.number, &self.line[..=last], true);
             self.line.drain(..=last);
             self.line_bytes = self.line.len();
         }
     }
 
-    fn end_line(&mut self, lines: &mut Vec<Line>) {
+    fn end_line(&mut self, block: &mut Block) {
         if self.line_bytes <= self.longest {
-            lines.push(self.whole(Ok(decoded(&self.line))));
+            block.add(self.number, &self.line, false);
         }
         self.line.clear();
         self.line_bytes = 0;
@@ -223,26 +243,26 @@ impl<Source: Read> Lines<Source> {
     }
 }
 
-fn decoded(bytes: &[u8]) -> String {
+fn push_decoded(out: &mut String, bytes: &[u8]) {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     let text = match std::str::from_utf8(bytes) {
         Ok(text) => text.into(),
         Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0,
     };
-    harmless(text.trim_end_matches('\u{1a}'))
+    if bytes.iter().all(|byte| matches!(byte, b' '..=b'~')) {
+        out.push_str(&text);
+    } else {
+        out.extend(text.trim_end_matches('\u{1a}').chars().map(harmless));
+    }
 }
 
 /// Everything that a file says may be printed, as a name or in a message, and a terminal would
 /// obey its escape codes.
-fn harmless(line: &str) -> String {
-    if line.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) {
-        return line.to_owned();
-    }
-    let stand_in = |mark: char| match mark {
+fn harmless(mark: char) -> char {
+    match mark {
         '\u{1b}' => '\u{241b}',
         _ if mark == '\t' || !mark.is_control() => mark,
         _ if mark.is_whitespace() => ' ',
         _ => char::REPLACEMENT_CHARACTER,
-    };
-    line.chars().map(stand_in).collect()
+    }
 }

@@ -1,7 +1,10 @@
 //! Judges an answer, and puts the verdict into words.
 
+use std::sync::Arc;
+
 use super::each::vocabulary;
 use super::opened::{Asking, Opened};
+use super::position::OwnState;
 use super::present::{Present, Served};
 use super::{CheckRequest, Finding, Marks, Position, Remaining, Report, Status, counted};
 use crate::hint::with_hint;
@@ -56,12 +59,12 @@ impl<S: Served> Opened<S> {
 
     pub(super) fn check(
         &self,
-        start: StateOf<S>,
+        start: &Arc<OwnState<S>>,
         attempt: &Attempt<MoveOf<S>>,
         options: &CheckRequest,
         asking: Asking<'_>,
     ) -> Result<Report, Error> {
-        let marking = Marking { puzzle: self.puzzle(), start: &start, attempt };
+        let marking = Marking { puzzle: self.puzzle(), start: &start.state, attempt };
         let mut marks = Marks { length: attempt.length as u64, ..Marks::default() };
         let outcome = settle(self.judge(&marking, options, &mut marks, asking.limits))?;
         let mut report = Report::of_outcome(&outcome, asking.naming);
@@ -70,7 +73,7 @@ impl<S: Served> Opened<S> {
             report.message = Some(marking.explanation(verdict, &marks, asking.naming));
         }
         report.finding = Finding::Marks(marks);
-        report.start = Some(Position::new(&self.solver, start));
+        report.start = Some(Position::new(Arc::clone(start)));
         Ok(report)
     }
 

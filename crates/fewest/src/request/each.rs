@@ -2,11 +2,14 @@
 
 use std::io::Read;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use super::opened::{Asking, Deliver, Opened, Start};
 use super::pool::Pool;
+use super::position::OwnState;
 use super::present::{Present, Served};
 use super::schema::PRINTED;
+use super::solve::solve;
 use super::{CheckRequest, Position, Report, Request, Status};
 use crate::input::records::{Detector, Item, Record, Vocabulary, read_records};
 use crate::input::{Arrival, Entry, LARGEST_START};
@@ -18,8 +21,15 @@ pub(super) fn vocabulary<P: Present>(reads_moves: bool) -> Vocabulary {
     Vocabulary { arguments: P::ARGUMENTS, printed: PRINTED, reads_moves, largest }
 }
 
-fn is_out_of_memory(report: &Report) -> bool {
-    report.status == Status::Stopped(Limit::Memory)
+/// Before a start is given up for lack of memory, other starts and other records' tables give way.
+#[inline]
+fn with_room(pool: &Pool, solitude: &Solitude, attempt: impl Fn() -> Report) -> Report {
+    let is_out_of_memory = |report: &Report| report.status == Status::Stopped(Limit::Memory);
+    let mut report = solitude.retry_alone(&attempt, is_out_of_memory);
+    if is_out_of_memory(&report) && pool.clear() {
+        report = solitude.retry_alone(&attempt, is_out_of_memory);
+    }
+    report
 }
 
 impl<S: Served> Opened<S> {
@@ -65,47 +75,32 @@ impl<S: Served> Opened<S> {
         if let Some(note) = &entry.note {
             asking.note(note);
         }
+        let refused =
+            |error: Error, naming| Report::error(&error.at(Place::Line(entry.line)), naming);
+        let settled = |answer: Result<Report, Error>| {
+            answer.unwrap_or_else(|error| refused(error, asking.naming))
+        };
         let mut report = match entry.value {
-            Ok(item) => {
-                let attempt = || {
-                    let report = self.answer_item(&item, entry.line, pool, asking);
-                    // The tables of other records' puzzles give way before a start is given up.
-                    if is_out_of_memory(&report) && pool.clear() {
-                        return self.answer_item(&item, entry.line, pool, asking);
-                    }
-                    report
-                };
-                solitude.retry_alone(attempt, is_out_of_memory)
+            Ok(Item::Start(start)) => {
+                let start = self.own(start);
+                with_room(pool, solitude, || settled(self.answer_start(&start, None, asking)))
             }
+            Ok(Item::Record(record)) if record.is_about(self.puzzle()) => {
+                with_room(pool, solitude, || settled(self.answer_fields(&record, asking)))
+            }
+            Ok(Item::Record(record)) => match pool.open(&record, asking.limits) {
+                Ok(other) => {
+                    let attempt = || settled(other.answer_record(&record, asking));
+                    with_room(pool, solitude, attempt).with_arguments_of(&record)
+                }
+                // The arguments at fault are the record's fields, not the front end's.
+                Err(error) => refused(error, Argument::name),
+            },
             Err(error) => Report::error(&self.explained(error), asking.naming),
         };
         report.line = Some(entry.line);
         report.id = entry.id;
         report
-    }
-
-    fn answer_item(
-        &self,
-        item: &Item<StateOf<S>>,
-        line: u64,
-        pool: &Pool,
-        asking: Asking<'_>,
-    ) -> Report {
-        let refused = |error: Error, naming| Report::error(&error.at(Place::Line(line)), naming);
-        let answer = match item {
-            Item::Start(start) => self.answer_start(start, None, asking),
-            Item::Record(record) if record.is_about(self.puzzle()) => {
-                self.answer_fields(record, asking)
-            }
-            Item::Record(record) => match pool.open(record, asking.limits) {
-                Ok(other) => other
-                    .answer_record(record, asking)
-                    .map(|report| report.with_arguments_of(record)),
-                // The arguments at fault are the record's fields, not the front end's.
-                Err(error) => return refused(error, Argument::name),
-            },
-        };
-        answer.unwrap_or_else(|error| refused(error, asking.naming))
     }
 
     /// Answers a record whose arguments, if it has any, are this puzzle's.
@@ -122,28 +117,31 @@ impl<S: Served> Opened<S> {
                 self.start.required().map_err(missing)?.clone()
             }
         };
-        self.answer_start(&start, record.moves.as_deref(), asking)
+        self.answer_start(&self.own(start), record.moves.as_deref(), asking)
     }
 
     /// Fails if the record cannot be read. An error in answering it is a report with its start.
+    #[inline]
     fn answer_start(
         &self,
-        start: &StateOf<S>,
+        start: &Arc<OwnState<S>>,
         moves: Option<&str>,
         asking: Asking<'_>,
     ) -> Result<Report, Error> {
         self.admit_lack(asking)?;
         let answer = match (asking.request, moves) {
-            (Request::Solve(options), _) => self.solve(start.clone(), options, asking),
+            (Request::Solve(options), _) => solve(start, options, asking),
             (Request::Check(options), Some(moves)) => {
-                let attempt = self.read_answer(start, moves, asking)?;
-                self.check(start.clone(), &attempt, options, asking)
+                let attempt = self.read_answer(&start.state, moves, asking)?;
+                self.check(start, &attempt, options, asking)
             }
             _ => return Err(Error::input("the record has no `moves`")),
         };
-        Ok(answer.unwrap_or_else(|error| Report {
-            start: Some(Position::new(&self.solver, start.clone())),
-            ..Report::error(&error, asking.naming)
-        }))
+        answer.or_else(|error| {
+            Ok(Report {
+                start: Some(Position::new(Arc::clone(start))),
+                ..Report::error(&error, asking.naming)
+            })
+        })
     }
 }

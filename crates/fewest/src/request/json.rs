@@ -10,6 +10,7 @@ use super::route::Joint;
 use super::schema::{Field, Fields};
 use super::{Report, Route};
 use crate::count::LARGEST_JSON_NUMBER;
+use crate::input::text::push_number;
 
 /// A buffer that long results flow through, so that even an endless one takes constant memory.
 pub trait Sink {
@@ -34,7 +35,7 @@ impl Sink for String {
 impl Report {
     /// Writes the report as one line of JSON, with the same fields as serde gives it.
     pub fn write_json(&self, sink: &mut impl Sink) -> io::Result<()> {
-        let mut object = Object { sink, opening: "{\"" };
+        let mut object = Object { sink, opening: '{' };
         self.put_fields(&mut object)?;
         sink.buffer().push_str("}\n");
         Ok(())
@@ -44,7 +45,7 @@ impl Report {
 struct Object<'a, S> {
     sink: &'a mut S,
     /// What comes before the next field's name.
-    opening: &'static str,
+    opening: char,
 }
 
 impl<S: Sink> Fields for Object<'_, S> {
@@ -55,7 +56,8 @@ impl<S: Sink> Fields for Object<'_, S> {
     fn put(&mut self, name: &'static str, field: Field<'_>) -> io::Result<()> {
         let out = self.sink.buffer();
         let before = out.len();
-        out.push_str(std::mem::replace(&mut self.opening, ",\""));
+        out.push(std::mem::replace(&mut self.opening, ','));
+        out.push('"');
         out.push_str(name);
         out.push_str("\":");
         match field {
@@ -116,26 +118,50 @@ fn write_list<Item, S: Sink>(
 }
 
 fn push_integer(out: &mut String, number: u64) {
-    let mut digits = itoa::Buffer::new();
     if number > LARGEST_JSON_NUMBER {
-        push_string(out, |out| out.push_str(digits.format(number)));
+        push_string(out, |out| push_number(out, number));
     } else {
-        out.push_str(digits.format(number));
+        push_number(out, number);
     }
 }
 
 /// Appends a JSON string of whatever `write` appends.
 #[inline]
-pub(super) fn push_string(out: &mut String, write: impl FnOnce(&mut String)) {
+fn push_string(out: &mut String, write: impl FnOnce(&mut String)) {
     out.push('"');
     let begin = out.len();
     write(out);
-    // With no early exit, the compiler checks many bytes at once.
-    let is_special = |byte: u8| matches!(byte, ..b' ' | b'"' | b'\\' | 0x7f..);
-    if out.as_bytes()[begin..].iter().fold(false, |found, &byte| found | is_special(byte)) {
+    if specials(&out[begin..]) > 0 {
         escape_from(out, begin);
     }
     out.push('"');
+}
+
+/// Appends a JSON string and a comma for each item. Hardly any needs escaping, so all are checked at once.
+#[inline]
+pub(super) fn push_strings<T>(out: &mut String, items: &[T], write: impl Fn(&T, &mut String)) {
+    let begin = out.len();
+    out.push('"');
+    for item in items {
+        write(item, out);
+        out.push_str("\",\"");
+    }
+    out.pop();
+    if specials(&out[begin..]) != 2 * items.len() {
+        out.truncate(begin);
+        for item in items {
+            push_string(out, |out| write(item, out));
+            out.push(',');
+        }
+    }
+}
+
+/// How many bytes may need escaping. With sums of one byte, the compiler checks many at once.
+#[inline]
+fn specials(text: &str) -> usize {
+    let is_special = |&byte: &u8| u8::from(matches!(byte, ..b' ' | b'"' | b'\\' | 0x7f..));
+    let parts = text.as_bytes().chunks(128);
+    parts.map(|part| usize::from(part.iter().map(is_special).fold(0, u8::wrapping_add))).sum()
 }
 
 #[cold]

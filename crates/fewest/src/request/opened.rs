@@ -6,7 +6,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::pool::Pool;
+use super::position::OwnState;
 use super::present::{Present, Served};
+use super::solve::solve;
 use super::{Report, Reports, Request};
 use crate::input::Arrival;
 use crate::input::records::Record;
@@ -112,6 +114,10 @@ impl<S: Served> Opened<S> {
         self.solver.puzzle()
     }
 
+    pub(super) fn own(&self, state: StateOf<S>) -> Arc<OwnState<S>> {
+        OwnState::new(&self.solver, state)
+    }
+
     /// Refuses a request that means nothing for this puzzle.
     pub(super) fn admit(&self, asking: Asking<'_>) -> Result<(), Error> {
         self.admit_lack(asking)?;
@@ -164,11 +170,13 @@ impl<S: Served> AnyPuzzle for Opened<S> {
             None => self.start.clone(),
         };
         let report = match asking.request {
-            Request::Solve(options) => self.solve(start.required()?.clone(), options, asking)?,
+            Request::Solve(options) => {
+                solve(&self.own(start.required()?.clone()), options, asking)?
+            }
             Request::Check(options) => {
                 let start = start.required()?;
                 let attempt = self.read_answer(start, &options.moves, asking)?;
-                self.check(start.clone(), &attempt, options, asking)?
+                self.check(&self.own(start.clone()), &attempt, options, asking)?
             }
             Request::Census(_) => self.census(&start, asking)?,
             Request::Generate(options) => return self.generate(&start, options, asking),

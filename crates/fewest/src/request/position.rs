@@ -12,8 +12,8 @@ use crate::{Notation, Puzzle, StateOf};
 pub struct Position(Arc<dyn AnyState>);
 
 impl Position {
-    pub(super) fn new<S: Served>(solver: &Arc<S>, state: StateOf<S>) -> Self {
-        Self(Arc::new(OwnState { solver: Arc::clone(solver), state }))
+    pub(super) fn new<S: Served>(state: Arc<OwnState<S>>) -> Self {
+        Self(state)
     }
 
     /// The state, on one line.
@@ -68,9 +68,16 @@ trait AnyState: Send + Sync {
     fn layout(&self) -> Layout;
 }
 
-struct OwnState<S: Served> {
-    solver: Arc<S>,
-    state: StateOf<S>,
+/// A state with its solver. All parts of a report share one, so that a start is never copied.
+pub(super) struct OwnState<S: Served> {
+    pub(super) solver: Arc<S>,
+    pub(super) state: StateOf<S>,
+}
+
+impl<S: Served> OwnState<S> {
+    pub(super) fn new(solver: &Arc<S>, state: StateOf<S>) -> Arc<Self> {
+        Arc::new(Self { solver: Arc::clone(solver), state })
+    }
 }
 
 impl<S: Served> AnyState for OwnState<S> {

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 use std::{fmt, io};
 
-use super::json::push_string;
+use super::json::push_strings;
+use super::position::OwnState;
 use super::present::{Present, Served};
 use super::{Layout, Scene, Sink};
-use crate::{Count, Error, MoveOf, Moves, Notation, Puzzle, Solution, Solutions, StateOf};
+use crate::{Count, Error, MoveOf, Moves, Notation, Puzzle, Solution, Solutions};
 
 /// A solution, or a part of one. It may be far too long to list.
 #[derive(Clone)]
@@ -33,12 +34,8 @@ pub(super) enum Joint {
 }
 
 impl Route {
-    pub(super) fn new<S: Served>(
-        solver: &Arc<S>,
-        start: StateOf<S>,
-        solution: Solution<MoveOf<S>>,
-    ) -> Self {
-        let solution = Arc::new(OwnSolution { solver: Arc::clone(solver), start, solution });
+    pub(super) fn new<S: Served>(start: &Arc<OwnState<S>>, solution: Solution<MoveOf<S>>) -> Self {
+        let solution = Arc::new(OwnSolution { start: Arc::clone(start), solution });
         Self { solution, part: None }
     }
 
@@ -141,11 +138,10 @@ pub struct Routes(Arc<dyn AnySolutions>);
 
 impl Routes {
     pub(super) fn new<S: Served>(
-        solver: &Arc<S>,
-        start: StateOf<S>,
+        start: &Arc<OwnState<S>>,
         solutions: Solutions<MoveOf<S>>,
     ) -> Self {
-        Self(Arc::new(OwnSolutions { solver: Arc::clone(solver), start, solutions }))
+        Self(Arc::new(OwnSolutions { start: Arc::clone(start), solutions }))
     }
 
     /// Each solution, made as it is asked for.
@@ -170,8 +166,7 @@ trait AnySolution: Send + Sync {
 }
 
 struct OwnSolution<S: Served> {
-    solver: Arc<S>,
-    start: StateOf<S>,
+    start: Arc<OwnState<S>>,
     solution: Solution<MoveOf<S>>,
 }
 
@@ -181,16 +176,18 @@ impl<S: Served> AnySolution for OwnSolution<S> {
     }
 
     fn layout(&self) -> Layout {
-        self.solver.puzzle().layout()
+        self.start.solver.puzzle().layout()
     }
 
     fn moves(&self, skip: &Count) -> Box<dyn Iterator<Item = String> + '_> {
-        Box::new(self.solution.moves_after(skip).map(|step| self.solver.puzzle().move_text(&step)))
+        Box::new(
+            self.solution.moves_after(skip).map(|step| self.start.solver.puzzle().move_text(&step)),
+        )
     }
 
     fn walk(&self, skip: &Count) -> Result<Box<dyn AnySteps + '_>, Error> {
-        let puzzle = self.solver.puzzle();
-        let state = self.solution.state_after(puzzle, &self.start, skip)?;
+        let puzzle = self.start.solver.puzzle();
+        let state = self.solution.state_after(puzzle, &self.start.state, skip)?;
         Ok(Box::new(OwnSteps { puzzle, state, moves: self.solution.moves_after(skip) }))
     }
 
@@ -204,7 +201,7 @@ impl<S: Served> AnySolution for OwnSolution<S> {
             sink.spill()?;
             let run = &run[..left.min(run.len() as u64) as usize];
             left -= run.len() as u64;
-            push_run(self.solver.puzzle(), run, joint, sink.buffer());
+            push_run(self.start.solver.puzzle(), run, joint, sink.buffer());
         }
         if left < most && matches!(joint, Joint::Space | Joint::Json) {
             sink.buffer().pop();
@@ -213,7 +210,7 @@ impl<S: Served> AnySolution for OwnSolution<S> {
     }
 
     fn outline(&self) -> Result<Vec<String>, Error> {
-        self.solver.puzzle().explanation(&self.start, self.length())
+        self.start.solver.puzzle().explanation(&self.start.state, self.length())
     }
 }
 
@@ -229,10 +226,7 @@ fn push_run<P: Notation>(puzzle: &P, run: &[P::Move], joint: Joint, out: &mut St
             puzzle.write_move(step, out);
             out.push('\n');
         }),
-        Joint::Json => run.iter().for_each(|step| {
-            push_string(out, |out| puzzle.write_move(step, out));
-            out.push(',');
-        }),
+        Joint::Json => push_strings(out, run, |step, out| puzzle.write_move(step, out)),
     }
 }
 
@@ -269,14 +263,13 @@ trait AnySolutions: Send + Sync {
 }
 
 struct OwnSolutions<S: Served> {
-    solver: Arc<S>,
-    start: StateOf<S>,
+    start: Arc<OwnState<S>>,
     solutions: Solutions<MoveOf<S>>,
 }
 
 impl<S: Served> AnySolutions for OwnSolutions<S> {
     fn routes(&self) -> Box<dyn Iterator<Item = Route> + '_> {
-        let route = |solution| Route::new(&self.solver, self.start.clone(), solution);
+        let route = |solution| Route::new(&self.start, solution);
         Box::new(self.solutions.iter().map(route))
     }
 }

@@ -54,9 +54,12 @@ pub(super) trait Fields {
 
     fn put(&mut self, name: &'static str, field: Field<'_>) -> Result<(), Self::Error>;
 
-    #[inline]
+    #[inline(always)]
     fn put_any(&mut self, name: &'static str, field: Option<Field<'_>>) -> Result<(), Self::Error> {
-        field.map_or(Ok(()), |field| self.put(name, field))
+        match field {
+            Some(field) => self.put(name, field),
+            None => Ok(()),
+        }
     }
 }
 

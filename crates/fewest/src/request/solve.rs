@@ -1,66 +1,62 @@
 //! Solves a start, and answers the further questions about it from the one proof.
 
-use super::opened::{Asking, Opened};
+use std::sync::Arc;
+
+use super::opened::Asking;
+use super::position::OwnState;
 use super::present::Served;
 use super::{Finding, Position, Report, Route, Routes, Shortest, SolveRequest};
 use crate::outcome::{Halt, settle};
 use crate::solver::require_proof;
-use crate::{
-    Answer, Count, Error, Limits, MoveOf, Notation, Outcome, Puzzle, Solution, Solutions, StateOf,
-};
+use crate::{Answer, Count, Error, Limits, MoveOf, Notation, Outcome, Puzzle, Solution, Solutions};
 
-impl<S: Served> Opened<S> {
-    pub(super) fn solve(
-        &self,
-        start: StateOf<S>,
-        options: &SolveRequest,
-        asking: Asking<'_>,
-    ) -> Result<Report, Error> {
-        let solving = Solving { opened: self, start: &start, options };
-        let mut report = if options.count || options.all || options.hint {
-            let mut found = None;
-            let end = settle(solving.find_all(&mut found, &asking.limits.started()))?;
-            let finding = found.map_or(Finding::Nothing, Finding::Shortest);
-            Report { finding, ..Report::of_outcome(&end, asking.naming) }
-        } else {
-            let outcome = solving.shortest(asking.limits)?;
-            let mut report = Report::of_outcome(&outcome, asking.naming);
-            if let Outcome::Solved(found) | Outcome::Unproved { best: found, .. } = outcome {
-                report.finding = Finding::Shortest(found);
-            }
-            report
-        };
-        report.start = Some(Position::new(&self.solver, start));
-        Ok(report)
-    }
+#[inline]
+pub(super) fn solve<S: Served>(
+    start: &Arc<OwnState<S>>,
+    options: &SolveRequest,
+    asking: Asking<'_>,
+) -> Result<Report, Error> {
+    let solving = Solving { start, options };
+    let mut found = None;
+    let end = if options.count || options.all || options.hint {
+        settle(solving.find_all(&mut found, &asking.limits.started()))?
+    } else {
+        solving.shortest(asking.limits)?.map(|shortest| found = Some(shortest))
+    };
+    Ok(Report {
+        start: Some(Position::new(Arc::clone(start))),
+        finding: found.map_or(Finding::Nothing, Finding::Shortest),
+        ..Report::of_outcome(&end, asking.naming)
+    })
 }
 
 struct Solving<'a, S: Served> {
-    opened: &'a Opened<S>,
-    start: &'a StateOf<S>,
+    start: &'a Arc<OwnState<S>>,
     options: &'a SolveRequest,
 }
 
 impl<S: Served> Solving<'_, S> {
+    #[inline]
     fn shortest(&self, limits: &Limits) -> Answer<Shortest> {
-        let solver = &self.opened.solver;
+        let solver = &self.start.solver;
         let outcome = if self.options.quick {
-            solver.solve_quickly(self.start, limits)?
+            solver.solve_quickly(&self.start.state, limits)?
         } else if self.options.length_only && !solver.puzzle().has_costs() {
             // With costs, the number of moves is known only from a solution.
-            return Ok(solver.distance(self.start, limits)?.map(of_length));
+            return Ok(solver.distance(&self.start.state, limits)?.map(of_length));
         } else {
-            solver.solve(self.start, limits)?
+            solver.solve(&self.start.state, limits)?
         };
         Ok(outcome.map(|solution| self.of_solution(solution)))
     }
 
+    #[inline]
     fn of_solution(&self, solution: Solution<MoveOf<S>>) -> Shortest {
         let SolveRequest { length_only, skip, take, .. } = self.options;
         let mut found = of_length(solution.length().clone());
         found.cost = solution.cost().cloned();
         if !length_only {
-            let whole = Route::new(&self.opened.solver, self.start.clone(), solution);
+            let whole = Route::new(self.start, solution);
             found.moves = Some(match (skip, take) {
                 (None, None) => whole,
                 _ => whole.part(skip.clone().unwrap_or_default(), take.clone()),
@@ -71,7 +67,7 @@ impl<S: Served> Solving<'_, S> {
 
     /// Fills in `found` as each part is proved, so that a stop loses none of them.
     fn find_all(&self, found: &mut Option<Shortest>, limits: &Limits) -> Result<(), Halt> {
-        let solver = &self.opened.solver;
+        let solver = &self.start.solver;
         let wants_solutions = self.options.count || self.options.all;
         let found = found.insert(match self.shortest(limits)? {
             Outcome::Unproved { best, lower_bound } if wants_solutions => {
@@ -81,10 +77,10 @@ impl<S: Served> Solving<'_, S> {
         });
         let distance = found.distance().clone();
         if wants_solutions && found.count.is_none() {
-            self.add(solver.solutions_at(self.start, &distance, limits)?.proved()?, found);
+            self.add(solver.solutions_at(&self.start.state, &distance, limits)?.proved()?, found);
         }
         if self.options.hint {
-            let moves = solver.first_moves_at(self.start, &distance, limits)?.proved()?;
+            let moves = solver.first_moves_at(&self.start.state, &distance, limits)?.proved()?;
             let texts = moves.iter().map(|step| solver.puzzle().move_text(step));
             found.first_moves = Some(texts.collect());
         }
@@ -94,7 +90,7 @@ impl<S: Served> Solving<'_, S> {
     /// The search for all solutions settles for nothing less than a proof, so it may succeed where
     /// the search for one gave up.
     fn prove_by_counting(&self, best: Shortest, limits: &Limits) -> Result<Shortest, Halt> {
-        let solutions = self.opened.solver.solutions(self.start, limits)?.proved()?;
+        let solutions = self.start.solver.solutions(&self.start.state, limits)?.proved()?;
         let shorter = solutions.iter().next().filter(|first| first.distance() < best.distance());
         let mut found = shorter.map_or(best, |solution| self.of_solution(solution));
         self.add(solutions, &mut found);
@@ -104,7 +100,7 @@ impl<S: Served> Solving<'_, S> {
     fn add(&self, solutions: Solutions<MoveOf<S>>, found: &mut Shortest) {
         found.count = Some(solutions.count());
         if self.options.all {
-            found.solutions = Some(Routes::new(&self.opened.solver, self.start.clone(), solutions));
+            found.solutions = Some(Routes::new(self.start, solutions));
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::opened::{Asking, Opened, Start};
+use super::position::OwnState;
 use super::present::{Present, Served};
 use super::{Finding, GenerateRequest, Layers, Position, Report, Reports, Status};
 use crate::{Error, Notation, Outcome, Puzzle, Sample, StateOf, generate};
@@ -23,7 +24,7 @@ impl<S: Served> Opened<S> {
             Some(stopped) => Report::stopped(stopped, asking.naming),
             None => Report::new(Status::Complete),
         };
-        report.start = root.map(|root| Position::new(&self.solver, root));
+        report.start = root.map(|root| Position::new(self.own(root)));
         report.finding = Finding::Layers(Layers {
             states: census.states(),
             radius: census.radius(),
@@ -64,7 +65,7 @@ impl<S: Served> Opened<S> {
         };
         let solver = Arc::clone(&self.solver);
         Ok(Box::new(made.into_iter().map(move |(state, distance)| Report {
-            start: Some(Position::new(&solver, state)),
+            start: Some(Position::new(OwnState::new(&solver, state))),
             finding: distance.map_or(Finding::Nothing, Finding::Distance),
             ..Report::new(Status::Generated)
         })))

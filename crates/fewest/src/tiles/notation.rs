@@ -8,6 +8,9 @@ use crate::input::answer::{AnswerNotation, MoveReader, read_moves};
 use crate::input::{Arrival, StartReader};
 use crate::{Error, Notation};
 
+/// Up to this many cells, each tile is one digit.
+const MOST_SINGLE_DIGITS: usize = 10;
+
 impl Tiles {
     /// Reads a board, with a note on how its blank was found where that took a guess.
     pub(crate) fn read_noting(&self, text: &str) -> Result<(Board, Option<String>), Error> {
@@ -26,7 +29,19 @@ impl Notation for Tiles {
     }
 
     fn write_state(&self, board: &Board, out: &mut String) {
-        board.write(out);
+        // A batch of small boards spends much of its time here, and one copy beats many pushes.
+        let mut text = [b' '; 2 * MOST_SINGLE_DIGITS];
+        let tiles = board.tiles();
+        if tiles.len() > MOST_SINGLE_DIGITS {
+            return board.write(out);
+        }
+        for (pair, &tile) in text.chunks_exact_mut(2).zip(tiles) {
+            pair[0] = b'0' + tile as u8;
+        }
+        text.chunks_exact_mut(2 * board.shape().width())
+            .filter_map(<[u8]>::last_mut)
+            .for_each(|gap| *gap = b'/');
+        out.push_str(str::from_utf8(&text[..2 * tiles.len() - 1]).unwrap_or_default());
     }
 
     fn read_moves(&self, text: &str) -> Result<Vec<Direction>, Error> {

@@ -21,7 +21,7 @@ pub(crate) use json::{begins_object, read_object};
 
 use std::io::Read;
 
-use super::lines::{Line, Lines};
+use super::lines::{Block, Lines};
 use super::{Arrival, Entry, StartReader};
 use crate::{Error, Notation};
 
@@ -87,7 +87,9 @@ impl<'a, State> Plain<'a, State> {
 
     fn hand_over(&mut self, harvest: &mut Harvest<State>) {
         harvest.entries.extend(self.starts.drain(..).map(|entry| entry.map(Item::Start)));
-        harvest.notes.append(&mut self.reader.take_notes());
+        for note in self.reader.take_notes() {
+            harvest.notes.push(note);
+        }
     }
 }
 
@@ -124,7 +126,7 @@ pub(crate) fn read_records<State>(
     blocks.map(Some).chain([None]).map(move |block| {
         let mut harvest = Harvest::default();
         match block {
-            Some(lines) => feed(lines, &mut form, &mut harvest),
+            Some(block) => feed(block, &mut form, &mut harvest),
             None => {
                 form.finish(&mut harvest);
                 if is_empty && harvest.entries.is_empty() {
@@ -137,12 +139,12 @@ pub(crate) fn read_records<State>(
     })
 }
 
-fn feed<State>(lines: Vec<Line>, form: &mut impl Form<State>, harvest: &mut Harvest<State>) {
-    harvest.entries.reserve(lines.len());
-    for line in lines {
-        match line.text {
-            Ok(text) if line.goes_on => form.piece(line.number, &text, harvest),
-            Ok(text) => form.line(line.number, &text, harvest),
+fn feed<State>(block: Block, form: &mut impl Form<State>, harvest: &mut Harvest<State>) {
+    harvest.entries.reserve(block.lines.len());
+    for line in block.lines {
+        match line.span {
+            Ok(span) if line.goes_on => form.piece(line.number, &block.text[span], harvest),
+            Ok(span) => form.line(line.number, &block.text[span], harvest),
             Err(error) => {
                 form.finish(harvest);
                 harvest.error(line.number, error);

@@ -1,7 +1,5 @@
 //! Whole numbers, as they are read and written.
 
-use std::fmt::Write;
-
 /// Reads `7`, `07`, `+7`, `7.0` as a spreadsheet writes it, or `7.0e+00` as NumPy does. Three zeros
 /// after the point are refused, because `1.000` is a thousand in much of the world.
 pub(crate) fn whole_number(token: &str) -> Option<u64> {
@@ -20,11 +18,13 @@ pub(crate) fn whole_number(token: &str) -> Option<u64> {
     format!("{whole}{shifted}").parse().ok().filter(|_| is_zeros(rest) && !whole.is_empty())
 }
 
-/// Appends a number. One digit, the usual case, skips the formatting machinery.
+/// Appends a number. Most are short, and pushing their digits is faster than copying them.
 #[inline]
 pub(crate) fn push_number(out: &mut String, number: u64) {
-    if number >= 10 {
-        let _ = write!(out, "{}", number / 10);
+    let digit = |digit: u64| char::from(b'0' + (digit % 10) as u8);
+    match number {
+        ..10 => out.push(digit(number)),
+        10..100 => out.extend([digit(number / 10), digit(number)]),
+        _ => out.push_str(itoa::Buffer::new().format(number)),
     }
-    out.push(char::from(b'0' + (number % 10) as u8));
 }

@@ -12,7 +12,6 @@ use crate::input::text::{
     is_blank, is_title, plain, quoted, skipped_note, unquoted, without_comment,
 };
 use crate::input::{Arrival, Entry, StartReader};
-use crate::tiles::board::Cells;
 use crate::tiles::shape::LONGEST_SIDE;
 use crate::tiles::{Board, Shape};
 
@@ -96,19 +95,21 @@ impl BoardReader {
 
     /// The fast path for long lists: a flat board of plain numbers that needs no second look.
     fn bare_numbers(&self, text: &str) -> Option<Board> {
-        let mut tiles = Cells::new();
+        let mut cells = [0; 100];
+        let mut count = 0;
         for token in text.as_bytes().split(|&byte| byte == b' ') {
-            tiles.push(match *token {
+            *cells.get_mut(count)? = match *token {
                 [ones @ b'0'..=b'9'] => u16::from(ones - b'0'),
                 [tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => {
                     u16::from((tens - b'0') * 10 + ones - b'0')
                 }
                 _ => return None,
-            });
+            };
+            count += 1;
         }
-        let side = tiles.len().isqrt();
-        let is_clear = tiles.len() >= FEWEST_CELLS_ALONE && self.is_in_list;
-        Board::new(self.shape.or(Shape::new(side, side).ok()).filter(|_| is_clear)?, &tiles).ok()
+        let shape = self.shape.or_else(|| Shape::new(count.isqrt(), count.isqrt()).ok())?;
+        let is_clear = count >= FEWEST_CELLS_ALONE && self.is_in_list;
+        Board::new(shape, &cells[..count]).ok().filter(|_| is_clear)
     }
 
     fn content(&mut self, number: u64, text: &str, boards: &mut Boards) {
