@@ -107,6 +107,8 @@ pub(super) struct Lines<Source> {
     /// The bytes of the last read, and how many of them have gone into lines.
     unsplit: Vec<u8>,
     split_bytes: usize,
+    /// Whether all of them are printable ASCII or line endings, so that no line can be binary.
+    is_read_plain: bool,
     longest: usize,
     line: Vec<u8>,
     /// The current line's full length. Only `longest` bytes of it are kept.
@@ -143,6 +145,7 @@ impl<Source: Read> Lines<Source> {
             encoding: Encoding::Unknown(Vec::new()),
             unsplit: Vec::new(),
             split_bytes: 0,
+            is_read_plain: false,
             longest,
             line: Vec::new(),
             line_bytes: 0,
@@ -172,20 +175,24 @@ impl<Source: Read> Lines<Source> {
         bytes.truncate(length);
         self.unsplit = self.encoding.convert(bytes, length == 0);
         self.split_bytes = 0;
+        // With no early exit, the compiler checks many bytes at once.
+        let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) | (byte == b'\n') | (byte == b'\r');
+        self.is_read_plain = self.unsplit.iter().fold(true, |all, &byte| all & is_plain(byte));
         Ok(length == 0)
     }
 
     fn split(&mut self, block: &mut Block) -> Result<(), Error> {
         let bytes = std::mem::take(&mut self.unsplit);
-        let is_ending = |byte: &u8| matches!(byte, b'\n' | b'\r');
-        for piece in bytes[self.split_bytes..].split_inclusive(is_ending) {
-            self.split_bytes += piece.len();
-            let ending = piece.last().copied().filter(is_ending);
+        while self.split_bytes < bytes.len() {
+            let rest = &bytes[self.split_bytes..];
+            let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+            let ending = rest.get(length).copied();
+            self.split_bytes += length + usize::from(ending.is_some());
             let follows_return = std::mem::replace(&mut self.after_return, ending == Some(b'\r'));
-            if follows_return && piece == b"\n" {
+            if follows_return && rest[0] == b'\n' {
                 continue;
             }
-            self.extend_line(&piece[..piece.len() - usize::from(ending.is_some())], block)?;
+            self.extend_line(&rest[..length], block)?;
             if ending.is_some() {
                 self.end_line(block);
             }
@@ -199,7 +206,8 @@ impl<Source: Read> Lines<Source> {
 
     fn extend_line(&mut self, bytes: &[u8], block: &mut Block) -> Result<(), Error> {
         // Tab, form feed, the end mark of DOS and the escape of terminal colours occur in text.
-        if bytes.iter().any(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31)) {
+        if !self.is_read_plain && bytes.iter().any(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31))
+        {
             return Err(Error::input(
                 "this is a binary file, not text; save it as plain text or CSV",
             ));

@@ -87,7 +87,7 @@ impl Puzzle for Tiles {
         tiles.map(|(cell, &home)| board.shape().steps_between(cell, home.into()) as u64).sum()
     }
 
-    #[inline]
+    #[inline(always)]
     fn play(&self, board: &mut Board, direction: &Direction) -> Result<(), Error> {
         if board.slide(*direction) {
             return Ok(());
