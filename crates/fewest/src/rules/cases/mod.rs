@@ -20,7 +20,6 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 pub(super) use condition::{Condition, Formula};
-#[allow(unused_imports)]
 pub(super) use goals::{Alternative, goal_alternatives};
 pub(super) use value_set::ValueSet;
 

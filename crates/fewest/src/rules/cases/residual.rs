@@ -178,11 +178,12 @@ impl<'a> Residuals<'a> {
             return;
         }
         match self.terms.operation(term) {
-            Operation::Apply(operator, left, right) if self.is_junction(term) => {
-                if truth == (operator == Operator::Least) {
-                    self.settle(left, truth);
-                    self.settle(right, truth);
-                }
+            // A true `and`, or a false `or`.
+            Operation::Apply(operator, left, right)
+                if self.is_junction(term) && truth == (operator == Operator::Least) =>
+            {
+                self.settle(left, truth);
+                self.settle(right, truth);
             }
             _ if let Some(inner) = self.negation_of(term) => self.settle(inner, !truth),
             _ => {}

@@ -120,6 +120,8 @@ struct Splitter<'a> {
     cases: &'a mut Vec<Case>,
 }
 
+type Changes = Vec<(usize, Change)>;
+
 /// What to do about a check or the effects.
 enum Step<T> {
     Take(T),
@@ -247,7 +249,7 @@ impl Splitter<'_> {
     }
 
     /// The changes, or none if a term is left that only the rule itself can work out.
-    fn examine_effects(&mut self) -> Result<Step<Option<Vec<(usize, Change)>>>, Stuck> {
+    fn examine_effects(&mut self) -> Result<Step<Option<Changes>>, Stuck> {
         let mut changes = Vec::new();
         for &(variable, effect) in &self.rule.effects {
             let change = match effect {
@@ -331,7 +333,7 @@ impl Splitter<'_> {
         most_shared.map(|(source, _)| source).or_else(|| copied.find(is_nearly_fixed))
     }
 
-    fn add_case(&mut self, changes: Option<Vec<(usize, Change)>>) -> Result<Branch, Stuck> {
+    fn add_case(&mut self, changes: Option<Changes>) -> Result<Branch, Stuck> {
         if self.cases.len() >= self.most_cases {
             return Err(Stuck::Spent);
         }

@@ -5,8 +5,6 @@
 //!
 //! All facts are about the moves that raise no error. A search that meets an error reports it.
 
-#![allow(dead_code, unused_imports)]
-
 pub(super) mod backward;
 pub(super) mod envelope;
 pub(super) mod estimator;

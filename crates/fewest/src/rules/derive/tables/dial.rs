@@ -80,19 +80,19 @@ pub(super) fn build(
             let round = Round { frontier: &frontier, sources: &sources, distance };
             let pieces =
                 table.chunks_mut(rows_per_piece * stride).zip(waiting.chunks_mut(rows_per_piece));
-            let gather = |(): &mut (),
-                          ((entries, waiting), edges): (
-                (&mut [u8], &mut [Waiting]),
-                &[Vec<Edge>],
-            )| {
-                for ((entries, waiting), edges) in
-                    entries.chunks_mut(stride).zip(waiting).zip(edges)
-                {
-                    round.gather(entries, waiting, edges);
-                }
-                watch.poll()
-            };
-            watch.crew().share(pieces.zip(edges.chunks(rows_per_piece)), || (), gather)?;
+            let pieces = pieces.zip(edges.chunks(rows_per_piece));
+            watch.crew().share(
+                pieces,
+                || (),
+                |(), ((entries, waiting), edges)| {
+                    for ((entries, waiting), edges) in
+                        entries.chunks_mut(stride).zip(waiting).zip(edges)
+                    {
+                        round.gather(entries, waiting, edges);
+                    }
+                    watch.poll()
+                },
+            )?;
         }
         if !has_more {
             return Ok(table);

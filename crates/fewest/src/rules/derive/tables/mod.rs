@@ -27,5 +27,5 @@ pub(in crate::rules) use dial::DEAD;
 pub(in crate::rules) use factor::Factor;
 pub(in crate::rules) use planner::{FIRST_BUDGET, Planner, Tier};
 pub(in crate::rules) use product::{Numbers, unit};
-pub(in crate::rules) use table::{Reader, Table};
+pub(in crate::rules) use table::Table;
 pub(in crate::rules) use workshop::{arrangements, families};

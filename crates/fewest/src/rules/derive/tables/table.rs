@@ -135,7 +135,7 @@ fn swept(
     let goals = |row: usize| product.goal_columns(&rows.kept[row]);
     let mut sweep = Sweep::new(product, &rows, renamings, share, goals, watch)?;
     let codes: &[u8] = bytemuck::cast_slice(&rows.codes);
-    let entry_bytes = (rows.kept.len() + 1) * product.stride() >> u32::from(is_narrow);
+    let entry_bytes = ((rows.kept.len() + 1) * product.stride()) >> u32::from(is_narrow);
     let mut payload = Pages::<u8>::zeroed((codes.len() + entry_bytes) as u64, watch)?;
     let (head, entries) = payload.split_at_mut(codes.len());
     head.copy_from_slice(codes);
