@@ -22,6 +22,15 @@ pub(super) fn obstacle(board: &Board, goal: &Board) -> Option<Obstacle> {
 /// The pairs of cells whose numbers are in descending order.
 fn inversions(board: &Board) -> usize {
     let tiles = board.tiles();
+    // A mask of the tiles so far is several times faster, which shows in a batch of small boards.
+    if tiles.len() <= 64 {
+        let mut earlier = 0_u64;
+        let greater_before = |&tile: &u16| {
+            earlier |= 1 << tile;
+            (earlier >> tile).count_ones() as usize - 1
+        };
+        return tiles.iter().map(greater_before).sum();
+    }
     (0..tiles.len())
         .map(|cell| tiles[..cell].iter().filter(|&&earlier| earlier > tiles[cell]).count())
         .sum()
