@@ -362,3 +362,14 @@ fn goals_with_the_blank_in_one_place_share_their_tables() {
     let tables = Vec::from_iter(tables.try_iter());
     assert!(!tables.is_empty() && BTreeSet::from_iter(&tables).len() == tables.len(), "{tables:?}");
 }
+
+#[test]
+fn an_item_that_is_no_object_spoils_only_itself() {
+    let hanoi = session(json!({"puzzle": "hanoi"}));
+    for item in ["5", "null", r#""a, ]{""#, "[1, [2]]"] {
+        let file = r#"[{"discs":1},{"discs":2},ITEM,{"discs":4},ITEM]"#.replace("ITEM", item);
+        assert_eq!(lengths(&hanoi, &file), "1 3 error 15 error", "{file}");
+    }
+    assert_eq!(lengths(&hanoi, r#"[null, {"discs":2}]"#), "error 3");
+    assert_eq!(lengths(&hanoi, "{\"discs\":1}\n[1,2,3]\n{\"discs\":2}"), "1 error 3");
+}

@@ -5,7 +5,7 @@
 
 use super::fields::Vocabulary;
 use super::header::Header;
-use super::json::{Objects, begins_object};
+use super::json::{Objects, after_plain_values, begins_object};
 use super::labelled::Labelled;
 use super::table::Table;
 use super::{Form, Harvest, Plain, read_as_text};
@@ -219,8 +219,10 @@ impl<P: Notation> Doubt<'_, P> {
     fn is_json(&self, line: &str) -> Option<bool> {
         let text = String::from_iter(self.held.iter().map(|(_, text)| text.as_str()).chain([line]));
         let text = text.trim_start();
+        let items = text.strip_prefix('[');
+        let first = items.and_then(after_plain_values).or(items).unwrap_or(text);
         // Pegs may be written as an object too.
-        let is_object = begins_object(text.strip_prefix('[').unwrap_or(text))?;
+        let is_object = begins_object(first)?;
         Some(is_object && self.puzzle.read_state(line).is_err())
     }
 }

@@ -35,6 +35,12 @@ pub(crate) fn begins_object(text: &str) -> Option<bool> {
     )
 }
 
+/// A list's items from its first object on, if only plain values stand before that.
+pub(super) fn after_plain_values(items: &str) -> Option<&str> {
+    let (before, rest) = items.split_at(items.find(['[', ']', '{'])?);
+    (before.trim_end().ends_with(',') && rest.starts_with("{\"")).then_some(rest)
+}
+
 /// Reads a text that is one object.
 pub(crate) fn read_object(text: &str, vocabulary: Vocabulary) -> Result<Record, Error> {
     let mut objects = Objects::new(vocabulary, Arrival::Stored);
@@ -62,6 +68,7 @@ pub(super) struct Objects {
     vocabulary: Vocabulary,
     arrival: Arrival,
     open: Option<Open>,
+    list: List,
     /// Whether the last text was a piece of a line.
     is_in_line: bool,
     /// The names of the last object and their roles, which the next is likely to share.
@@ -70,8 +77,18 @@ pub(super) struct Objects {
     ignored: Ignored,
 }
 
-/// An object whose end has not come yet.
+/// Where the reader stands with respect to a list of records.
+#[derive(Clone, Copy, PartialEq)]
+enum List {
+    Outside,
+    /// A bracket has opened, but it may be a line such as `[1, 2, 3]`, which is one bad record.
+    Possible,
+    Inside,
+}
+
+/// An object, or another item of a list, whose end has not come yet.
 struct Open {
+    is_object: bool,
     line: u64,
     column: usize,
     /// Whether its brace ends its first line.
@@ -99,7 +116,8 @@ impl<State> Form<State> for Objects {
         let is_in_string = std::mem::replace(&mut open.place, Quoting::Outside) != Quoting::Outside;
         // A program at the other end of a pipe may be waiting to hear about this line.
         let seems_whole = self.arrival == Arrival::Live && !b",:[{".contains(&open.last);
-        if open.line == number && !open.is_pretty && (is_in_string || seems_whole) {
+        let is_cut = open.line == number && !open.is_pretty && (is_in_string || seems_whole);
+        if is_cut || open.depth == 0 {
             self.finish(harvest);
         } else {
             open.keep("\n", self.vocabulary.largest);
@@ -119,13 +137,16 @@ impl<State> Form<State> for Objects {
                 self.finish(harvest);
                 rest = after;
             }
-            rest =
-                rest.trim_start_matches(|mark: char| mark.is_whitespace() || "[],".contains(mark));
+            rest = self.skip_punctuation(rest);
             if rest.is_empty() || rest.starts_with('#') || is_fence(rest) {
                 return;
             }
-            if !rest.starts_with('{') {
+            if self.list != List::Inside && !rest.starts_with('{') {
+                self.list = List::Outside;
                 return refuse_rest(number, rest, harvest.entries.len() > earlier, harvest);
+            }
+            if self.list == List::Possible {
+                self.list = List::Inside;
             }
             self.open = Some(Open::new(number, text.len() - rest.len(), rest));
         }
@@ -162,9 +183,11 @@ fn name_lone_start(roles: &mut [Role]) {
 /// Text after an object spoils that object, so that a line still has one result.
 fn refuse_rest<State>(line: u64, rest: &str, follows_object: bool, harvest: &mut Harvest<State>) {
     let spoiled = if follows_object { harvest.entries.pop() } else { None };
-    let error =
-        Error::input(format!("expected JSON such as {EXAMPLE}, but found {}", quoted(rest)));
-    harvest.record(line, spoiled.and_then(|entry| entry.id), Err(error));
+    harvest.record(line, spoiled.and_then(|entry| entry.id), Err(not_an_object(rest)));
+}
+
+fn not_an_object(text: &str) -> Error {
+    Error::input(format!("expected JSON such as {EXAMPLE}, but found {}", quoted(text)))
 }
 
 impl Objects {
@@ -173,10 +196,26 @@ impl Objects {
             vocabulary,
             arrival,
             open: None,
+            list: List::Outside,
             is_in_line: false,
             names: Vec::new(),
             roles: Vec::new(),
             ignored: Ignored::default(),
+        }
+    }
+
+    /// Passes over the commas between records, and the brackets around them.
+    fn skip_punctuation<'a>(&mut self, mut text: &'a str) -> &'a str {
+        loop {
+            text = text.trim_start_matches(|mark: char| mark.is_whitespace() || mark == ',');
+            self.list = match text.bytes().next() {
+                Some(b']') => List::Outside,
+                Some(b'[') if self.list != List::Inside => {
+                    after_plain_values(&text[1..]).map_or(List::Possible, |_| List::Inside)
+                }
+                _ => return text,
+            };
+            text = &text[1..];
         }
     }
 
@@ -196,6 +235,7 @@ impl Objects {
 impl Open {
     fn new(line: u64, column: usize, text: &str) -> Self {
         Self {
+            is_object: text.starts_with('{'),
             line,
             column,
             is_pretty: text.trim_end() == "{",
@@ -216,13 +256,17 @@ impl Open {
 
     /// Takes text up to the object's end. Returns the rest if that end has come.
     fn take<'a>(&mut self, text: &'a str, largest: usize) -> Option<&'a str> {
-        let end = text.bytes().position(|byte| self.is_ended_by(byte)).map(|last| last + 1);
+        let last = text.bytes().position(|byte| self.is_ended_by(byte));
+        let end = last.map(|last| last + usize::from(self.is_object));
         self.keep(&text[..end.unwrap_or(text.len())], largest);
         end.map(|end| &text[end..])
     }
 
     fn is_ended_by(&mut self, byte: u8) -> bool {
         match (self.place, byte) {
+            (Quoting::Outside, b',' | b']' | b'{') if !self.is_object && self.depth == 0 => {
+                return true;
+            }
             (Quoting::AfterBackslash, _) => self.place = Quoting::InString,
             (Quoting::InString, b'\\') => self.place = Quoting::AfterBackslash,
             (Quoting::InString, b'"') => self.place = Quoting::Outside,
@@ -232,12 +276,12 @@ impl Open {
                 match byte {
                     b'"' => self.place = Quoting::InString,
                     b'{' | b'[' => self.descend(),
-                    b'}' | b']' => self.depth -= 1,
+                    b'}' | b']' => self.depth = self.depth.saturating_sub(1),
                     _ => {}
                 }
             }
         }
-        self.depth == 0
+        self.is_object && self.depth == 0
     }
 
     fn descend(&mut self) {
@@ -262,6 +306,9 @@ impl Open {
     fn fields(self) -> Result<Pairs, Error> {
         if let Some(fault) = self.fault {
             return Err(fault);
+        }
+        if !self.is_object {
+            return Err(not_an_object(self.text.trim_end()));
         }
         serde_json::from_str(self.text.trim_end()).map_err(|error| {
             let place = match error.line() {
