@@ -136,8 +136,9 @@ impl<'a> DiscMoveReader<'a> {
 
 impl MoveReader<DiscMove> for DiscMoveReader<'_> {
     fn take(&mut self, mut line: &str) -> Result<(), Error> {
+        let mut is_first = true;
         loop {
-            match next_word(&mut line) {
+            match next_word(&mut line, std::mem::take(&mut is_first)) {
                 Ok(None) => break,
                 Ok(Some(Word::Open)) => self.open()?,
                 Ok(Some(Word::Close)) => self.close()?,

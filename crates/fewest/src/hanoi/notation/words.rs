@@ -37,7 +37,7 @@ impl Word {
 }
 
 /// Takes the next word off a line.
-pub(super) fn next_word(line: &mut &str) -> Result<Option<Word>, Error> {
+pub(super) fn next_word(line: &mut &str, is_first: bool) -> Result<Option<Word>, Error> {
     let is_bracket = |mark| OPENERS.contains(&mark) || CLOSERS.contains(&mark);
     let is_dash = |mark| matches!(mark, '-' | '=' | '>' | ':');
     let text = line.trim_start_matches(|mark| is_list_mark(mark) && !is_bracket(mark));
@@ -51,6 +51,14 @@ pub(super) fn next_word(line: &mut &str) -> Result<Option<Word>, Error> {
         }
     };
     let (word, rest) = text.split_at(length);
+    // The dash of `1-3` touches both pegs, and that of `1 - 3` neither.
+    let is_set_off = is_first || text.len() < line.len();
+    let is_sign = word
+        .strip_suffix('-')
+        .is_some_and(|before| if before.is_empty() { is_set_off } else { !before.ends_with('-') });
+    if is_sign && rest.starts_with(|mark: char| mark.is_ascii_digit()) {
+        return Err(Error::input("no peg or disc has a negative number"));
+    }
     *line = rest;
     let unknown = || Error::input(format!("{} is not a peg; write moves as in A->C", quoted(word)));
     classify(word).map(Some).ok_or_else(unknown)
