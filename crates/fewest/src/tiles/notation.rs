@@ -59,6 +59,8 @@ impl Notation for Tiles {
 }
 
 impl AnswerNotation for Tiles {
+    const HAS_NUMBERS_AS_MOVES: bool = true;
+
     fn move_reader<'a>(&'a self, start: Option<&'a Board>) -> impl MoveReader<Direction> {
         TileMoveReader::new(self, start)
     }

@@ -58,6 +58,8 @@ pub(crate) trait AnswerNotation: Notation {
     const HAS_COUNT_LINE: bool = false;
     /// Whether `solve` prints `-> STATE` after each move.
     const HAS_STATE_AFTER_MOVE: bool = false;
+    /// Whether a number by itself is a move, which the number of a line could be taken for.
+    const HAS_NUMBERS_AS_MOVES: bool = false;
 
     /// Whether a part of an answer stands for states if it can be read as such.
     fn may_be_states(&self, _text: &str) -> bool {
@@ -114,7 +116,16 @@ fn read_list<P: AnswerNotation>(
         let (moves, claim) =
             split_claim(puzzle, line, body).map_err(|error| at_move(error, reader.count()))?;
         if !reader.take_verbatim(moves) {
-            let taken = reader.take(&unquoted(without_marker(&plain(moves))));
+            let moves = plain(moves);
+            let is_only_line = index == 0 && lines.peek().is_none();
+            let numbers = [index, index + 1, reader.count() + 1];
+            let taken = if P::HAS_NUMBERS_AS_MOVES && may_be_move(&moves, numbers, is_only_line) {
+                Err(Error::input(
+                    "the first number may be a move or the line's number; put only spaces or commas between moves",
+                ))
+            } else {
+                reader.take(&unquoted(without_marker(&moves)))
+            };
             taken.map_err(|error| at_move(error, reader.count()))?;
         }
         claims.extend(claim.map(|state| (reader.count(), state)));
@@ -130,6 +141,19 @@ fn read_list<P: AnswerNotation>(
         verify_claims(puzzle, start, &claims, &mut attempt)?;
     }
     Ok(attempt)
+}
+
+/// Whether what seems to number a line of numbers may be one of them, as in `5. 8.`: it is none of the
+/// `numbers` that this line could have, or the next is written just like it.
+fn may_be_move(line: &str, numbers: [usize; 3], is_only_line: bool) -> bool {
+    let rest = without_marker(line);
+    let marker = line[..line.len() - rest.len()].trim();
+    let digits = marker.trim_end_matches(['.', ')', ':']);
+    let mut words = rest.split_whitespace();
+    let (Ok(number), Some(next)) = (digits.parse::<usize>(), words.next()) else { return false };
+    let is_alike = next.ends_with(&marker[digits.len()..]);
+    next.starts_with(|mark: char| mark.is_ascii_digit())
+        && (!numbers.contains(&number) || (is_alike && (is_only_line || words.next().is_some())))
 }
 
 /// Cuts `MOVE -> STATE` into the two.
