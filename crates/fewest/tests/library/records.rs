@@ -251,6 +251,11 @@ fn files_of_boards_as_programs_and_people_write_them() {
         (r#"{"start": [[1,2,3],[4,0,5]], "goal": [1,2,3,0,4,5]}"#, "1"),
         (r#"{"start": "1 2 3 4 0 5", "size": [3, 2], "goal": ""}"#, "1"),
         (r#"{"start": "BOARD", "START": "BOARD"}"#, "error"),
+        (r#"{"start": "BOARD", "goal": "", "goal_state": "1 2 3/4 6 0/7 5 8"}"#, "1"),
+        (
+            "id,name,start,goal_state,goal\n,a,BOARD,BOARD,\nb,c,BOARD,BOARD,1 2 3/4 6 0/7 5 8",
+            "a=0 b=1",
+        ),
         (r#"{"id": 1, "tiles": "BOARD"}"#, "1=2"),
         (r#"{"from": "BOARD", "to": "BOARD"}"#, "error"),
         ("Size: 3\nb = Board([[1,2,3],[4,0,6],[7,5,8]], dtype='int8')", "2"),

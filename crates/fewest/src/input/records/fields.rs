@@ -62,7 +62,7 @@ impl Record {
             Role::Argument(name) => self.arguments.push((name, value)),
             Role::Parameter(name) => self.set.push((name.clone(), value)),
             Role::Parameters => self.set.extend(json::read_parameters(&value)?),
-            Role::Unused | Role::Unknown => {}
+            Role::Spare(_) | Role::Unused | Role::Unknown => {}
         }
         Ok(None)
     }
@@ -74,10 +74,20 @@ impl Record {
         let mut record = Self::default();
         let mut id = None;
         let mut fault = None;
+        let mut spares = Vec::new();
         for (role, value) in fields {
+            if let Role::Spare(role) = role {
+                spares.push((role, value));
+                continue;
+            }
             match record.add(role, value) {
                 Ok(found) => id = id.or(found),
                 Err(error) => fault = fault.or(Some(error)),
+            }
+        }
+        for (role, value) in spares {
+            if **role == Role::Id || record.argument("goal").is_none() {
+                id = id.or(record.add(role, value).ok().flatten());
             }
         }
         if record.start.is_none() && record.moves.is_none() && !record.brings_puzzle() {
@@ -98,6 +108,8 @@ pub(super) enum Role {
     /// An object of a puzzle file's parameters.
     Parameters,
     Parameter(String),
+    /// The second name of the id or the goal, which counts where the first is empty.
+    Spare(Box<Role>),
     /// A field that needs no note: one of our own results, or an answer that nobody asked about.
     Unused,
     Unknown,
@@ -147,7 +159,7 @@ impl Vocabulary {
             .unwrap_or((Role::Unknown, 0))
     }
 
-    /// The role of each name. A name that loses to another for the same field is unknown.
+    /// The role of each name. A name that loses to another for the same field is spare or unknown.
     pub(super) fn roles(&self, names: &[impl AsRef<str>]) -> Result<Vec<Role>, Error> {
         let ranked: Vec<_> = names.iter().map(|name| self.role(name.as_ref())).collect();
         let mut roles = vec![Role::Unknown; names.len()];
@@ -168,6 +180,12 @@ impl Vocabulary {
                 None => winners.push(place),
             }
         }
+        // An empty start is an error, and an empty answer must not give way to a model solution.
+        for (place, (role, _)) in ranked.iter().enumerate() {
+            if matches!(role, Role::Id | Role::Argument("goal")) {
+                roles[place] = Role::Spare(Box::new(role.clone()));
+            }
+        }
         for winner in winners {
             roles[winner] = ranked[winner].0.clone();
         }
@@ -180,13 +198,20 @@ impl Vocabulary {
 pub(super) struct Ignored(BTreeSet<String>);
 
 impl Ignored {
-    /// A note on the unknown names that no earlier note has given.
+    /// A note on the unknown and spare names that no earlier note has given.
     pub(super) fn note(&mut self, names: &[String], roles: &[Role]) -> Option<String> {
-        let unknown = names.iter().zip(roles).filter(|(_, role)| **role == Role::Unknown);
-        let new: Vec<_> = unknown
-            .map(|(name, _)| quoted(name))
-            .filter(|name| self.0.len() < MOST_IGNORED_NAMES && self.0.insert(name.clone()))
-            .collect();
-        (!new.is_empty()).then(|| format!("these fields are ignored: {}", new.join(", ")))
+        let mut sentence = |opening: &str, is_meant: fn(&Role) -> bool| {
+            let meant = names.iter().zip(roles).filter(|(_, role)| is_meant(role));
+            let new: Vec<_> = meant
+                .map(|(name, _)| quoted(name))
+                .filter(|name| self.0.len() < MOST_IGNORED_NAMES && self.0.insert(name.clone()))
+                .collect();
+            (!new.is_empty()).then(|| format!("{opening}: {}", new.join(", ")))
+        };
+        let unknown = sentence("these fields are ignored", |role| *role == Role::Unknown);
+        let spare = sentence("these fields count only where their synonyms are empty", |role| {
+            matches!(role, Role::Spare(_))
+        });
+        unknown.into_iter().chain(spare).reduce(|first, second| format!("{first}; {second}"))
     }
 }
