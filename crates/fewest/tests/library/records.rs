@@ -378,3 +378,12 @@ fn an_item_that_is_no_object_spoils_only_itself() {
     assert_eq!(lengths(&hanoi, r#"[null, {"discs":2}]"#), "error 3");
     assert_eq!(lengths(&hanoi, "{\"discs\":1}\n[1,2,3]\n{\"discs\":2}"), "1 error 3");
 }
+
+const COUNTER: &str = "rules 1\nparam n = 3\nparam k = 1\nstate x: 0..20 = 0\nstate y: 0..20 = 0\nmove add when x < 20 { x += 1 }\ngoal x == n * k\n";
+
+#[test]
+fn a_parameter_may_be_written_as_a_data_frame_does() {
+    let rules = session(json!({"puzzle": "rules", "text": COUNTER}));
+    assert_eq!(lengths(&rules, "id,set.n\na,9.0\nb,\nc,9.5\n"), "a=9 b=3 error");
+    assert_eq!(lengths(&rules, r#"{"id": "b", "set.n": null}"#), "b=3");
+}

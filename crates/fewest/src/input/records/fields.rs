@@ -75,7 +75,10 @@ impl Record {
         let mut id = None;
         let mut fault = None;
         let mut spares = Vec::new();
+        // An argument that is left empty asks for the default.
+        let mut has_question = false;
         for (role, value) in fields {
+            has_question |= role.changes_question();
             if let Role::Spare(role) = role {
                 spares.push((role, value));
                 continue;
@@ -90,7 +93,7 @@ impl Record {
                 id = id.or(record.add(role, value).ok().flatten());
             }
         }
-        if record.start.is_none() && record.moves.is_none() && !record.brings_puzzle() {
+        if record.start.is_none() && !has_question {
             fault = fault.or(Some(Error::input("the record has no `start`")));
         }
         (id, fault.map_or(Ok(record), Err))

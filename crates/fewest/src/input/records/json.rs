@@ -161,7 +161,7 @@ impl<State> Form<State> for Objects {
                 let fields = self.roles.iter().zip(values);
                 let fields = fields.filter(|(role, value)| match role {
                     Role::Unused | Role::Unknown => false,
-                    _ => **role == Role::Start || !value.is_null(),
+                    _ => **role != Role::Moves || !value.is_null(),
                 });
                 let (id, record) =
                     Record::of(fields.map(|(role, value)| (role, text_of(value, role))));

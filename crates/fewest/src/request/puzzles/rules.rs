@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Workshop, in_argument};
 use crate::input::records::Record;
-use crate::input::text::quoted;
+use crate::input::text::{quoted, whole_number};
 use crate::request::opened::{Opened, Start};
 use crate::request::present::Present;
 use crate::request::{Layout, RuleSpec, Scene};
@@ -38,13 +38,19 @@ pub(super) fn amend(spec: &mut RuleSpec, record: &Record) -> Result<(), Error> {
     }
     let mut own = BTreeMap::new();
     for (name, value) in &record.set {
-        if own.insert(name.trim().to_owned(), value.trim().to_owned()).is_some() {
+        if own.insert(name.trim().to_owned(), plain_setting(value.trim())).is_some() {
             return Err(Error::input(format!("{} is set twice", quoted(name))));
         }
     }
     spec.set.retain(|(name, _)| !own.contains_key(name));
     spec.set.extend(own);
     Ok(())
+}
+
+/// A data frame writes `9.0` for 9 in a column that has gaps.
+fn plain_setting(value: &str) -> String {
+    let (sign, digits) = value.strip_prefix('-').map_or(("", value), |digits| ("-", digits));
+    whole_number(digits).map_or_else(|| value.to_owned(), |number| format!("{sign}{number}"))
 }
 
 /// Reads the file in the format that its name tells.
