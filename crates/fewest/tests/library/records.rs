@@ -387,3 +387,9 @@ fn a_parameter_may_be_written_as_a_data_frame_does() {
     assert_eq!(lengths(&rules, "id,set.n\na,9.0\nb,\nc,9.5\n"), "a=9 b=3 error");
     assert_eq!(lengths(&rules, r#"{"id": "b", "set.n": null}"#), "b=3");
 }
+
+#[test]
+fn a_start_with_an_id_ends_the_field_above_it() {
+    let hanoi = session(json!({"puzzle": "hanoi"}));
+    assert_eq!(lengths(&hanoi, "start: 2/1/\ngoal: 2//1\nhard: 2/1/"), "1 hard=2");
+}

@@ -187,8 +187,15 @@ impl<'a, P: Notation> Labelled<'a, P> {
     /// Whether a line is a state of its own, not a further row of the one before.
     fn is_next_start(&self, state: &str, line: &str) -> bool {
         let is_state = |text: &str| self.puzzle.read_state(text).is_ok();
+        // The rows of one state may each have a label too.
+        let has_id = || {
+            line.split_once(':').is_some_and(|(_, rest)| is_state(rest))
+                && !state.is_empty()
+                && !state.contains(':')
+        };
         state.lines().count() >= MOST_STATE_LINES
-            || (is_state(line) && is_state(state) && !is_state(&format!("{state}\n{line}")))
+            || (((is_state(line) && is_state(state)) || has_id())
+                && !is_state(&format!("{state}\n{line}")))
     }
 
     fn limit_size(&mut self, harvest: &mut Harvest<P::State>) {
