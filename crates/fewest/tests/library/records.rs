@@ -393,3 +393,12 @@ fn a_start_with_an_id_ends_the_field_above_it() {
     let hanoi = session(json!({"puzzle": "hanoi"}));
     assert_eq!(lengths(&hanoi, "start: 2/1/\ngoal: 2//1\nhard: 2/1/"), "1 hard=2");
 }
+
+#[test]
+fn labelled_arguments_have_the_usual_start_unless_they_may_be_meant_for_another() {
+    let jugs = session(json!({"puzzle": "jugs"}));
+    assert_eq!(lengths(&jugs, "capacities: 3 5\ntarget: 4\n\ncapacities: 4 9\ntarget: 5"), "6 2");
+    let jugs = session(json!({"puzzle": "jugs", "capacities": [3, 5], "target": 2}));
+    assert_eq!(lengths(&jugs, "target: 4\n0,0"), "error 2");
+    assert_eq!(lengths(&jugs, "0,0\ntarget: 4"), "2 error");
+}

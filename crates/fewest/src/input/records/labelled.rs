@@ -24,20 +24,22 @@ pub(super) struct Labelled<'a, P: Notation> {
     lines: Vec<(u64, String)>,
     /// Whether the next line may continue the last field.
     is_field_open: bool,
+    /// Whether some start has no label, so that arguments with no start may be meant for it.
+    has_bare_starts: bool,
 }
 
 impl<P: Notation> Form<P::State> for Labelled<'_, P> {
     fn line(&mut self, number: u64, text: &str, harvest: &mut Harvest<P::State>) {
         // This is all that a long list of numbers pays for labels.
         if self.fields.is_empty() && text.starts_with(|mark: char| mark.is_ascii_digit()) {
-            return self.plain.line(number, text, harvest);
+            return self.bare_line(number, text, harvest);
         }
         let line = plain(text);
         let labelled = self.labelled_fields(without_comment(&line));
         if !labelled.is_empty() {
             self.begin_fields(number, text, labelled, harvest);
         } else if self.fields.is_empty() {
-            self.plain.line(number, text, harvest);
+            self.bare_line(number, text, harvest);
         } else {
             self.continue_record(number, text, harvest);
         }
@@ -59,7 +61,14 @@ impl<'a, P: Notation> Labelled<'a, P> {
             fields: Vec::new(),
             lines: Vec::new(),
             is_field_open: false,
+            has_bare_starts: false,
         }
+    }
+
+    fn bare_line(&mut self, number: u64, text: &str, harvest: &mut Harvest<P::State>) {
+        let earlier = harvest.entries.len();
+        self.plain.line(number, text, harvest);
+        self.has_bare_starts |= harvest.entries.len() > earlier;
     }
 
     /// The fields of a line that begins with a label.
@@ -179,6 +188,7 @@ impl<'a, P: Notation> Labelled<'a, P> {
             }
             self.limit_size(harvest);
         } else {
+            self.has_bare_starts = true;
             self.end_record(harvest);
             self.plain.line(number, text, harvest);
         }
@@ -219,7 +229,10 @@ impl<'a, P: Notation> Labelled<'a, P> {
     }
 
     fn end_record(&mut self, harvest: &mut Harvest<P::State>) {
-        let has_subject = self.has(&Role::Start) || self.has(&Role::Moves);
+        let is_argument = |role: &Role| role.changes_question() && *role != Role::Argument("goal");
+        let has_usual_start =
+            !self.has_bare_starts && self.fields.iter().any(|(role, _)| is_argument(role));
+        let has_subject = self.has(&Role::Start) || self.has(&Role::Moves) || has_usual_start;
         let fields = std::mem::take(&mut self.fields);
         let lines = std::mem::take(&mut self.lines);
         match (&fields[..], lines.first()) {
