@@ -402,3 +402,10 @@ fn labelled_arguments_have_the_usual_start_unless_they_may_be_meant_for_another(
     assert_eq!(lengths(&jugs, "target: 4\n0,0"), "error 2");
     assert_eq!(lengths(&jugs, "0,0\ntarget: 4"), "2 error");
 }
+
+#[test]
+fn an_oversized_quoted_field_is_one_error() {
+    let hanoi = session(json!({"puzzle": "hanoi"}));
+    let file = format!("id,start\na,1//\nb,\"{}\"\nc,1//\n", "many long words\n".repeat(120_000));
+    assert_eq!(lengths(&hanoi, &file), "a=1 error c=1");
+}

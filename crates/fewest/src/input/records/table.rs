@@ -9,12 +9,17 @@ use crate::input::text::{is_blank, is_fence, whole_number};
 use crate::runtime::size_text;
 use crate::{Error, Notation};
 
+/// So many lines show whether a quote holds one long field or other rows.
+const SAMPLED_LINES: usize = 100;
+
 pub(super) struct Table<'a, P> {
     puzzle: &'a P,
     header: Header,
     largest: usize,
     /// The first line and the text so far of a row in which a quoted field is open.
     open: Option<(u64, String)>,
+    /// Whether the lines are the rest of a field that was refused for its size.
+    is_skipping: bool,
 }
 
 impl<'a, P: Notation> Table<'a, P> {
@@ -25,7 +30,8 @@ impl<'a, P: Notation> Table<'a, P> {
         puzzle: &'a P,
         vocabulary: &Vocabulary,
     ) -> Option<Self> {
-        let mut table = Self { puzzle, header, largest: vocabulary.largest, open: None };
+        let mut table =
+            Self { puzzle, header, largest: vocabulary.largest, open: None, is_skipping: false };
         let is_table = match table.header.fields(first_row) {
             Ok(fields) if table.header.has_start_column() => {
                 let is_text = || read_as_text(puzzle, 0, first_row).has_good_entry();
@@ -113,6 +119,14 @@ impl<'a, P: Notation> Table<'a, P> {
         }
     }
 
+    /// Whether the open quote seems to be a slip, because it has taken a line that is a good row.
+    fn has_taken_rows(&mut self) -> bool {
+        let Some((_, text)) = &self.open else { return false };
+        let lines = text.split('\n').skip(1).take(SAMPLED_LINES);
+        let rows = Vec::from_iter(lines.filter_map(|line| self.header.fields(line).ok()));
+        rows.iter().any(|row| self.header.start(row).is_none() || self.has_good_start(row))
+    }
+
     /// Gives up on a quote that never closed: each line that it took is a row after all.
     fn split_open_row(&mut self, harvest: &mut Harvest<P::State>) {
         let Some((first, text)) = self.open.take() else { return };
@@ -124,6 +138,13 @@ impl<'a, P: Notation> Table<'a, P> {
 
 impl<P: Notation> Form<P::State> for Table<'_, P> {
     fn line(&mut self, number: u64, text: &str, harvest: &mut Harvest<P::State>) {
+        if self.is_skipping {
+            let quotes = self.header.splitter.quotes_after(text, Quotes::Open);
+            self.is_skipping = quotes == Quotes::Open;
+            if quotes != Quotes::Broken {
+                return;
+            }
+        }
         let Some((first, row)) = &mut self.open else {
             let is_open = self.header.splitter.quotes_after(text, Quotes::Closed) == Quotes::Open;
             if is_open && !text.starts_with("# ") {
@@ -136,7 +157,15 @@ impl<P: Notation> Form<P::State> for Table<'_, P> {
         let quotes = self.header.splitter.quotes_after(text, Quotes::Open);
         if quotes == Quotes::Broken || row.len() + text.len() > self.largest {
             if quotes != Quotes::Broken {
-                let limit = size_text(self.largest as f64);
+                let (first, limit) = (*first, size_text(self.largest as f64));
+                if quotes == Quotes::Closed || !self.has_taken_rows() {
+                    self.open = None;
+                    self.is_skipping = quotes == Quotes::Open;
+                    let fault = format!(
+                        "the record is over the limit of {limit}, and is skipped up to its closing quote"
+                    );
+                    return harvest.error(first, Error::input(fault));
+                }
                 harvest
                     .notes
                     .push(format!("the quote on line {first} is not closed within {limit}"));
