@@ -38,6 +38,8 @@ fn families() -> Vec<(Session, Vec<&'static str>, Vec<&'static str>)> {
             vec![
                 "d -> r",
                 "['Down', 'Right']",
+                "down, right.",
+                "Move blank down. Move the blank right.",
                 "5 8",
                 "[5, 8]",
                 "Move 5 up, slide tile 8 left.",

@@ -100,9 +100,23 @@ impl MoveReader<Direction> for TileMoveReader<'_> {
                     .next_if(|word| options.iter().any(|option| option.eq_ignore_ascii_case(word)))
                     .is_some()
             };
-            let is_sentence = skip(&["move", "slide"]) | skip(&["tile"]);
+            let has_verb = skip(&["move", "slide"]);
+            if has_verb {
+                skip(&["the"]);
+            }
+            let names_blank = skip(&["blank"]);
+            let is_sentence = has_verb | skip(&["tile"]);
             let word = words.next().unwrap_or_default();
+            let bare = word.strip_suffix('.').filter(|bare| !bare.is_empty()).unwrap_or(word);
             match whole_number(word) {
+                _ if names_blank => {
+                    let direction = named(bare).filter(|_| self.slides.is_empty());
+                    let fault =
+                        "the blank needs a direction, and cannot be mixed with tiles' numbers";
+                    let direction = direction.ok_or_else(|| Error::input(fault))?;
+                    // It is the blank's direction, whatever the letters are.
+                    self.directions.push(self.puzzle.as_written(direction));
+                }
                 Some(tile) if self.directions.is_empty() => {
                     let direction =
                         words.peek().and_then(|word| named(word.strip_suffix('.').unwrap_or(word)));
@@ -112,7 +126,7 @@ impl MoveReader<Direction> for TileMoveReader<'_> {
                 None if is_sentence => {
                     return Err(Error::input(format!("{} needs a tile's number", quoted(first))));
                 }
-                None if self.slides.is_empty() => self.read_directions(word)?,
+                None if self.slides.is_empty() => self.read_directions(bare)?,
                 _ => {
                     return Err(Error::input(format!(
                         "{} is not written like the moves before it; give only directions, or only tiles",
