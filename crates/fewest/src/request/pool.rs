@@ -27,6 +27,10 @@ impl Pool {
         Self { spec, workshop, open: Mutex::default(), room: OnceLock::new() }
     }
 
+    pub(super) fn spec(&self) -> &PuzzleSpec {
+        &self.spec
+    }
+
     /// The session's puzzle with a record's arguments in place of its own.
     pub(super) fn open(
         &self,

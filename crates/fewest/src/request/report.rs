@@ -208,6 +208,15 @@ impl Report {
         self
     }
 
+    /// A generated start that did not name its goal would be solved for the default one.
+    pub(super) fn with_given_goal(mut self, given: &str) -> Self {
+        if let (Status::Generated, Some(start)) = (self.status, &self.start) {
+            let goal = start.goal().unwrap_or_else(|| given.to_owned());
+            self.arguments.push(("goal", goal.into()));
+        }
+        self
+    }
+
     /// All that an outcome says apart from its answer.
     pub(super) fn of_outcome<T>(outcome: &Outcome<T>, naming: Naming) -> Self {
         match outcome {

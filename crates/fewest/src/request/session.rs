@@ -63,7 +63,7 @@ impl Session {
 
     /// Answers a request about the puzzle's own start.
     pub fn ask(&self, request: &Request, limits: &Limits) -> Result<Reports, Error> {
-        self.puzzle.ask(None, self.asking(request, limits))
+        self.answer(None, request, limits)
     }
 
     /// Answers a request about another start.
@@ -73,7 +73,7 @@ impl Session {
         request: &Request,
         limits: &Limits,
     ) -> Result<Reports, Error> {
-        self.puzzle.ask(Some(start), self.asking(request, limits))
+        self.answer(Some(start), request, limits)
     }
 
     /// Solves or checks each record of `source`, on all threads and in flat memory. `deliver` gets
@@ -91,6 +91,20 @@ impl Session {
     ) -> Result<(), Error> {
         let asking = self.asking(request, limits);
         self.puzzle.ask_each(Box::new(source), arrival, &self.pool, asking, &mut deliver)
+    }
+
+    fn answer(
+        &self,
+        start: Option<&str>,
+        request: &Request,
+        limits: &Limits,
+    ) -> Result<Reports, Error> {
+        let reports = self.puzzle.ask(start, self.asking(request, limits))?;
+        let (Request::Generate(_), Some(goal)) = (request, self.pool.spec().given_goal()) else {
+            return Ok(reports);
+        };
+        let goal = goal.to_owned();
+        Ok(Box::new(reports.map(move |report| report.with_given_goal(&goal))))
     }
 
     fn asking<'a>(&self, request: &'a Request, limits: &'a Limits) -> Asking<'a> {

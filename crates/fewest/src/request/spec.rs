@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::hanoi::Variant;
 use crate::rules::Metric;
-use crate::tiles::Letters;
+use crate::tiles::{Goal, Letters};
 
 /// A puzzle with its arguments. States are text, in any form that the puzzle reads.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,6 +19,20 @@ pub enum PuzzleSpec {
     Hanoi(HanoiSpec),
     /// A puzzle from a file.
     Rules(RuleSpec),
+}
+
+impl PuzzleSpec {
+    /// The goal that was given in place of the default.
+    pub(super) fn given_goal(&self) -> Option<&str> {
+        match self {
+            Self::Tiles(spec) => {
+                spec.goal.as_deref().filter(|goal| Goal::named(goal) != Some(Goal::default()))
+            }
+            Self::Jugs(spec) => spec.goal.as_deref(),
+            Self::Hanoi(spec) => spec.goal.as_deref(),
+            Self::Rules(spec) => spec.goal.as_deref(),
+        }
+    }
 }
 
 /// The arguments of sliding tiles.

@@ -409,3 +409,14 @@ fn an_oversized_quoted_field_is_one_error() {
     let file = format!("id,start\na,1//\nb,\"{}\"\nc,1//\n", "many long words\n".repeat(120_000));
     assert_eq!(lengths(&hanoi, &file), "a=1 error c=1");
 }
+
+#[test]
+fn a_generated_start_carries_its_goal_unless_that_is_the_default() {
+    let generated = |goal: &str| {
+        let tiles = session(json!({"puzzle": "tiles", "size": "3x2", "goal": goal}));
+        json!(ask(&tiles, json!({"verb": "generate", "distance": 5}))[0])
+    };
+    assert_eq!(generated("blank-last").get("goal"), None);
+    let tiles = session(json!({"puzzle": "tiles"}));
+    assert_eq!(lengths(&tiles, &generated("blank-first").to_string()), "5");
+}
