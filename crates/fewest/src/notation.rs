@@ -22,6 +22,12 @@ pub trait Notation: Puzzle + Sized {
         Box::new(LinePerStart::new(self, |_, _| false))
     }
 
+    /// Whether the puzzle has a parameter of this name. A table's column of that name is then never
+    /// read as part of a start.
+    fn has_parameter(&self, _name: &str) -> bool {
+        false
+    }
+
     /// A state as text.
     fn state_text(&self, state: &Self::State) -> String {
         let mut text = String::new();

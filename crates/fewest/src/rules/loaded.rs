@@ -16,6 +16,8 @@ pub(super) struct Loaded {
     pub(super) warnings: Vec<Fault>,
     /// The labels that no state allows, in order, each with the reason.
     pub(super) impossible: Vec<(usize, Origin)>,
+    /// The names that a caller may set.
+    pub(super) parameters: Vec<String>,
     /// Whether a move may be written in any case.
     pub(super) ignores_case: bool,
     pub(super) backward: BackwardRules,
@@ -56,6 +58,7 @@ impl Loaded {
             exact: None,
             warnings: Vec::new(),
             impossible: Vec::new(),
+            parameters: Vec::new(),
             ignores_case: false,
             backward: BackwardRules::default(),
             twisty: None,

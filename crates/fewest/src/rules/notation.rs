@@ -147,6 +147,10 @@ impl Notation for Rules {
         }
     }
 
+    fn has_parameter(&self, name: &str) -> bool {
+        self.parameters.iter().any(|known| known == name)
+    }
+
     fn start_reader(&self, _arrival: Arrival) -> Box<dyn StartReader<Values> + Send + '_> {
         if let Some(twisty) = &self.twisty {
             return Box::new(ScrambleFile::new(self, twisty));

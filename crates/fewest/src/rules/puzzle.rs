@@ -50,6 +50,7 @@ pub struct Rules {
     /// Each label's place, by its text, which is in lower case if case is ignored.
     pub(super) labels: HashMap<String, usize>,
     pub(super) ignores_case: bool,
+    pub(super) parameters: Vec<String>,
     pub(super) backward: BackwardRules,
     pub(super) impossible: Vec<(usize, Origin)>,
     pub(super) twisty: Option<Arc<Twisty>>,
@@ -108,6 +109,7 @@ impl Rules {
             exact: loaded.exact.map(Arc::new),
             labels: model.labels.iter().map(key).zip(0..).collect(),
             ignores_case,
+            parameters: loaded.parameters,
             backward: loaded.backward,
             impossible: loaded.impossible,
             twisty: loaded.twisty,

@@ -420,3 +420,14 @@ fn a_generated_start_carries_its_goal_unless_that_is_the_default() {
     let tiles = session(json!({"puzzle": "tiles"}));
     assert_eq!(lengths(&tiles, &generated("blank-first").to_string()), "5");
 }
+
+#[test]
+fn columns_named_like_parameters_are_not_the_start() {
+    let rules = session(json!({"puzzle": "rules", "text": COUNTER}));
+    for file in ["id,n,k\na,9,2\n", "n,k\n9,2\n", "id,n\na,9\n"] {
+        let reports = ask_each(&rules, json!({"verb": "solve"}), file);
+        assert_eq!(reports.len(), 1, "{file}");
+        assert!(reports[0]["message"].as_str().unwrap().contains("`set.n`"), "{file}");
+    }
+    assert_eq!(lengths(&rules, "id,x,y\na,1,0\n"), "a=2");
+}

@@ -100,7 +100,7 @@ impl<'a, P: Notation> Detector<'a, P> {
         };
         // An id, or a puzzle file's value, may be the name of a field.
         let is_start = || read_as_text(doubt.puzzle, number, text).has_good_entry();
-        match Header::read(text, &doubt.vocabulary) {
+        match Header::read(text, &doubt.vocabulary, doubt.puzzle) {
             Some(header)
                 if !header.as_ref().is_ok_and(Header::has_numbered_cells) && is_start() =>
             {

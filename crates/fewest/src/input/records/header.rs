@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::fields::{Ignored, Record, Role, Vocabulary};
 use super::rows::Splitter;
-use crate::Error;
 use crate::input::text::{plain, whole_number};
+use crate::{Error, Notation};
 
 const DELIMITERS: [u8; 3] = [b'\t', b';', b','];
 
@@ -17,11 +17,17 @@ pub(super) struct Header {
     cells: Vec<usize>,
     /// Whether their names are numbered, as in `c1,c2,c3`, so that they can be nothing else.
     are_cells_numbered: bool,
+    /// A column that would be a cell, but is named like a parameter of the puzzle.
+    bare_parameter: Option<String>,
 }
 
 impl Header {
     /// The header that a line would be. Only the next row can show that it is one.
-    pub(super) fn read(line: &str, vocabulary: &Vocabulary) -> Option<Result<Self, Error>> {
+    pub(super) fn read(
+        line: &str,
+        vocabulary: &Vocabulary,
+        puzzle: &impl Notation,
+    ) -> Option<Result<Self, Error>> {
         let is_comment = line.trim_start().strip_prefix('#').is_some_and(|rest| {
             !rest.bytes().next().is_some_and(|next| DELIMITERS.contains(&next))
         });
@@ -33,10 +39,15 @@ impl Header {
         }
         let mut present =
             DELIMITERS.into_iter().filter(|delimiter| line.as_bytes().contains(delimiter));
-        present.find_map(|delimiter| Self::split(line, delimiter, vocabulary))
+        present.find_map(|delimiter| Self::split(line, delimiter, vocabulary, puzzle))
     }
 
-    fn split(line: &str, delimiter: u8, vocabulary: &Vocabulary) -> Option<Result<Self, Error>> {
+    fn split(
+        line: &str,
+        delimiter: u8,
+        vocabulary: &Vocabulary,
+        puzzle: &impl Notation,
+    ) -> Option<Result<Self, Error>> {
         let mut splitter = Splitter::new(delimiter);
         let mut names = Vec::from_iter(splitter.split(line)?.iter().map(|name| plain_name(name)));
         names.truncate(names.iter().rposition(|name| !name.is_empty())? + 1);
@@ -44,13 +55,22 @@ impl Header {
             Ok(roles) => roles,
             Err(error) => return Some(Err(error)),
         };
-        let mut header =
-            Self { splitter, names, roles, cells: Vec::new(), are_cells_numbered: false };
+        let mut header = Self {
+            splitter,
+            names,
+            roles,
+            cells: Vec::new(),
+            are_cells_numbered: false,
+            bare_parameter: None,
+        };
         if !header.roles.contains(&Role::Start) {
             header.find_cells();
         }
+        let mut cell_names = header.cells.iter().map(|&column| &header.names[column]);
+        header.bare_parameter = cell_names.find(|name| puzzle.has_parameter(name)).cloned();
         let has_index = header.has_index();
-        let is_known = header.roles.iter().any(|role| *role != Role::Unknown);
+        let is_known = header.bare_parameter.is_some()
+            || header.roles.iter().any(|role| *role != Role::Unknown);
         // `,1,2,3` is a board with its blank first, but a data frame numbers its columns from 0.
         let is_frame = has_index && header.are_cells_numbered && header.names[1] != "1";
         let is_worded = header.names.iter().all(|name| whole_number(name).is_none());
@@ -75,7 +95,7 @@ impl Header {
 
     /// Whether reading the rows as plain text would answer another question than they ask.
     pub(super) fn changes_question(&self) -> bool {
-        self.roles.iter().any(Role::changes_question)
+        self.bare_parameter.is_some() || self.roles.iter().any(Role::changes_question)
     }
 
     pub(super) fn has_start_column(&self) -> bool {
@@ -118,7 +138,7 @@ impl Header {
                 *role = Role::Unused;
             }
         }
-        Ignored::default().note(&self.names, &self.roles)
+        Ignored::default().note(&self.names, &self.roles).filter(|_| self.bare_parameter.is_none())
     }
 
     /// The row's fields, if there is one for each column. Spreadsheets add empty ones at the end.
@@ -150,7 +170,14 @@ impl Header {
 
     pub(super) fn record(&self, fields: Vec<String>) -> (Option<String>, Result<Record, Error>) {
         let of_cells = if self.cells.is_empty() { None } else { self.start(&fields) };
-        Record::of(self.roles.iter().zip(fields).chain(of_cells.map(|start| (&Role::Start, start))))
+        let (id, record) = Record::of(
+            self.roles.iter().zip(fields).chain(of_cells.map(|start| (&Role::Start, start))),
+        );
+        let Some(name) = &self.bare_parameter else { return (id, record) };
+        let fault = format!(
+            "the column `{name}` is named like a parameter; to set that, call it `set.{name}`"
+        );
+        (id, Err(Error::input(fault)))
     }
 }
 

@@ -42,6 +42,7 @@ impl<'a> Parser<'a> {
                 self.declaration().map_err(|fault| source.error(fault))?;
             }
         }
+        self.file.parameters = parameters.iter().map(|&name| name.to_owned()).collect();
         match self.settings.first() {
             Some((name, _)) if parameters.contains(name) => {
                 Err(Error::input(format!("{} is set twice", quoted(name))))

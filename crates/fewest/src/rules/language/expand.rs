@@ -59,7 +59,7 @@ pub(super) fn expand(file: File, source: &Source) -> Evaluated<Loaded> {
         labels,
         start: Some(file.start),
     };
-    Ok(Loaded { impossible, ..Loaded::new(model) })
+    Ok(Loaded { impossible, parameters: file.parameters, ..Loaded::new(model) })
 }
 
 impl Expansion<'_> {

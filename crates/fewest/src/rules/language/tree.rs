@@ -111,6 +111,7 @@ pub(super) struct Move {
 
 #[derive(Default)]
 pub(super) struct File {
+    pub(super) parameters: Vec<String>,
     pub(super) variables: Vec<Variable>,
     pub(super) arrays: Vec<ArrayShape>,
     /// The stored value of each variable at the start.
