@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::PuzzleSpec;
 use super::opened::AnyPuzzle;
-use super::puzzles::{self, Workshop};
+use super::puzzles::{self, Outfitter};
 use crate::input::records::Record;
 use crate::runtime::{Watch, lock};
 use crate::{Error, Limits};
@@ -15,7 +15,7 @@ const MOST_OPEN: usize = 16;
 pub(super) struct Pool {
     /// The session's own puzzle, of which a record changes some arguments.
     spec: PuzzleSpec,
-    workshop: Workshop,
+    workshop: Outfitter,
     /// The one used last comes last.
     open: Mutex<Vec<(PuzzleSpec, Arc<dyn AnyPuzzle>)>>,
     /// The memory that was free before any of them was opened.
@@ -23,7 +23,7 @@ pub(super) struct Pool {
 }
 
 impl Pool {
-    pub(super) fn new(spec: PuzzleSpec, workshop: Workshop) -> Self {
+    pub(super) fn new(spec: PuzzleSpec, workshop: Outfitter) -> Self {
         Self { spec, workshop, open: Mutex::default(), room: OnceLock::new() }
     }
 

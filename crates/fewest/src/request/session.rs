@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::opened::{AnyPuzzle, Asking};
 use super::pool::Pool;
-use super::puzzles::{self, Workshop};
+use super::puzzles::{self, Outfitter};
 use super::{PuzzleSpec, Report, Reports, Request};
 use crate::input::Arrival;
 use crate::{Argument, Cache, Error, Limits, Naming};
@@ -51,7 +51,7 @@ pub struct Session {
 impl Session {
     /// Checks the puzzle's arguments, and loads its file if it has one.
     pub fn open(spec: PuzzleSpec, setup: Setup) -> Result<Self, Error> {
-        let workshop = Workshop::new(setup.cache);
+        let workshop = Outfitter::new(setup.cache);
         let puzzle = puzzles::open(&spec, &workshop)?;
         Ok(Self { naming: setup.naming, puzzle, pool: Pool::new(spec, workshop) })
     }

@@ -16,13 +16,13 @@ use crate::tiles::{TileSolver, Tiles};
 use crate::{Argument, Cache, Error, Place};
 
 /// What all the solvers of one session share.
-pub(super) struct Workshop {
+pub(super) struct Outfitter {
     cache: Option<Cache>,
     /// Holds the tile tables, which serve every goal that has its blank in the same place.
     tiles: TileSolver,
 }
 
-impl Workshop {
+impl Outfitter {
     pub(super) fn new(cache: Option<Cache>) -> Self {
         let mut tiles = TileSolver::new(Tiles::default());
         if let Some(cache) = &cache {
@@ -32,7 +32,7 @@ impl Workshop {
     }
 }
 
-pub(super) fn open(spec: &PuzzleSpec, workshop: &Workshop) -> Result<Arc<dyn AnyPuzzle>, Error> {
+pub(super) fn open(spec: &PuzzleSpec, workshop: &Outfitter) -> Result<Arc<dyn AnyPuzzle>, Error> {
     Ok(match spec {
         PuzzleSpec::Tiles(spec) => Arc::new(tiles::open(spec, workshop)?),
         PuzzleSpec::Jugs(spec) => Arc::new(jugs::open(spec)?),

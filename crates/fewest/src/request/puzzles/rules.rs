@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Workshop, in_argument};
+use super::{Outfitter, in_argument};
 use crate::input::records::Record;
 use crate::input::text::{quoted, whole_number};
 use crate::request::opened::{Opened, Start};
@@ -11,7 +11,7 @@ use crate::request::{Layout, RuleSpec, Scene};
 use crate::rules::{RuleSolver, Rules, Values};
 use crate::{Argument, Error, Hint, Notation, Place};
 
-pub(super) fn open(spec: &RuleSpec, workshop: &Workshop) -> Result<Opened<RuleSolver>, Error> {
+pub(super) fn open(spec: &RuleSpec, workshop: &Outfitter) -> Result<Opened<RuleSolver>, Error> {
     let mut puzzle = load(spec)?;
     let notes = puzzle.warnings().iter().map(|warning| format!("{}: {warning}", spec.name));
     let notes = notes.collect();

@@ -1,6 +1,6 @@
 //! Sliding tiles in a request.
 
-use super::{Workshop, in_argument};
+use super::{Outfitter, in_argument};
 use crate::input::records::Record;
 use crate::input::text::{list_items, whole_number};
 use crate::request::opened::{Opened, Start};
@@ -52,7 +52,7 @@ fn read_goal(text: &str, reader: &Tiles) -> Result<Goal, Error> {
     })
 }
 
-pub(super) fn open(spec: &TileSpec, workshop: &Workshop) -> Result<Opened<TileSolver>, Error> {
+pub(super) fn open(spec: &TileSpec, workshop: &Outfitter) -> Result<Opened<TileSolver>, Error> {
     let puzzle = spec.puzzle()?;
     let no_start = || {
         Error::usage(Hint::new(

@@ -25,7 +25,7 @@ pub(super) enum Stuck {
 }
 
 /// The variables that a term reads, unless they are too many or too large for a lookup table.
-type Inputs = Option<SmallVec<[usize; MOST_LOOKUP_INPUTS]>>;
+type LookupInputs = Option<SmallVec<[usize; MOST_LOOKUP_INPUTS]>>;
 
 #[derive(Clone, Default)]
 pub(super) struct Knowledge {
@@ -38,7 +38,7 @@ pub(super) struct Knowledge {
 
 /// Most terms fold to constants, which are kept out of the list of terms because that is much faster.
 #[derive(Clone, Copy)]
-enum Residue {
+enum Folded {
     Constant(i64),
     Open(Term),
 }
@@ -66,7 +66,7 @@ pub(super) struct Residuals<'a> {
     is_truth: Vec<bool>,
     pub(super) terms: Terms,
     /// For each residual term.
-    inputs: Vec<Inputs>,
+    inputs: Vec<LookupInputs>,
     pub(super) knowledge: Knowledge,
     /// For each of the rule's terms.
     memos: Vec<Memo>,
@@ -76,7 +76,7 @@ pub(super) struct Residuals<'a> {
     work_left: u64,
 }
 
-fn inputs_of(variables: &Variables, operation: Operation, earlier: &[Inputs]) -> Inputs {
+fn inputs_of(variables: &Variables, operation: Operation, earlier: &[LookupInputs]) -> LookupInputs {
     let mut inputs = SmallVec::new();
     if let Operation::Load(variable) = operation {
         inputs.push(variable);
@@ -211,7 +211,7 @@ impl<'a> Residuals<'a> {
     }
 
     /// The variables that a residual term reads, if a lookup table can stand for it.
-    pub(super) fn inputs(&mut self, term: Term) -> Inputs {
+    pub(super) fn inputs(&mut self, term: Term) -> LookupInputs {
         while self.inputs.len() <= term.place() {
             let operation = self.terms.operation(Term(self.inputs.len() as u32));
             self.inputs.push(inputs_of(self.variables, operation, &self.inputs));
@@ -233,28 +233,28 @@ impl<'a> Residuals<'a> {
         Ok(self.term(residue))
     }
 
-    fn term(&mut self, residue: Residue) -> Term {
+    fn term(&mut self, residue: Folded) -> Term {
         match residue {
-            Residue::Constant(value) => self.terms.constant(value),
-            Residue::Open(term) => term,
+            Folded::Constant(value) => self.terms.constant(value),
+            Folded::Open(term) => term,
         }
     }
 
     #[inline(always)]
-    fn rewrite(&mut self, term: Term, depth: u32) -> Result<Residue, Stuck> {
+    fn rewrite(&mut self, term: Term, depth: u32) -> Result<Folded, Stuck> {
         match self.memos[term.place()] {
-            Memo::Constant(value) => Ok(Residue::Constant(value)),
-            Memo::Open(open, round) if round == self.round => Ok(Residue::Open(open)),
+            Memo::Constant(value) => Ok(Folded::Constant(value)),
+            Memo::Open(open, round) if round == self.round => Ok(Folded::Open(open)),
             _ => self.rewrite_anew(term, depth + 1),
         }
     }
 
-    fn rewrite_anew(&mut self, term: Term, depth: u32) -> Result<Residue, Stuck> {
+    fn rewrite_anew(&mut self, term: Term, depth: u32) -> Result<Folded, Stuck> {
         self.spend(if depth < DEEPEST { 1 } else { u64::MAX })?;
         let residue = match self.rule.operation(term) {
             Operation::Constant(value) => {
                 self.memos[term.place()] = Memo::Constant(value);
-                return Ok(Residue::Constant(value));
+                return Ok(Folded::Constant(value));
             }
             Operation::Load(variable) => self.load(variable),
             Operation::Apply(operator, left, right) => self.apply(operator, left, right, depth)?,
@@ -265,24 +265,24 @@ impl<'a> Residuals<'a> {
                 self.decided(overflows)?
             }
             Operation::Choose(condition, yes, no) => match self.rewrite(condition, depth)? {
-                Residue::Constant(truth) => {
+                Folded::Constant(truth) => {
                     self.rewrite(if truth != 0 { yes } else { no }, depth)?
                 }
-                Residue::Open(condition) if self.is_narrow[term.place()] => {
+                Folded::Open(condition) if self.is_narrow[term.place()] => {
                     let [yes, no] = [self.rewrite(yes, depth)?, self.rewrite(no, depth)?];
                     let [yes, no] = [self.term(yes), self.term(no)];
                     let choice = self.terms.choose(condition, yes, no);
                     self.decided(choice)?
                 }
-                Residue::Open(condition) => return Err(Stuck::Undecided(condition)),
+                Folded::Open(condition) => return Err(Stuck::Undecided(condition)),
             },
         };
         self.memos[term.place()] = match residue {
-            Residue::Constant(value) => {
+            Folded::Constant(value) => {
                 self.folded.push(term);
                 Memo::Constant(value)
             }
-            Residue::Open(open) => Memo::Open(open, self.round),
+            Folded::Open(open) => Memo::Open(open, self.round),
         };
         Ok(residue)
     }
@@ -294,22 +294,22 @@ impl<'a> Residuals<'a> {
         left: Term,
         right: Term,
         depth: u32,
-    ) -> Result<Residue, Stuck> {
+    ) -> Result<Folded, Stuck> {
         let left = self.rewrite(left, depth)?;
         // A constant left side of `and` or `or` settles it, or leaves it to the right side.
         match (operator, left) {
             _ if !self.is_truth[right.place()] => {}
-            (Operator::Least, Residue::Constant(0))
-            | (Operator::Greatest, Residue::Constant(1)) => return Ok(left),
-            (Operator::Least, Residue::Constant(1))
-            | (Operator::Greatest, Residue::Constant(0)) => {
+            (Operator::Least, Folded::Constant(0))
+            | (Operator::Greatest, Folded::Constant(1)) => return Ok(left),
+            (Operator::Least, Folded::Constant(1))
+            | (Operator::Greatest, Folded::Constant(0)) => {
                 return self.rewrite(right, depth);
             }
             _ => {}
         }
         match (left, self.rewrite(right, depth)?) {
-            (Residue::Constant(left), Residue::Constant(right)) => {
-                Ok(Residue::Constant(operator.exact(left.into(), right.into()) as i64))
+            (Folded::Constant(left), Folded::Constant(right)) => {
+                Ok(Folded::Constant(operator.exact(left.into(), right.into()) as i64))
             }
             (left, right) => {
                 let [left, right] = [self.term(left), self.term(right)];
@@ -319,17 +319,17 @@ impl<'a> Residuals<'a> {
         }
     }
 
-    fn load(&mut self, variable: usize) -> Residue {
+    fn load(&mut self, variable: usize) -> Folded {
         let domain = self.variables.domain(variable);
         match super::guard_on(&self.knowledge.guards, variable).and_then(ValueSet::only) {
-            Some(stored) => Residue::Constant(domain.value(stored)),
-            None if domain.size() == 1 => Residue::Constant(domain.low),
-            None => Residue::Open(self.terms.load(variable, domain)),
+            Some(stored) => Folded::Constant(domain.value(stored)),
+            None if domain.size() == 1 => Folded::Constant(domain.low),
+            None => Folded::Open(self.terms.load(variable, domain)),
         }
     }
 
     /// A new residual term, or its value if that is known.
-    fn decided(&mut self, term: Term) -> Result<Residue, Stuck> {
+    fn decided(&mut self, term: Term) -> Result<Folded, Stuck> {
         self.spend(WORK_OF_OPEN_TERM)?;
         let is_excluded = || {
             let Operation::Apply(Operator::Equal, left, right) = self.terms.operation(term) else {
@@ -345,7 +345,7 @@ impl<'a> Residuals<'a> {
             .terms
             .as_constant(term)
             .or_else(truth)
-            .map_or(Residue::Open(term), Residue::Constant))
+            .map_or(Folded::Open(term), Folded::Constant))
     }
 
     /// A residual truth term as a condition, less what is already known.

@@ -34,7 +34,7 @@ pub(super) fn split(
     cases: &mut Vec<Case>,
 ) -> Split {
     let first = cases.len();
-    let mut splitter = Splitter {
+    let mut splitter = RuleSplitter {
         rule,
         place,
         residuals: Residuals::new(variables, rule, allowance.work),
@@ -108,7 +108,7 @@ fn indexes(variables: &Variables, rule: &Rule) -> BTreeMap<usize, usize> {
     comparisons
 }
 
-struct Splitter<'a> {
+struct RuleSplitter<'a> {
     rule: &'a Rule,
     place: usize,
     residuals: Residuals<'a>,
@@ -123,7 +123,7 @@ struct Splitter<'a> {
 type Changes = Vec<(usize, Change)>;
 
 /// What to do about a check or the effects.
-enum Step<T> {
+enum Next<T> {
     Take(T),
     SwitchOn(usize),
     ForkOn(Term),
@@ -131,7 +131,7 @@ enum Step<T> {
 
 const ILLEGAL: Decision = Decision { requires: Vec::new(), then: Branch::Illegal };
 
-impl Splitter<'_> {
+impl RuleSplitter<'_> {
     fn assume_tests(&mut self) -> Vec<Condition> {
         let tests = tests(self.residuals.variables, self.rule);
         for test in &tests {
@@ -145,9 +145,9 @@ impl Splitter<'_> {
         self.residuals.refresh();
         for (number, check) in self.rule.checks.iter().enumerate().skip(first) {
             let (term, condition) = match self.examine_check(check)? {
-                Step::Take(taken) => taken,
-                Step::SwitchOn(variable) => return self.switch(variable, number, requires),
-                Step::ForkOn(term) => return self.fork(term, number, requires),
+                Next::Take(taken) => taken,
+                Next::SwitchOn(variable) => return self.switch(variable, number, requires),
+                Next::ForkOn(term) => return self.fork(term, number, requires),
             };
             let is_error = matches!(check, Check::FailIf(..));
             if is_error && !condition.is_false() {
@@ -169,21 +169,21 @@ impl Splitter<'_> {
         self.residuals.refresh();
         let end = self.rule.checks.len();
         match self.examine_effects()? {
-            Step::Take(changes) => Ok(Decision { requires, then: self.add_case(changes)? }),
-            Step::SwitchOn(variable) => self.switch(variable, end, requires),
-            Step::ForkOn(term) => self.fork(term, end, requires),
+            Next::Take(changes) => Ok(Decision { requires, then: self.add_case(changes)? }),
+            Next::SwitchOn(variable) => self.switch(variable, end, requires),
+            Next::ForkOn(term) => self.fork(term, end, requires),
         }
     }
 
-    fn examine_check(&mut self, check: &Check) -> Result<Step<(Term, Condition)>, Stuck> {
+    fn examine_check(&mut self, check: &Check) -> Result<Next<(Term, Condition)>, Stuck> {
         let term = match self.residuals.residual(check.term()) {
             Err(Stuck::Undecided(condition)) => return Ok(self.decide_first(condition)),
             residual => residual?,
         };
         let condition = self.residuals.condition(term)?;
         Ok(match self.worth_switching(&condition) {
-            Some(variable) => Step::SwitchOn(variable),
-            None => Step::Take((term, condition)),
+            Some(variable) => Next::SwitchOn(variable),
+            None => Next::Take((term, condition)),
         })
     }
 
@@ -221,11 +221,11 @@ impl Splitter<'_> {
     }
 
     /// How to decide a branch with this residual condition.
-    fn decide_first<T>(&mut self, condition: Term) -> Step<T> {
+    fn decide_first<T>(&mut self, condition: Term) -> Next<T> {
         let formula = Formula::new(&self.residuals.terms, condition);
         match self.busiest_index(formula.reads()) {
-            Some(variable) => Step::SwitchOn(variable),
-            None => Step::ForkOn(self.counted_part(condition).unwrap_or(condition)),
+            Some(variable) => Next::SwitchOn(variable),
+            None => Next::ForkOn(self.counted_part(condition).unwrap_or(condition)),
         }
     }
 
@@ -249,7 +249,7 @@ impl Splitter<'_> {
     }
 
     /// The changes, or none if a term is left that only the rule itself can work out.
-    fn examine_effects(&mut self) -> Result<Step<Option<Changes>>, Stuck> {
+    fn examine_effects(&mut self) -> Result<Next<Option<Changes>>, Stuck> {
         let mut changes = Vec::new();
         for &(variable, effect) in &self.rule.effects {
             let change = match effect {
@@ -264,11 +264,11 @@ impl Splitter<'_> {
             changes.extend((!is_idle).then_some((variable, change)));
         }
         if changes.iter().any(|(_, change)| *change == Change::Unknown) {
-            return Ok(Step::Take(None));
+            return Ok(Next::Take(None));
         }
         Ok(match self.telling_source(&changes) {
-            Some(variable) => Step::SwitchOn(variable),
-            None => Step::Take(Some(changes)),
+            Some(variable) => Next::SwitchOn(variable),
+            None => Next::Take(Some(changes)),
         })
     }
 

@@ -8,7 +8,7 @@ use hashbrown::HashTable;
 use crate::rules::derive::pieces::Permutation;
 use crate::runtime::{Booking, Watch};
 
-pub(super) struct Factor {
+pub(super) struct SlotValues {
     /// No move takes a value out of them.
     pub(super) slots: Vec<usize>,
     /// The number of each root.
@@ -21,7 +21,7 @@ pub(super) struct Factor {
     booking: Booking,
 }
 
-impl Factor {
+impl SlotValues {
     /// None if there are more than `most` values, or if a limit is reached first.
     ///
     /// `moves` permute points. There are twice as many slots, and both halves move alike.

@@ -7,7 +7,7 @@ mod ranking;
 #[cfg(test)]
 mod tests;
 
-use product::Product;
+use product::ValueProduct;
 use ranking::Ranking;
 
 use super::Values;
@@ -68,7 +68,7 @@ fn count<State: Words>(
     let fits = |words: usize| dense_fits(words as f64, watch).is_ok();
     let most_words =
         ranking.as_ref().map_or(usize::MAX, |ranking| PRODUCT_ALLOWANCE * ranking.words());
-    let product = Product::new(machine, &roots, watch);
+    let product = ValueProduct::new(machine, &roots, watch);
     if let Some(product) =
         product.filter(|product| product.words() <= most_words && fits(product.words()))
     {

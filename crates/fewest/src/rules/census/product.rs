@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use super::MOST_NUMBERS;
 use super::coordinates::{Coordinates, Legend, Marking};
-use super::factor::Factor;
+use super::factor::SlotValues;
 use crate::Error;
 use crate::cpu::set_bits;
 use crate::rank::AnyWords;
@@ -31,10 +31,10 @@ const LONG_ROW: usize = 256;
 
 /// A state's number is that of its row, which the later factors tell, and its place in the row,
 /// which is its number in the first.
-pub(super) struct Product {
+pub(super) struct ValueProduct {
     layout: Arc<Layout>,
     legend: Legend,
-    factors: Vec<Factor>,
+    factors: Vec<SlotValues>,
     /// The first root and its slots, for all that never changes.
     base: AnyWords,
     base_slots: Vec<u16>,
@@ -42,7 +42,7 @@ pub(super) struct Product {
     is_symmetric: bool,
 }
 
-impl Product {
+impl ValueProduct {
     /// A numbering of all that `roots` can reach, if the puzzle is of this kind and it is small.
     pub(super) fn new(
         machine: &Machine,
@@ -107,7 +107,7 @@ impl Product {
     pub(super) fn roots(&self) -> Vec<u64> {
         let number = |root: usize| {
             let digit =
-                |row, factor: &Factor| row * factor.size() as u64 + u64::from(factor.roots[root]);
+                |row, factor: &SlotValues| row * factor.size() as u64 + u64::from(factor.roots[root]);
             let row = self.factors[1..].iter().rev().fold(0, digit);
             row * 64 * self.row_words as u64 + u64::from(self.factors[0].roots[root])
         };
@@ -146,9 +146,9 @@ impl Product {
     }
 }
 
-impl Space for Product {
+impl Space for ValueProduct {
     fn words(&self) -> usize {
-        self.row_words * self.factors[1..].iter().map(Factor::size).product::<usize>()
+        self.row_words * self.factors[1..].iter().map(SlotValues::size).product::<usize>()
     }
 
     fn reachable(&self) -> Option<u64> {
@@ -195,14 +195,14 @@ fn factors(
     roots: &[Vec<u16>],
     moves: &[Permutation],
     watch: &Watch<'_>,
-) -> Option<Vec<Factor>> {
-    let explore = |slots, most| Factor::explore(slots, roots, moves, most, watch);
+) -> Option<Vec<SlotValues>> {
+    let explore = |slots, most| SlotValues::explore(slots, roots, moves, most, watch);
     parts.retain(|part| explore(part.clone(), 1).is_none());
     if parts.len() < 2 {
         return None;
     }
     let most = MOST_ENTRIES / moves.len();
-    let mut factors: Vec<Factor> = Vec::new();
+    let mut factors: Vec<SlotValues> = Vec::new();
     for part in parts {
         let mut factor = explore(part, most)?;
         while let Some(tied) =
@@ -217,7 +217,7 @@ fn factors(
         }
     }
     // Short rows keep a move's results close together in memory.
-    factors.sort_by_key(Factor::size);
+    factors.sort_by_key(SlotValues::size);
     let long = factors.iter().position(|factor| factor.size() >= LONG_ROW);
     let row = long.unwrap_or(factors.len() - 1);
     factors.swap(0, row);

@@ -1,6 +1,6 @@
 //! The product of factors against the hashed census, on random puzzles in each way of writing them.
 
-use super::product::Product;
+use super::product::ValueProduct;
 use crate::rank::AnyWords;
 use crate::rules::cases::Effort;
 use crate::rules::machine::Machine;
@@ -90,7 +90,7 @@ fn checked(rules: Rules) -> Option<usize> {
     let machine = Machine::new(&rules.model, Effort::Full);
     let puzzle = Running::<AnyWords>::for_census(&machine);
     let expected = hashed_census(&puzzle, vec![root.0.clone()], &watch).unwrap();
-    let product = Product::new(&machine, &[&root.0], &watch);
+    let product = ValueProduct::new(&machine, &[&root.0], &watch);
     let found = RuleSolver::new(rules.clone()).census(&root, &limits).unwrap();
     assert_eq!(found.layers(), expected.layers(), "{}", rules.model.source.0);
     let farthest: &Values = &found.farthest()[0];

@@ -17,14 +17,14 @@ use crate::rules::sampling::proposals;
 const MOST_FORGOTTEN: u64 = 64;
 const MOST_UNDOINGS: usize = 6000;
 
-pub(in crate::rules) struct Backward {
+pub(in crate::rules) struct Undoer {
     machine: Arc<Machine>,
     code: RuleCode,
     /// For each backward rule, the place of the rule that it undoes.
     undone: Vec<usize>,
 }
 
-impl Backward {
+impl Undoer {
     pub(in crate::rules) fn new(basis: &Basis) -> Option<Self> {
         let machine = Arc::clone(&basis.machine);
         let variables = basis.variables();

@@ -19,7 +19,7 @@ use crate::rules::model::{
 const MOST_WORK: i64 = 8_000_000;
 
 /// The variables of one part, in an order that all parts of its kind share.
-type Part = Vec<usize>;
+type Slice = Vec<usize>;
 
 #[derive(Debug)]
 pub(in crate::rules) struct Interchange {
@@ -39,7 +39,7 @@ impl Interchange {
         let mut is_taken = vec![false; variables.list.len()];
         let mut sets = Vec::new();
         for mut parts in guesses(variables) {
-            let bits = |part: &Part| {
+            let bits = |part: &Slice| {
                 part.iter().map(|&one| variables.field(one).mask.count_ones()).sum::<u32>()
             };
             parts.retain(|part| {
@@ -85,7 +85,7 @@ impl Interchange {
 }
 
 /// A part's fields, with neighbours joined.
-fn runs(variables: &Variables, part: &Part) -> Vec<Field> {
+fn runs(variables: &Variables, part: &Slice) -> Vec<Field> {
     let mut runs: Vec<Field> = Vec::new();
     for field in part.iter().map(|&variable| variables.field(variable)) {
         match runs.last_mut() {
@@ -102,8 +102,8 @@ fn runs(variables: &Variables, part: &Part) -> Vec<Field> {
 
 /// For each index: the slices of all arrays that have it, then those of each array alone. Last, the
 /// single variables of each domain.
-fn guesses(variables: &Variables) -> Vec<Vec<Part>> {
-    let mut slicings: Vec<(&Domain, usize, Vec<Part>)> = Vec::new();
+fn guesses(variables: &Variables) -> Vec<Vec<Slice>> {
+    let mut slicings: Vec<(&Domain, usize, Vec<Slice>)> = Vec::new();
     for (number, array) in variables.arrays.iter().enumerate() {
         let cells: u64 = array.indexes.iter().map(Domain::size).product();
         let mut stride = cells;
@@ -133,21 +133,21 @@ fn guesses(variables: &Variables) -> Vec<Vec<Part>> {
 
 /// A term in a form that does not depend on the order of operands that commute.
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Form {
+enum TermForm {
     Plain(Operation),
     Unordered(Operator, Vec<Term>),
 }
 
 /// A rule, but for its name and for the order of its conditions.
 #[derive(PartialEq, Eq, Hash)]
-struct Meaning {
+struct RuleMeaning {
     cost: u64,
-    conditions: Vec<Condition>,
+    conditions: Vec<Requirement>,
     effects: Vec<(usize, Effect)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Condition {
+enum Requirement {
     Test(usize, u64),
     Holds(Term),
     RaisesNoError(Term),
@@ -155,9 +155,9 @@ enum Condition {
 
 struct Prover<'a> {
     model: &'a Model,
-    forms: Numbering<Form>,
+    forms: Numbering<TermForm>,
     /// The meanings of the goals and of the moves as they are, each worked out when first needed.
-    originals: [Option<HashSet<Meaning, FixedState>>; 2],
+    originals: [Option<HashSet<RuleMeaning, FixedState>>; 2],
     work_left: i64,
 }
 
@@ -167,8 +167,8 @@ impl<'a> Prover<'a> {
     }
 
     /// Sorts parts into sets. If each may trade places with the first of its set, then any two may.
-    fn sets(&mut self, parts: Vec<Part>) -> Vec<Vec<Part>> {
-        let mut sets: Vec<Vec<Part>> = Vec::new();
+    fn sets(&mut self, parts: Vec<Slice>) -> Vec<Vec<Slice>> {
+        let mut sets: Vec<Vec<Slice>> = Vec::new();
         for part in parts {
             // Like parts are usually declared together, and trying all pairs would be slow.
             let mut recent = (0..sets.len()).rev().take(4);
@@ -180,7 +180,7 @@ impl<'a> Prover<'a> {
         sets
     }
 
-    fn may_trade(&mut self, one: &Part, other: &Part) -> bool {
+    fn may_trade(&mut self, one: &Slice, other: &Slice) -> bool {
         let Model { variables, goals, moves, .. } = self.model;
         let is_alike = |(&first, &second)| variables.domain(first) == variables.domain(second);
         if self.work_left < 0 || !one.iter().zip(other).all(is_alike) {
@@ -203,7 +203,7 @@ impl<'a> Prover<'a> {
     }
 
     /// The conditions of all invariants together.
-    fn invariants(&mut self, renamed: &[usize]) -> HashSet<Condition, FixedState> {
+    fn invariants(&mut self, renamed: &[usize]) -> HashSet<Requirement, FixedState> {
         self.model
             .invariants
             .iter()
@@ -211,31 +211,31 @@ impl<'a> Prover<'a> {
             .collect()
     }
 
-    fn meaning(&mut self, rule: &Rule, renamed: &[usize]) -> Meaning {
+    fn meaning(&mut self, rule: &Rule, renamed: &[usize]) -> RuleMeaning {
         let mut terms: Vec<Term> = Vec::with_capacity(rule.operations.len());
         for operation in &rule.operations {
             let form = match operation.with_operands(|operand| terms[operand.place()]) {
-                Operation::Load(variable) => Form::Plain(Operation::Load(renamed[variable])),
+                Operation::Load(variable) => TermForm::Plain(Operation::Load(renamed[variable])),
                 Operation::Apply(operator, left, right) if self.work_left >= 0 => {
                     self.applied(operator, left, right)
                 }
-                other => Form::Plain(other),
+                other => TermForm::Plain(other),
             };
             terms.push(Term(self.forms.number(form) as u32));
         }
         self.work_left -= rule.size() as i64;
         let tests =
-            rule.tests.iter().map(|test| Condition::Test(renamed[test.variable], test.stored));
+            rule.tests.iter().map(|test| Requirement::Test(renamed[test.variable], test.stored));
         let checks = rule.checks.iter().map(|check| match check {
-            Check::Require(term, _) => Condition::Holds(terms[term.place()]),
-            Check::FailIf(term, _) => Condition::RaisesNoError(terms[term.place()]),
+            Check::Require(term, _) => Requirement::Holds(terms[term.place()]),
+            Check::FailIf(term, _) => Requirement::RaisesNoError(terms[term.place()]),
         });
         let effect = |&(variable, effect): &(usize, Effect)| match effect {
             Effect::Set(_) => (renamed[variable], effect),
             Effect::Copy(source) => (renamed[variable], Effect::Copy(renamed[source])),
             Effect::Compute(term) => (renamed[variable], Effect::Compute(terms[term.place()])),
         };
-        let mut meaning = Meaning {
+        let mut meaning = RuleMeaning {
             cost: rule.cost,
             conditions: tests.chain(checks).collect(),
             effects: rule.effects.iter().map(effect).collect(),
@@ -246,27 +246,27 @@ impl<'a> Prover<'a> {
         meaning
     }
 
-    fn applied(&mut self, operator: Operator, left: Term, right: Term) -> Form {
+    fn applied(&mut self, operator: Operator, left: Term, right: Term) -> TermForm {
         let mut operands = Vec::new();
         match operator {
             Operator::Equal => operands.extend([left, right]),
             Operator::Add | Operator::Multiply | Operator::Least | Operator::Greatest => {
                 for operand in [left, right] {
                     match &self.forms.items[operand.place()] {
-                        Form::Unordered(inner, parts) if *inner == operator => {
+                        TermForm::Unordered(inner, parts) if *inner == operator => {
                             operands.extend(parts)
                         }
                         _ => operands.push(operand),
                     }
                 }
             }
-            _ => return Form::Plain(Operation::Apply(operator, left, right)),
+            _ => return TermForm::Plain(Operation::Apply(operator, left, right)),
         }
         operands.sort_unstable();
         if matches!(operator, Operator::Least | Operator::Greatest) {
             operands.dedup();
         }
         self.work_left -= operands.len() as i64 / 4;
-        Form::Unordered(operator, operands)
+        TermForm::Unordered(operator, operands)
     }
 }

@@ -114,7 +114,7 @@ struct Summary {
 }
 
 /// A sequence that is not redundant.
-struct Sequence {
+struct KeptSequence {
     cases: Vec<u32>,
     summary: Summary,
     /// The place of the sequence without its first case.
@@ -143,7 +143,7 @@ impl<'a> Learner<'a> {
         let values = (0..variables as u16).map(|variable| Value::Old(variable, 0)).collect();
         let empty = Summary { guards: Guards::new(), values, cost: 0, is_exact: true };
         self.admit(&empty);
-        let mut kept = vec![Sequence { cases: Vec::new(), summary: empty, suffix: 0 }];
+        let mut kept = vec![KeptSequence { cases: Vec::new(), summary: empty, suffix: 0 }];
         let mut extended: HashMap<(usize, u32), usize, FixedState> = HashMap::default();
         let mut redundant = Vec::new();
         let mut tries_left =
@@ -159,7 +159,7 @@ impl<'a> Learner<'a> {
                 let cases = [&kept[place].cases[..], &[number]].concat();
                 if self.admit(&summary) {
                     extended.insert((place, number), kept.len());
-                    kept.push(Sequence { cases, summary, suffix });
+                    kept.push(KeptSequence { cases, summary, suffix });
                 } else {
                     redundant.push(cases);
                 }

@@ -7,7 +7,7 @@ use crate::rules::cases::{Branch, Case, Condition, Decision, ValueSet};
 use crate::rules::model::{Rule, Variables};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Verdict {
+pub(super) enum Legality {
     /// With the place of the case.
     Legal(u32),
     Illegal,
@@ -92,13 +92,13 @@ impl Code {
 
     /// Decides a rule, and makes `next` its result if it is legal.
     #[inline(always)]
-    pub(super) fn run(&self, entry: Jump, state: &[u64], next: &mut [u64]) -> Verdict {
+    pub(super) fn run(&self, entry: Jump, state: &[u64], next: &mut [u64]) -> Legality {
         match self.follow(entry, state) {
-            Ok(ILLEGAL) => Verdict::Illegal,
-            Ok(FAILS) => Verdict::Fails,
+            Ok(ILLEGAL) => Legality::Illegal,
+            Ok(FAILS) => Legality::Fails,
             Ok(action) => {
                 self.actions[(action - FIRST_ACTION) as usize].apply(state, next);
-                Verdict::Legal(action - FIRST_ACTION)
+                Legality::Legal(action - FIRST_ACTION)
             }
             Err((program, case)) => self.run_unsplit(program, case, state, next),
         }
@@ -106,11 +106,11 @@ impl Code {
 
     /// Decides a rule that changes nothing.
     #[inline(always)]
-    pub(super) fn test(&self, entry: Jump, state: &[u64]) -> Verdict {
+    pub(super) fn test(&self, entry: Jump, state: &[u64]) -> Legality {
         match self.follow(entry, state) {
-            Ok(ILLEGAL) => Verdict::Illegal,
-            Ok(FAILS) => Verdict::Fails,
-            Ok(action) => Verdict::Legal(action - FIRST_ACTION),
+            Ok(ILLEGAL) => Legality::Illegal,
+            Ok(FAILS) => Legality::Fails,
+            Ok(action) => Legality::Legal(action - FIRST_ACTION),
             Err((program, _)) => self.programs[program as usize].run(state, &mut []),
         }
     }
@@ -130,7 +130,7 @@ impl Code {
                     jumps[usize::from(fields[0].get(state) == fields[1].get(state))]
                 }
                 Node::Formula { program, jumps } => {
-                    jumps[usize::from(matches!(program.run(state, &mut []), Verdict::Legal(_)))]
+                    jumps[usize::from(matches!(program.run(state, &mut []), Legality::Legal(_)))]
                 }
                 Node::Switch { field, first } => {
                     self.switches[*first as usize + field.get(state) as usize]
@@ -141,18 +141,18 @@ impl Code {
         Ok(jump)
     }
 
-    fn run_unsplit(&self, program: u32, case: u32, state: &[u64], next: &mut [u64]) -> Verdict {
+    fn run_unsplit(&self, program: u32, case: u32, state: &[u64], next: &mut [u64]) -> Legality {
         copy_words(state, next);
         let verdict = match self.programs[program as usize].run(state, next) {
-            Verdict::Legal(_) => self.test_invariants(next),
+            Legality::Legal(_) => self.test_invariants(next),
             refusal => refusal,
         };
-        if matches!(verdict, Verdict::Legal(_)) { Verdict::Legal(case) } else { verdict }
+        if matches!(verdict, Legality::Legal(_)) { Legality::Legal(case) } else { verdict }
     }
 
-    pub(super) fn test_invariants(&self, state: &[u64]) -> Verdict {
+    pub(super) fn test_invariants(&self, state: &[u64]) -> Legality {
         let mut verdicts = self.invariants.iter().map(|invariant| invariant.run(state, &mut []));
-        verdicts.find(|verdict| !matches!(verdict, Verdict::Legal(_))).unwrap_or(Verdict::Legal(0))
+        verdicts.find(|verdict| !matches!(verdict, Legality::Legal(_))).unwrap_or(Legality::Legal(0))
     }
 }
 

@@ -21,7 +21,7 @@ const RULES_FOR_HASHING: usize = 512;
 
 #[derive(Clone, Debug)]
 pub(super) struct Index {
-    root: Node,
+    root: IndexNode,
     /// The variables whose guards every candidate meets.
     settled: BTreeSet<usize>,
     /// For each rule, those guards.
@@ -29,20 +29,20 @@ pub(super) struct Index {
 }
 
 #[derive(Clone, Debug)]
-enum Node {
+enum IndexNode {
     Tables(Tables),
-    Hashed(Field, HashMap<u64, Node, FixedState>),
+    Hashed(Field, HashMap<u64, IndexNode, FixedState>),
 }
 
 #[derive(Clone, Debug, Default)]
 struct Tables {
-    groups: Vec<Group>,
+    groups: Vec<RuleGroup>,
     allowed: Vec<u64>,
 }
 
 /// Up to 64 rules.
 #[derive(Clone, Debug)]
-struct Group {
+struct RuleGroup {
     rules: Vec<u32>,
     /// Each chunk that they guard, with the place of its table.
     chunks: Vec<(Field, usize)>,
@@ -58,7 +58,7 @@ impl Index {
     /// `requirements` has the conditions that each rule needs.
     pub(super) fn new(variables: &Variables, requirements: &[&[Condition]]) -> Self {
         let rules = Vec::from_iter(0..requirements.len() as u32);
-        let mut maker = Maker { variables, requirements, chunks: Vec::new() };
+        let mut maker = IndexMaker { variables, requirements, chunks: Vec::new() };
         let pivot = maker.pivot(&rules, &[]);
         // Many small tables would take longer to make than they save.
         if pivot.is_none() {
@@ -99,8 +99,8 @@ impl Index {
         let mut node = &self.root;
         let tables = loop {
             match node {
-                Node::Tables(tables) => break tables,
-                Node::Hashed(field, nodes) => match nodes.get(&field.get(state)) {
+                IndexNode::Tables(tables) => break tables,
+                IndexNode::Hashed(field, nodes) => match nodes.get(&field.get(state)) {
                     Some(inner) => node = inner,
                     None => return Ok(()),
                 },
@@ -119,7 +119,7 @@ impl Index {
     }
 }
 
-struct Maker<'a> {
+struct IndexMaker<'a> {
     variables: &'a Variables,
     requirements: &'a [&'a [Condition]],
     chunks: Vec<Chunk>,
@@ -133,7 +133,7 @@ fn as_test(condition: &Condition) -> Option<(usize, u64)> {
     }
 }
 
-impl Maker<'_> {
+impl IndexMaker<'_> {
     fn tested(&self, rule: u32, variable: usize) -> Option<u64> {
         let mut tests = self.requirements[rule as usize].iter().filter_map(as_test);
         tests.find(|test| test.0 == variable).map(|test| test.1)
@@ -151,9 +151,9 @@ impl Maker<'_> {
         tests.find(divides).map(|test| test.0)
     }
 
-    fn node(&self, rules: Vec<u32>, used: &[usize]) -> Node {
+    fn node(&self, rules: Vec<u32>, used: &[usize]) -> IndexNode {
         let Some(pivot) = self.pivot(&rules, used) else {
-            return Node::Tables(self.tables(&rules));
+            return IndexNode::Tables(self.tables(&rules));
         };
         let mut by_value: BTreeMap<u64, Vec<u32>> = BTreeMap::new();
         for rule in rules {
@@ -161,7 +161,7 @@ impl Maker<'_> {
         }
         let used = [used, &[pivot]].concat();
         let nodes = by_value.into_iter().map(|(stored, rules)| (stored, self.node(rules, &used)));
-        Node::Hashed(self.variables.field(pivot), nodes.collect())
+        IndexNode::Hashed(self.variables.field(pivot), nodes.collect())
     }
 
     fn busiest_chunks(&self) -> Vec<Chunk> {
@@ -200,7 +200,7 @@ impl Maker<'_> {
         let mut tables = Tables::default();
         for rules in rules.chunks(64) {
             let by_variable = self.allowed_by_value(rules);
-            let mut group = Group { rules: rules.to_vec(), chunks: Vec::new() };
+            let mut group = RuleGroup { rules: rules.to_vec(), chunks: Vec::new() };
             for chunk in &self.chunks {
                 let guarded = chunk.variables.iter().filter_map(|&variable| {
                     Some((self.variables.field(variable), by_variable.get(&variable)?))

@@ -8,7 +8,7 @@ mod program;
 
 use std::sync::Arc;
 
-use code::{Code, Verdict};
+use code::{Code, Legality};
 use index::Index;
 
 use super::cases::{Cases, Condition, Effort};
@@ -68,9 +68,9 @@ impl RuleCode {
             #[inline(always)]
             |rule| {
                 match self.code.run(self.entries[rule], state, next) {
-                    Verdict::Legal(case) => visit(Taken { rule: rule as u32, case }, next),
-                    Verdict::Illegal => {}
-                    Verdict::Fails => return Err(Failure(rule)),
+                    Legality::Legal(case) => visit(Taken { rule: rule as u32, case }, next),
+                    Legality::Illegal => {}
+                    Legality::Fails => return Err(Failure(rule)),
                 }
                 Ok(())
             },
@@ -175,7 +175,7 @@ impl Machine {
     pub(super) fn apply(&self, place: usize, state: &[u64], next: &mut [u64]) -> bool {
         let RuleCode { index, code, entries } = &self.moves;
         index.allows(place, state)
-            && matches!(code.run(entries[place], state, next), Verdict::Legal(_))
+            && matches!(code.run(entries[place], state, next), Legality::Legal(_))
     }
 
     /// Makes `next` the result of the rule at `place`, which must be legal.
@@ -186,7 +186,7 @@ impl Machine {
 
     /// Whether a state meets the invariants, and raises no error in them.
     pub(super) fn keeps_invariants(&self, state: &[u64]) -> bool {
-        matches!(self.moves.code.test_invariants(state), Verdict::Legal(_))
+        matches!(self.moves.code.test_invariants(state), Legality::Legal(_))
     }
 
     #[inline]
@@ -194,10 +194,10 @@ impl Machine {
         let RuleCode { index, code, entries } = &self.goals;
         // The first goal that holds or fails ends the search, as in the plain rules.
         let ending = index.candidates(state, |goal| match code.test(entries[goal], state) {
-            Verdict::Illegal => Ok(()),
+            Legality::Illegal => Ok(()),
             verdict => Err(verdict),
         });
-        matches!(ending, Err(Verdict::Legal(_)))
+        matches!(ending, Err(Legality::Legal(_)))
     }
 
     /// The plain rules say what the error is.

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use super::code::Verdict;
+use super::code::Legality;
 use crate::rank::Field;
 use crate::rules::cases::Formula;
 use crate::rules::model::{Check, Effect, Operation, Operator, Rule, Term, Variables};
@@ -23,7 +23,7 @@ pub(super) struct Program {
     /// For each variable that is read, its field and its domain's low end.
     loads: Vec<(Field, i64)>,
     /// For each check in order, its register and the value that ends the run, with that ending.
-    checks: Vec<(usize, bool, Verdict)>,
+    checks: Vec<(usize, bool, Legality)>,
     stores: Vec<(Field, Store)>,
 }
 
@@ -55,14 +55,14 @@ enum Store {
 impl Program {
     /// A program that is legal where the formula is true.
     pub(super) fn testing(variables: &Variables, formula: &Formula) -> Self {
-        let checks = vec![(formula.0.len() - 1, false, Verdict::Illegal)];
+        let checks = vec![(formula.0.len() - 1, false, Legality::Illegal)];
         Self { checks, ..Self::computing(variables, &formula.0) }
     }
 
     pub(super) fn new(variables: &Variables, rule: &Rule) -> Self {
         let check = |check: &Check| match check {
-            Check::Require(term, _) => (term.place(), false, Verdict::Illegal),
-            Check::FailIf(term, _) => (term.place(), true, Verdict::Fails),
+            Check::Require(term, _) => (term.place(), false, Legality::Illegal),
+            Check::FailIf(term, _) => (term.place(), true, Legality::Fails),
         };
         let store = |&(variable, effect): &(usize, Effect)| {
             let store = match effect {
@@ -113,9 +113,9 @@ impl Program {
     }
 
     /// Writes the changes into `next`, which must hold a copy of the state if there are any.
-    pub(super) fn run(&self, state: &[u64], next: &mut [u64]) -> Verdict {
+    pub(super) fn run(&self, state: &[u64], next: &mut [u64]) -> Legality {
         if self.tests.iter().any(|(field, stored)| field.get(state) != *stored) {
-            return Verdict::Illegal;
+            return Legality::Illegal;
         }
         if self.instructions.len() <= FEW_REGISTERS {
             return self.run_on(&mut [0; FEW_REGISTERS], state, next);
@@ -126,7 +126,7 @@ impl Program {
         })
     }
 
-    fn run_on(&self, registers: &mut [i64], state: &[u64], next: &mut [u64]) -> Verdict {
+    fn run_on(&self, registers: &mut [i64], state: &[u64], next: &mut [u64]) -> Legality {
         let mut done = 0;
         for &(register, ending, verdict) in &self.checks {
             done = self.compute(done..register + 1, registers, state);
@@ -143,7 +143,7 @@ impl Program {
             };
             field.set(next, stored);
         }
-        Verdict::Legal(0)
+        Legality::Legal(0)
     }
 
     /// Fills these registers, and returns how many are filled then.

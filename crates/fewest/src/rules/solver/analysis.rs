@@ -20,9 +20,9 @@ const MOST_STUDIES: usize = 8;
 const MOST_NARROWED_CASES: usize = 5000;
 
 pub(super) struct Analysis {
-    general: Reading,
+    general: Description,
     /// For the states within an envelope, where that tells more.
-    narrowed: Option<(Envelope, Reading)>,
+    narrowed: Option<(Envelope, Description)>,
     goals: Arc<[Alternative]>,
     pub(super) interchange: Option<Arc<Interchange>>,
     /// The one that was used last comes last.
@@ -31,7 +31,7 @@ pub(super) struct Analysis {
 }
 
 /// Some cases, and the ways to see them as moving pieces.
-struct Reading {
+struct Description {
     machine: Arc<Machine>,
     layouts: Vec<Arc<Layout>>,
 }
@@ -44,7 +44,7 @@ struct Key {
     pieces: Option<(usize, Inventory)>,
 }
 
-impl Reading {
+impl Description {
     fn new(machine: Arc<Machine>) -> Self {
         Self { layouts: layouts(&machine.model.variables, &machine.cases.list), machine }
     }
@@ -67,8 +67,8 @@ impl Analysis {
     ) -> Self {
         Self {
             goals: goal_alternatives(&machine.model).into(),
-            narrowed: Reading::narrowed(&machine, start),
-            general: Reading::new(machine),
+            narrowed: Description::narrowed(&machine, start),
+            general: Description::new(machine),
             interchange,
             studies: Mutex::default(),
             _cases: cases,
@@ -90,7 +90,7 @@ impl Analysis {
         let variables = &self.general.machine.model.variables;
         let narrowed =
             self.narrowed.as_ref().filter(|(envelope, _)| envelope.contains(variables, start));
-        let Reading { machine, layouts } = narrowed.map_or(&self.general, |(_, reading)| reading);
+        let Description { machine, layouts } = narrowed.map_or(&self.general, |(_, reading)| reading);
         let inventory =
             |(place, layout): (usize, &Arc<Layout>)| Some((place, layout.inventory(start)?));
         let key = Key {

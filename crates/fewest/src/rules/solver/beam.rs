@@ -1,7 +1,7 @@
 //! Beam search: only the most promising states of each depth go on. It proves nothing.
 
 use super::forward::Forward;
-use super::states::{Number, Route, States, hash};
+use super::states::{Number, Way, States, hash};
 use super::wave::Terrain;
 use crate::outcome::Halt;
 use crate::rules::derive::estimator::Survey;
@@ -19,7 +19,7 @@ pub(super) struct Beam {
 /// In the order of promise: the lightest total, the deepest, and then the one with most moves left,
 /// which is the least likely to be a dead end.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Candidate {
+struct Hopeful {
     total: u64,
     estimate: u64,
     immobility: u32,
@@ -59,8 +59,8 @@ impl Beam {
             work += children.generated;
             children.candidates.sort_unstable();
             states.reserve(self.width.min(children.candidates.len()), watch)?;
-            let admit = |candidate: &Candidate| {
-                let route = Route {
+            let admit = |candidate: &Hopeful| {
+                let route = Way {
                     cost: candidate.total - candidate.estimate,
                     parent: candidate.parent,
                     mark: 0,
@@ -99,7 +99,7 @@ impl Beam {
                 let total = (cost + weight).saturating_add(estimate);
                 if total <= self.bound {
                     let immobility = u32::MAX - forward.machine().moves.mobility(next);
-                    candidates.push(Candidate { total, estimate, immobility, hash, parent, first });
+                    candidates.push(Hopeful { total, estimate, immobility, hash, parent, first });
                 } else {
                     words.truncate(first);
                 }
@@ -111,7 +111,7 @@ impl Beam {
 }
 
 struct Children {
-    candidates: Vec<Candidate>,
+    candidates: Vec<Hopeful>,
     words: Vec<u64>,
     generated: u64,
 }

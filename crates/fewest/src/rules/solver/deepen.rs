@@ -8,7 +8,7 @@ use std::cell::{Cell, RefCell};
 use super::graph::GraphSearch;
 use super::proof::Proof;
 use super::study::TreeShape;
-use super::tree::Iteration as TreeIteration;
+use super::tree::BoundedTree;
 use crate::outcome::Halt;
 use crate::rules::derive::estimator::{Estimator, NEVER, Survey};
 use crate::rules::derive::tables::{Planner, Tier, arrangements};
@@ -36,7 +36,7 @@ pub(super) enum Deepened<'a> {
     HandedOver(Box<GraphSearch<'a>>),
 }
 
-struct Start<'a> {
+struct DeepStart<'a> {
     proof: &'a Proof<'a>,
     shape: &'a TreeShape,
     ladder: &'a Ladder<Planner>,
@@ -52,7 +52,7 @@ pub(super) fn deepen<'a>(
     ladder: &'a Ladder<Planner>,
     graph: Option<GraphSearch<'a>>,
 ) -> Result<Deepened<'a>, Halt> {
-    let start = Start {
+    let start = DeepStart {
         proof,
         shape,
         ladder,
@@ -68,13 +68,13 @@ pub(super) fn deepen<'a>(
 }
 
 struct Measured<'t, 'a> {
-    start: &'t Start<'a>,
+    start: &'t DeepStart<'a>,
     estimator: &'t Estimator,
     estimate: u64,
     method: String,
 }
 
-impl<'a> Guided for Start<'a> {
+impl<'a> Guided for DeepStart<'a> {
     type Move = usize;
     type Tiers = Planner;
     type Guide<'t>
@@ -126,10 +126,10 @@ impl Guide for Measured<'_, '_> {
     }
 
     fn iterate(&mut self, round: Round<'_>) -> Result<Iteration<usize>, Halt> {
-        let Start { proof, shape, seconds, .. } = self.start;
+        let DeepStart { proof, shape, seconds, .. } = self.start;
         proof.look_up(round.expected as f64 * self.seconds_per_node())?;
         self.give_graph_its_share(round.bound)?;
-        let tree = |most_moves| TreeIteration {
+        let tree = |most_moves| BoundedTree {
             basis: &proof.study.basis,
             moves: &shape.moves,
             estimator: self.estimator,
@@ -159,7 +159,7 @@ impl Guide for Measured<'_, '_> {
     /// Once a proof is long, the start is taken to be a typical one: about as far as it takes for the
     /// paths to outnumber the arrangements of the pieces.
     fn guess_last_bound(&self, round: Round<'_>, is_at_top: bool) -> Result<Option<u64>, Halt> {
-        let Start { proof, shape, .. } = self.start;
+        let DeepStart { proof, shape, .. } = self.start;
         if (round.expected as f64 * self.seconds_per_node()) < SECONDS_BEFORE_FORECAST {
             return Ok(None);
         }
@@ -177,7 +177,7 @@ impl Guide for Measured<'_, '_> {
 
 impl Measured<'_, '_> {
     fn give_graph_its_share(&self, bound: u64) -> Result<(), Halt> {
-        let Start { proof, ladder, seconds, graph, is_overtaken, .. } = self.start;
+        let DeepStart { proof, ladder, seconds, graph, is_overtaken, .. } = self.start;
         let mut graph = graph.borrow_mut();
         let pieces = proof.study.basis.pieces.as_ref();
         let is_small =

@@ -42,11 +42,11 @@ pub(super) struct Engine {
     blind: OnceLock<Study>,
     blind_nanoseconds: AtomicU64,
     split: OnceLock<Option<Machine>>,
-    progress: Mutex<Progress>,
+    progress: Mutex<Analysed>,
 }
 
 #[derive(Default)]
-struct Progress {
+struct Analysed {
     analysis: Option<Arc<Analysis>>,
     /// The most work that splitting has been allowed.
     splitting: u64,

@@ -5,7 +5,7 @@ use super::forward::{Forward, Scale};
 use super::states::Number;
 use super::study::Study;
 use super::trail::Trail;
-use super::wave::{Step, Wave};
+use super::wave::{WaveStep, Wave};
 use crate::outcome::Halt;
 use crate::rules::derive::estimator::{Estimator, Survey};
 use crate::runtime::Watch;
@@ -148,8 +148,8 @@ impl<'a> GraphSearch<'a> {
             self.end = match self.given_distance.filter(|&distance| self.total >= distance) {
                 Some(_) => Some(End::Given),
                 None => match self.wave.step(&forward, self.watch)? {
-                    Step::Goal(goal) => Some(End::Goal(goal)),
-                    Step::Going | Step::Exhausted => None,
+                    WaveStep::Goal(goal) => Some(End::Goal(goal)),
+                    WaveStep::Going | WaveStep::Exhausted => None,
                 },
             };
         }

@@ -9,13 +9,13 @@ use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use super::states::{Number, hash};
-use super::wave::{Step, Terrain, Wave};
+use super::wave::{Terrain, Wave, WaveStep};
 use crate::Error;
 use crate::outcome::Halt;
 use crate::rank::{AnyWords, MixedRadix};
 use crate::rules::cases::{Alternative, guard_on};
 use crate::rules::derive::Basis;
-use crate::rules::derive::backward::Backward;
+use crate::rules::derive::backward::Undoer;
 use crate::rules::derive::estimator::NEVER;
 use crate::rules::derive::interchange::Interchange;
 use crate::rules::machine::Machine;
@@ -55,13 +55,13 @@ fn goal_states(basis: &Basis) -> Option<Vec<AnyWords>> {
 }
 
 /// The moves, forwards or backwards, with no estimate and no goal.
-struct Plain {
+struct Unguided {
     machine: Arc<Machine>,
-    backward: Option<Backward>,
+    backward: Option<Undoer>,
     interchange: Option<Arc<Interchange>>,
 }
 
-impl Terrain for Plain {
+impl Terrain for Unguided {
     #[inline(always)]
     fn neighbours(
         &self,
@@ -91,7 +91,7 @@ impl Terrain for Plain {
 }
 
 pub(super) struct Known {
-    plain: Plain,
+    plain: Unguided,
     wave: Wave,
     least_cost: u64,
     /// No state outside a ball is nearer than this.
@@ -112,13 +112,13 @@ impl Known {
     ) -> Result<(Self, Option<&'static str>), Halt> {
         let machine = Arc::clone(&basis.machine);
         let goals = goal_states(basis);
-        let backward = goals.as_ref().and_then(|_| Backward::new(basis));
+        let backward = goals.as_ref().and_then(|_| Undoer::new(basis));
         let refusal = match (&goals, &backward) {
             (None, _) => Some("the goal leaves too many states open"),
             (_, None) => Some("a move forgets too much to be undone"),
             _ => None,
         };
-        let plain = Plain { machine: Arc::clone(&machine), backward, interchange };
+        let plain = Unguided { machine: Arc::clone(&machine), backward, interchange };
         let mut wave = Wave::new(machine.words(), watch)?;
         for goal in goals.into_iter().flatten().filter(|_| refusal.is_none()) {
             wave.add_root(&plain, &goal, watch)?;
@@ -201,7 +201,7 @@ impl Known {
                 let rim = self.wave.least_total().map_or(NEVER, |least| least + self.least_cost);
                 self.changes += u32::from(std::mem::replace(&mut self.rim, rim) != rim);
             }
-            if let Step::Exhausted = step {
+            if let WaveStep::Exhausted = step {
                 return if self.is_ball() || self.distances.len() == self.states() {
                     Ok(())
                 } else {

@@ -9,7 +9,7 @@ use foldhash::fast::FixedState;
 
 use super::states::hash;
 use super::study::Study;
-use super::tree::Moves;
+use super::tree::MoveFacts;
 use crate::rank::AnyWords;
 use crate::rules::derive::redundant::Pruning;
 use crate::rules::machine::Taken;
@@ -19,21 +19,21 @@ const PATHS: usize = 20_000;
 const MOST_PATHS_PER_STATE: f64 = 1.5;
 
 /// The end of a path that the pruning allows.
-struct End {
+struct PathEnd {
     state: AnyWords,
     before: AnyWords,
     pruning: u32,
 }
 
 /// How many times more paths each depth has than the one before, if few of them meet.
-pub(super) fn growth_as_tree(study: &Study, moves: &Moves, start: &[u64]) -> Option<f64> {
+pub(super) fn growth_as_tree(study: &Study, moves: &MoveFacts, start: &[u64]) -> Option<f64> {
     let mut seen: HashSet<u64, FixedState> = HashSet::default();
     let mut layer =
-        vec![End { state: start.into(), before: AnyWords::new(), pruning: Pruning::START }];
+        vec![PathEnd { state: start.into(), before: AnyWords::new(), pruning: Pruning::START }];
     let (mut paths, mut expanded) = (0, 0);
     while paths < PATHS && !layer.is_empty() {
         let mut next_layer = Vec::new();
-        for End { state, before, pruning } in layer {
+        for PathEnd { state, before, pruning } in layer {
             if paths + next_layer.len() > 2 * PATHS {
                 break;
             }
@@ -42,7 +42,7 @@ pub(super) fn growth_as_tree(study: &Study, moves: &Moves, start: &[u64]) -> Opt
                 if let Some(pruning) =
                     moves.after(pruning, taken.case).filter(|_| *next != before[..])
                 {
-                    next_layer.push(End { state: next.into(), before: state.clone(), pruning });
+                    next_layer.push(PathEnd { state: next.into(), before: state.clone(), pruning });
                 }
             };
             study.basis.machine.successors(&state, &mut state.clone(), extend).ok()?;

@@ -14,7 +14,7 @@ const SPARE_BYTES_PER_STATE: usize = 8;
 
 /// What is kept about a state, in two words.
 #[derive(Clone, Copy)]
-pub(super) struct Route {
+pub(super) struct Way {
     pub(super) cost: u64,
     /// A root is its own parent.
     pub(super) parent: Number,
@@ -69,21 +69,21 @@ impl States {
     }
 
     #[inline(always)]
-    pub(super) fn route(&self, number: Number) -> Route {
+    pub(super) fn route(&self, number: Number) -> Way {
         let place = number as usize * self.stride() + self.words;
         let link = self.records[place + 1];
-        Route { cost: self.records[place], parent: link as u32, mark: (link >> 32) as u32 }
+        Way { cost: self.records[place], parent: link as u32, mark: (link >> 32) as u32 }
     }
 
     #[inline(always)]
-    pub(super) fn set_route(&mut self, number: Number, route: Route) {
+    pub(super) fn set_route(&mut self, number: Number, route: Way) {
         let place = number as usize * self.stride() + self.words;
         self.records[place] = route.cost;
         self.records[place + 1] = u64::from(route.mark) << 32 | u64::from(route.parent);
     }
 
     pub(super) fn set_mark(&mut self, number: Number, mark: u32) {
-        self.set_route(number, Route { mark, ..self.route(number) });
+        self.set_route(number, Way { mark, ..self.route(number) });
     }
 
     #[inline(always)]
@@ -182,7 +182,7 @@ impl States {
         &mut self,
         state: &[u64],
         hash: u64,
-        route: Route,
+        route: Way,
     ) -> Result<Number, Number> {
         let number = match self.probe(state, hash) {
             Ok(number) if self.route(number).cost <= route.cost => return Err(number),
@@ -206,7 +206,7 @@ impl States {
     ) -> Result<Option<Number>, Stopped> {
         self.reserve(1, watch)?;
         let hash = hash(state);
-        let route = Route { cost: 0, parent: self.len() as Number, mark: 0 };
+        let route = Way { cost: 0, parent: self.len() as Number, mark: 0 };
         Ok(self
             .find(state, hash)
             .is_none()

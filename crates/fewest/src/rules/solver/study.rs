@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock, RwLockReadGuard};
 use super::known::Known;
 use super::probe::growth_as_tree;
 use super::states::hash;
-use super::tree::Moves;
+use super::tree::MoveFacts;
 use super::tuning::Tuning;
 use crate::Cache;
 use crate::outcome::Halt;
@@ -57,7 +57,7 @@ pub(super) struct Study {
 }
 
 pub(super) struct TreeShape {
-    pub(super) moves: Moves,
+    pub(super) moves: MoveFacts,
     pub(super) growth: f64,
 }
 
@@ -242,7 +242,7 @@ impl Study {
                 self.refuse("depth-first search", Some("some moves cost nothing"));
                 return None;
             }
-            let moves = Moves::new(&self.basis);
+            let moves = MoveFacts::new(&self.basis);
             let growth = growth_as_tree(self, &moves, start).or(self.tuning.is_tree.map(|_| 2.0));
             self.refuse("depth-first search", growth.is_none().then_some("many paths meet"));
             Some(TreeShape { moves, growth: growth? })

@@ -5,7 +5,7 @@
 //! owes nothing to the estimates, or to the search that found the weight.
 
 use super::forward::Forward;
-use super::states::{Number, Route, States, hash};
+use super::states::{Number, Way, States, hash};
 use super::wave::Terrain;
 use crate::outcome::Halt;
 use crate::rules::derive::estimator::Survey;
@@ -23,7 +23,7 @@ pub(super) struct Trail {
 }
 
 /// A move that is yet to be tried.
-struct Branch {
+struct Untried {
     case: u32,
     spent: u64,
     /// How many moves come before it.
@@ -32,8 +32,8 @@ struct Branch {
 
 /// The untried moves of all states on the path, the next one last.
 #[derive(Default)]
-struct Stack {
-    branches: Vec<Branch>,
+struct UntriedMoves {
+    branches: Vec<Untried>,
     /// For each, its result as it is and sorted.
     words: Vec<u64>,
 }
@@ -76,13 +76,13 @@ impl Trail {
         watch: &Watch<'_>,
     ) -> Result<Option<Vec<u32>>, Halt> {
         let words = root.len();
-        let mut stack = Stack::default();
-        stack.push(forward, Branch { case: 0, spent, depth: 0 }, root);
+        let mut stack = UntriedMoves::default();
+        stack.push(forward, Untried { case: 0, spent, depth: 0 }, root);
         let mut path: Vec<(Number, u32)> = Vec::new();
         let (mut both, mut scratch) = (Vec::new(), vec![0; 2 * words]);
         let mut survey = Survey::default();
         let mut ticker = Ticker::new(watch);
-        while let Some(Branch { case, spent, depth }) = stack.branches.pop() {
+        while let Some(Untried { case, spent, depth }) = stack.branches.pop() {
             both.clear();
             both.extend(stack.words.drain(stack.words.len() - 2 * words..));
             let (state, sorted) = both.split_at(words);
@@ -97,7 +97,7 @@ impl Trail {
             }
             let first = stack.branches.len();
             forward.neighbours(state, &mut scratch, |case, weight, next| {
-                stack.push(forward, Branch { case, spent: spent + weight, depth: depth + 1 }, next);
+                stack.push(forward, Untried { case, spent: spent + weight, depth: depth + 1 }, next);
                 self.states.prefetch_slot(hash(&stack.words[stack.words.len() - words..]));
             })?;
             ticker.tick(stack.branches.len() - first)?;
@@ -121,7 +121,7 @@ impl Trail {
     ) -> Result<Option<(Number, u32)>, Halt> {
         self.states.reserve(1, watch)?;
         let (Ok(number) | Err(number)) =
-            self.states.improve(sorted, hash(sorted), Route { cost: spent, parent: 0, mark: 0 });
+            self.states.improve(sorted, hash(sorted), Way { cost: spent, parent: 0, mark: 0 });
         let route = self.states.route(number);
         if route.cost < spent || route.mark == FAILED {
             return Ok(None);
@@ -131,9 +131,9 @@ impl Trail {
     }
 }
 
-impl Stack {
+impl UntriedMoves {
     #[inline(always)]
-    fn push(&mut self, forward: &Forward<'_>, branch: Branch, state: &[u64]) {
+    fn push(&mut self, forward: &Forward<'_>, branch: Untried, state: &[u64]) {
         self.branches.push(branch);
         self.words.extend(state.iter().chain(state));
         let sorted = self.words.len() - state.len();
@@ -145,7 +145,7 @@ impl Stack {
         &mut self,
         first: usize,
         words: usize,
-        mut passes: impl FnMut(&Branch, &[u64]) -> bool,
+        mut passes: impl FnMut(&Untried, &[u64]) -> bool,
     ) {
         let mut kept = first;
         for place in first..self.branches.len() {

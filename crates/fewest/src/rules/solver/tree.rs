@@ -20,7 +20,7 @@ const NODES_PER_LEVEL: usize = 192;
 const DEAD_UNITS: u32 = 1 << 24;
 
 /// What a depth-first search knows about the moves.
-pub(super) struct Moves {
+pub(super) struct MoveFacts {
     pub(super) pruning: Option<Pruning>,
     /// Whether every move is legal everywhere, so that the pruning alone lists them.
     is_free: bool,
@@ -29,7 +29,7 @@ pub(super) struct Moves {
     most_cost: u64,
 }
 
-impl Moves {
+impl MoveFacts {
     pub(super) fn new(basis: &Basis) -> Self {
         let (cases, model) = (basis.cases(), &basis.machine.model);
         let is_free =
@@ -56,9 +56,9 @@ impl Moves {
     }
 }
 
-pub(super) struct Iteration<'a> {
+pub(super) struct BoundedTree<'a> {
     pub(super) basis: &'a Basis,
-    pub(super) moves: &'a Moves,
+    pub(super) moves: &'a MoveFacts,
     pub(super) estimator: &'a Estimator,
     pub(super) start: &'a [u64],
     /// No solution costs less, so only those that cost exactly this are looked for.
@@ -67,7 +67,7 @@ pub(super) struct Iteration<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Node {
+struct TreeNode {
     /// Its parent's place in the level before.
     parent: u32,
     case: u32,
@@ -79,7 +79,7 @@ struct Node {
 /// Some nodes of one depth, in move order.
 #[derive(Default)]
 struct Level {
-    nodes: Vec<Node>,
+    nodes: Vec<TreeNode>,
     words: Vec<u64>,
     numbers: Vec<u16>,
     /// How many have been expanded.
@@ -88,21 +88,21 @@ struct Level {
 
 /// A move from a node, which no gauge has struck out yet.
 #[derive(Clone, Copy)]
-struct Candidate {
+struct OpenMove {
     parent: u32,
     case: u32,
     left: u64,
 }
 
 #[derive(Default)]
-pub(super) struct Scratch {
+pub(super) struct TreeScratch {
     levels: Vec<Level>,
-    batch: Batch,
+    batch: MoveBatch,
 }
 
 #[derive(Default)]
-struct Batch {
-    candidates: Vec<Candidate>,
+struct MoveBatch {
+    candidates: Vec<OpenMove>,
     places: Vec<usize>,
     units: Vec<u32>,
     survey: Survey,
@@ -112,14 +112,14 @@ struct Batch {
 }
 
 /// One track's numbers for a level, and its moves.
-struct Steps<'a> {
+struct TrackSteps<'a> {
     numbers: &'a [u16],
     columns: &'a [u16],
     next: &'a [u16],
     stride: usize,
 }
 
-impl Steps<'_> {
+impl TrackSteps<'_> {
     #[inline(always)]
     fn after(&self, parent: usize, case: u32) -> u16 {
         self.next[usize::from(self.numbers[parent]) * self.stride
@@ -127,19 +127,19 @@ impl Steps<'_> {
     }
 }
 
-impl Tree for Iteration<'_> {
+impl Tree for BoundedTree<'_> {
     type Move = usize;
     /// The cases that lead to a node.
     type Piece = Vec<u32>;
-    type Scratch = Scratch;
+    type Scratch = TreeScratch;
 
-    fn scratch(&self) -> Scratch {
-        Scratch::default()
+    fn scratch(&self) -> TreeScratch {
+        TreeScratch::default()
     }
 
     fn split(&self, wanted: usize, meter: &mut Meter<'_>) -> Result<Vec<Vec<u32>>, Halt> {
         let mut levels = vec![self.root(&[])];
-        let mut batch = Batch::default();
+        let mut batch = MoveBatch::default();
         while let Some(last) = levels.last().filter(|last| (1..wanted).contains(&last.nodes.len()))
         {
             if let Some(goal) = self.first_goal(last) {
@@ -154,11 +154,11 @@ impl Tree for Iteration<'_> {
 
     fn explore(
         &self,
-        scratch: &mut Scratch,
+        scratch: &mut TreeScratch,
         piece: &Vec<u32>,
         meter: &mut Meter<'_>,
     ) -> Result<Option<Vec<usize>>, Halt> {
-        let Scratch { levels, batch } = scratch;
+        let TreeScratch { levels, batch } = scratch;
         levels.resize_with(levels.len().max(1), Level::default);
         levels[0] = self.root(piece);
         let mut depth = 0;
@@ -197,10 +197,10 @@ fn path(levels: &[Level], mut place: usize) -> Vec<u32> {
     cases
 }
 
-impl Iteration<'_> {
+impl BoundedTree<'_> {
     /// The level of the one node that these cases lead to.
     fn root(&self, cases: &[u32]) -> Level {
-        let mut node = Node { parent: 0, case: 0, pruning: Pruning::START, left: self.bound };
+        let mut node = TreeNode { parent: 0, case: 0, pruning: Pruning::START, left: self.bound };
         let mut words = self.start.to_vec();
         for &case in cases {
             self.basis.machine.play(
@@ -234,7 +234,7 @@ impl Iteration<'_> {
         levels: &mut [Level],
         moves_before: usize,
         wanted: usize,
-        batch: &mut Batch,
+        batch: &mut MoveBatch,
         meter: &mut Meter<'_>,
     ) -> Result<bool, Halt> {
         let depth = moves_before + levels.len() - 1;
@@ -271,9 +271,9 @@ impl Iteration<'_> {
         &self,
         grandparents: Option<&Level>,
         parents: &mut Level,
-        batch: &mut Batch,
+        batch: &mut MoveBatch,
     ) -> Result<(), Error> {
-        let Batch { candidates, survey, next, least_excess, .. } = batch;
+        let MoveBatch { candidates, survey, next, least_excess, .. } = batch;
         candidates.clear();
         next.resize(self.start.len(), 0);
         let counts_gaps = self.estimator.neighbours.is_some();
@@ -291,14 +291,14 @@ impl Iteration<'_> {
                     0
                 };
                 if cost + rest <= node.left {
-                    candidates.push(Candidate { parent, case, left: node.left - cost });
+                    candidates.push(OpenMove { parent, case, left: node.left - cost });
                 } else {
                     *least_excess = (cost + rest - node.left - 1).min(*least_excess);
                 }
             };
             match self.moves.pruning.as_ref().filter(|_| self.moves.is_free) {
                 Some(pruning) if !counts_gaps && node.left >= self.moves.most_cost => {
-                    let candidate = |&case: &u32| Candidate {
+                    let candidate = |&case: &u32| OpenMove {
                         parent,
                         case,
                         left: node.left - self.moves.costs[case as usize],
@@ -328,7 +328,7 @@ impl Iteration<'_> {
     }
 
     #[inline(always)]
-    fn strike_out(&self, sum: &[Lookup], parents: &Level, batch: &mut Batch) {
+    fn strike_out(&self, sum: &[Lookup], parents: &Level, batch: &mut MoveBatch) {
         batch.units.clear();
         batch.units.resize(batch.candidates.len(), 0);
         for lookup in sum {
@@ -359,12 +359,12 @@ impl Iteration<'_> {
         &self,
         lookup: &Lookup,
         parents: &Level,
-        batch: &mut Batch,
+        batch: &mut MoveBatch,
     ) {
         let (reader, width) = (lookup.table.reader(), self.estimator.tracks.len());
-        let steps: [Steps<'_>; FACTORS] = std::array::from_fn(|factor| {
+        let steps: [TrackSteps<'_>; FACTORS] = std::array::from_fn(|factor| {
             let track = &self.estimator.tracks[lookup.tracks[factor]];
-            Steps {
+            TrackSteps {
                 numbers: &parents.numbers[lookup.tracks[factor]..],
                 columns: &track.columns,
                 next: &track.factor.next,
@@ -396,9 +396,9 @@ impl Iteration<'_> {
 
     /// Adds the nodes that the candidates lead to, at `depth`.
     #[inline(always)]
-    fn play(&self, parents: &Level, children: &mut Level, depth: usize, batch: &mut Batch) {
+    fn play(&self, parents: &Level, children: &mut Level, depth: usize, batch: &mut MoveBatch) {
         let (tracks, reads_states) = (&self.estimator.tracks, self.estimator.reads_states());
-        for &Candidate { parent, case, left } in &batch.candidates {
+        for &OpenMove { parent, case, left } in &batch.candidates {
             if self.most_moves != usize::MAX
                 && depth + left.div_ceil(self.moves.most_cost) as usize > self.most_moves
             {
@@ -423,7 +423,7 @@ impl Iteration<'_> {
                 .moves
                 .after(parents.nodes[parent as usize].pruning, case)
                 .unwrap_or(Pruning::START);
-            children.nodes.push(Node { parent, case, pruning, left });
+            children.nodes.push(TreeNode { parent, case, pruning, left });
             children.words.extend(batch.next.iter().copied());
             let numbers = parents.numbers.get(parent as usize * tracks.len()..).unwrap_or_default();
             children.numbers.extend(

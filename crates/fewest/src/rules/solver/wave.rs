@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use super::states::{Number, Route, States, hash};
+use super::states::{Number, Way, States, hash};
 use crate::Error;
 use crate::outcome::Halt;
 use crate::rules::derive::estimator::{NEVER, Survey};
@@ -65,10 +65,10 @@ pub(super) struct Wave {
     expanded: usize,
     /// How many successors it has made.
     pub(super) generated: u64,
-    harvests: Vec<Harvest>,
+    harvests: Vec<Expansions>,
 }
 
-pub(super) enum Step {
+pub(super) enum WaveStep {
     Going,
     Goal(Number),
     /// Nothing waits any more.
@@ -86,7 +86,7 @@ struct Child {
 
 /// What expanding one piece gave.
 #[derive(Default)]
-struct Harvest {
+struct Expansions {
     children: Vec<Child>,
     /// The state of each child.
     words: Vec<u64>,
@@ -142,20 +142,20 @@ impl Wave {
     }
 
     /// Expands one batch, unless a goal is due. After a stop, the wave must not be stepped again.
-    pub(super) fn step(&mut self, terrain: &impl Terrain, watch: &Watch<'_>) -> Result<Step, Halt> {
+    pub(super) fn step(&mut self, terrain: &impl Terrain, watch: &Watch<'_>) -> Result<WaveStep, Halt> {
         watch.poll()?;
         let Some((priority, batch)) = self.take_batch(watch.crew().size()) else {
-            return Ok(Step::Exhausted);
+            return Ok(WaveStep::Exhausted);
         };
         let is_goal = |&&number: &&Number| terrain.is_goal(self.states.state(number));
         if let Some(&goal) = batch.iter().take_while(|_| priority.1 == 0).find(is_goal) {
-            return Ok(Step::Goal(goal));
+            return Ok(WaveStep::Goal(goal));
         }
         let mut harvests = std::mem::take(&mut self.harvests);
         let count = batch.len().div_ceil(STATES_PER_PIECE);
-        harvests.resize_with(harvests.len().max(count), Harvest::default);
+        harvests.resize_with(harvests.len().max(count), Expansions::default);
         let mut pieces = batch.chunks(STATES_PER_PIECE).zip(&mut harvests);
-        let expand = |(piece, harvest): (&[Number], &mut Harvest)| {
+        let expand = |(piece, harvest): (&[Number], &mut Expansions)| {
             self.expand(terrain, piece, priority.1, harvest)
         };
         if batch.len() > STATES_PER_THREAD / 2 {
@@ -172,7 +172,7 @@ impl Wave {
         self.harvests = harvests;
         self.expanded += batch.len();
         watch.count_nodes(batch.len() as u64);
-        Ok(Step::Going)
+        Ok(WaveStep::Going)
     }
 
     /// A batch is a small share of the work so far, so that a search which is nearly done dives.
@@ -198,9 +198,9 @@ impl Wave {
         terrain: &impl Terrain,
         piece: &[Number],
         estimate: u64,
-        harvest: &mut Harvest,
+        harvest: &mut Expansions,
     ) -> Result<(), Error> {
-        let Harvest { children, words, deferred, survey, scratch, .. } = harvest;
+        let Expansions { children, words, deferred, survey, scratch, .. } = harvest;
         children.clear();
         words.clear();
         deferred.clear();
@@ -244,7 +244,7 @@ impl Wave {
         Ok(())
     }
 
-    fn drop_known(&self, terrain: &impl Terrain, Harvest { children, words, .. }: &mut Harvest) {
+    fn drop_known(&self, terrain: &impl Terrain, Expansions { children, words, .. }: &mut Expansions) {
         for child in &*children {
             self.states.prefetch_match(child.hash);
         }
@@ -264,7 +264,7 @@ impl Wave {
         children.truncate(kept);
     }
 
-    fn file(&mut self, harvest: &Harvest, epoch: u32, watch: &Watch<'_>) -> Result<(), Halt> {
+    fn file(&mut self, harvest: &Expansions, epoch: u32, watch: &Watch<'_>) -> Result<(), Halt> {
         self.generated += (harvest.generated + harvest.deferred.len()) as u64;
         for &(number, estimate) in &harvest.deferred {
             self.states.set_mark(number, epoch);
@@ -280,7 +280,7 @@ impl Wave {
             self.states.prefetch_slot(child.hash);
         }
         for (child, state) in children {
-            let route = Route { cost: child.cost, parent: child.parent, mark: epoch };
+            let route = Way { cost: child.cost, parent: child.parent, mark: epoch };
             if let Ok(number) = self.states.improve(state, child.hash, route) {
                 self.enqueue(number, child.cost, child.estimate);
             }

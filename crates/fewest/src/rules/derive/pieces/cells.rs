@@ -8,7 +8,7 @@
 
 use std::sync::Arc;
 
-use super::layout::{Layout, MOST_POINTS, Reader, Site, Tuple};
+use super::layout::{Layout, MOST_POINTS, Labelling, Site, Tuple};
 use super::{Permutation, Point};
 use crate::rules::cases::{Case, Change};
 use crate::rules::derive::numbering::Numbering;
@@ -20,14 +20,14 @@ const MOST_CONTENTS: u64 = 4096;
 
 /// How a variable gets its new value.
 #[derive(Clone)]
-struct Arrival {
+struct Handover {
     target: usize,
     source: usize,
     map: Option<Arc<[u16]>>,
 }
 
 /// A one-to-one map of a cell's contents.
-type Turn = Vec<u16>;
+type ContentMap = Vec<u16>;
 
 pub(super) fn cell_layout(variables: &Variables, cases: &[Case]) -> Option<Layout> {
     let count = variables.list.len();
@@ -48,11 +48,11 @@ pub(super) fn cell_layout(variables: &Variables, cases: &[Case]) -> Option<Layou
     for bundle in bundles(variables, families, &arrivals) {
         add_bundle(variables, &bundle, &arrivals, &mut sites, &mut moves);
     }
-    Layout::new(variables, Reader::Cells(sites), moves)
+    Layout::new(variables, Labelling::Cells(sites), moves)
 }
 
 /// The arrivals of one case, by target. Variables that break the pattern are no longer cells.
-fn arrivals(variables: &Variables, case: &Case, is_cell: &mut [bool]) -> Vec<Arrival> {
+fn arrivals(variables: &Variables, case: &Case, is_cell: &mut [bool]) -> Vec<Handover> {
     let mut unused: Vec<_> = case.changes.iter().map(|change| change.0).collect();
     let mut arrivals = Vec::new();
     // Constants come last, because they may be taken from any variable that is left.
@@ -71,7 +71,7 @@ fn arrivals(variables: &Variables, case: &Case, is_cell: &mut [bool]) -> Vec<Arr
             Some(place) => {
                 let map =
                     if let Change::Lookup(_, map) = change { Some(Arc::clone(map)) } else { None };
-                arrivals.push(Arrival { target: *target, source: unused.remove(place), map });
+                arrivals.push(Handover { target: *target, source: unused.remove(place), map });
             }
             None => is_cell[*target] = false,
         }
@@ -89,7 +89,7 @@ fn is_one_to_one(map: &[u16]) -> bool {
     sorted.into_iter().map(usize::from).eq(0..map.len())
 }
 
-fn arrival_at(arrivals: &[Arrival], target: usize) -> Option<&Arrival> {
+fn arrival_at(arrivals: &[Handover], target: usize) -> Option<&Handover> {
     arrivals
         .binary_search_by_key(&target, |arrival| arrival.target)
         .ok()
@@ -97,7 +97,7 @@ fn arrival_at(arrivals: &[Arrival], target: usize) -> Option<&Arrival> {
 }
 
 /// Where in `family` the value of its member at `place` comes from.
-fn source_place(family: &[usize], place: usize, arrivals: &[Arrival]) -> usize {
+fn source_place(family: &[usize], place: usize, arrivals: &[Handover]) -> usize {
     let arrival = arrival_at(arrivals, family[place]);
     arrival.and_then(|arrival| family.binary_search(&arrival.source).ok()).unwrap_or(place)
 }
@@ -106,7 +106,7 @@ fn source_place(family: &[usize], place: usize, arrivals: &[Arrival]) -> usize {
 fn bundles(
     variables: &Variables,
     families: Vec<Vec<usize>>,
-    arrivals: &[Vec<Arrival>],
+    arrivals: &[Vec<Handover>],
 ) -> Vec<Vec<Vec<usize>>> {
     let mut is_turned = vec![false; variables.list.len()];
     for arrival in arrivals.iter().flatten().filter(|arrival| arrival.map.is_some()) {
@@ -117,7 +117,7 @@ fn bundles(
     let mut bundles: Vec<_> = plain.into_iter().map(|family| vec![family]).collect();
     for family in turned {
         let moves_alike = |other: &[usize]| {
-            let agree = |case: &Vec<Arrival>| {
+            let agree = |case: &Vec<Handover>| {
                 (0..family.len()).all(|place| {
                     source_place(&family, place, case) == source_place(other, place, case)
                 })
@@ -141,15 +141,15 @@ fn bundles(
 fn add_bundle(
     variables: &Variables,
     bundle: &[Vec<usize>],
-    arrivals: &[Vec<Arrival>],
+    arrivals: &[Vec<Handover>],
     sites: &mut Vec<Site>,
     moves: &mut [Permutation],
 ) {
     let tuple = |place| Tuple::new(variables, bundle.iter().map(|family| family[place]).collect());
     let cells: Vec<Tuple> = (0..bundle[0].len()).map(tuple).collect();
-    let mut turns = Numbering::from_iter([Turn::from_iter(0..cells[0].size() as u16)]);
+    let mut turns = Numbering::from_iter([ContentMap::from_iter(0..cells[0].size() as u16)]);
     let mut turn_at =
-        |cell: &Tuple, case: &[Arrival]| turn(cell, case).map_or(0, |turn| turns.number(turn));
+        |cell: &Tuple, case: &[Handover]| turn(cell, case).map_or(0, |turn| turns.number(turn));
     let turned: Vec<Vec<usize>> = arrivals
         .iter()
         .map(|case| cells.iter().map(|cell| turn_at(cell, case)).collect())
@@ -176,7 +176,7 @@ fn add_bundle(
 }
 
 /// What a case does to the content that arrives in a cell, unless it leaves it as it is.
-fn turn(cell: &Tuple, arrivals: &[Arrival]) -> Option<Turn> {
+fn turn(cell: &Tuple, arrivals: &[Handover]) -> Option<ContentMap> {
     let map = |&variable: &usize| arrival_at(arrivals, variable)?.map.as_ref();
     cell.variables.iter().find_map(map)?;
     let turned = |content| {
@@ -189,13 +189,13 @@ fn turn(cell: &Tuple, arrivals: &[Arrival]) -> Option<Turn> {
 }
 
 /// Adds all products of the turns, and returns for each `g` and `f` the number of `g∘f`.
-fn close(turns: &mut Numbering<Turn>) -> Option<Vec<Vec<usize>>> {
+fn close(turns: &mut Numbering<ContentMap>) -> Option<Vec<Vec<usize>>> {
     loop {
         let known = turns.items.clone();
         if known.len() > MOST_TURNS {
             return None;
         }
-        let mut product = |later: &Turn, earlier: &Turn| {
+        let mut product = |later: &ContentMap, earlier: &ContentMap| {
             turns.number(earlier.iter().map(|&content| later[usize::from(content)]).collect())
         };
         let row = |later| known.iter().map(|earlier| product(later, earlier)).collect();

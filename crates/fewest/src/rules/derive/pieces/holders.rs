@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use super::layout::{Layout, MOST_POINTS, Reader, Tuple};
+use super::layout::{Layout, MOST_POINTS, Labelling, Tuple};
 use super::{Permutation, Point};
 use crate::rules::cases::Case;
 use crate::rules::model::Variables;
@@ -29,7 +29,7 @@ pub(super) fn holder_layouts(variables: &Variables, cases: &[Case]) -> Vec<Layou
             holders.into_iter().map(|parts| Tuple::new(variables, parts)).collect();
         let moves = cases.iter().map(|case| place_map(variables, &holders, case));
         let moves = moves.collect::<Option<_>>()?;
-        Layout::new(variables, Reader::Holders(holders), moves)
+        Layout::new(variables, Labelling::Holders(holders), moves)
     };
     guesses(variables).into_iter().filter_map(layout).collect()
 }

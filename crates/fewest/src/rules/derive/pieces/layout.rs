@@ -29,7 +29,7 @@ pub(super) struct Site {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Reader {
+pub(super) enum Labelling {
     /// For each point.
     Cells(Vec<Site>),
     /// A point shows 0, or one more than the place of the holder that is there.
@@ -38,7 +38,7 @@ pub(super) enum Reader {
 
 #[derive(Clone, Debug)]
 pub(in crate::rules) struct Layout {
-    reader: Reader,
+    reader: Labelling,
     pub(in crate::rules) permutations: Vec<Permutation>,
     /// For each case, the place of its permutation.
     pub(in crate::rules) permutation_of: Vec<usize>,
@@ -115,7 +115,7 @@ impl Layout {
     /// `moves` has a permutation for each case. None if nothing moves.
     pub(super) fn new(
         variables: &Variables,
-        reader: Reader,
+        reader: Labelling,
         moves: Vec<Permutation>,
     ) -> Option<Self> {
         let mut permutations = Numbering::default();
@@ -129,8 +129,8 @@ impl Layout {
         }
         let orbits = orbits.groups();
         let (tuples, cells) = match &reader {
-            Reader::Cells(sites) => (sites.iter().map(|site| &site.cell).collect(), cells(sites)),
-            Reader::Holders(holders) => {
+            Labelling::Cells(sites) => (sites.iter().map(|site| &site.cell).collect(), cells(sites)),
+            Labelling::Holders(holders) => {
                 (Vec::from_iter(holders), (0..points).map(|point| vec![point]).collect())
             }
         };
@@ -139,8 +139,8 @@ impl Layout {
             is_shown[variable] = true;
         }
         let blocks = match reader {
-            Reader::Cells(_) => rigid_blocks(&cells, &permutations),
-            Reader::Holders(_) => cells.clone(),
+            Labelling::Cells(_) => rigid_blocks(&cells, &permutations),
+            Labelling::Holders(_) => cells.clone(),
         };
         (orbits.len() < points).then(|| Self {
             reader,
@@ -162,13 +162,13 @@ impl Layout {
     #[inline]
     pub(in crate::rules) fn read(&self, state: &[u64], labels: &mut [u16]) -> bool {
         match &self.reader {
-            Reader::Cells(sites) => {
+            Labelling::Cells(sites) => {
                 for (label, site) in labels.iter_mut().zip(sites) {
                     *label = site.view[site.cell.read(state)];
                 }
                 true
             }
-            Reader::Holders(holders) => {
+            Labelling::Holders(holders) => {
                 labels.fill(0);
                 let mut numbered = holders.iter().zip(1..);
                 numbered.all(|(holder, label)| {
@@ -181,13 +181,13 @@ impl Layout {
     /// Sets the variables that the points show, from labels that some state has.
     pub(in crate::rules) fn write(&self, labels: &[u16], state: &mut [u64]) {
         match &self.reader {
-            Reader::Cells(sites) => {
+            Labelling::Cells(sites) => {
                 // A cell's first point shows its content as it is.
                 for first in cells(sites).iter().map(|points| points[0]) {
                     sites[first].cell.write(labels[first].into(), state);
                 }
             }
-            Reader::Holders(holders) => {
+            Labelling::Holders(holders) => {
                 for (&label, point) in labels.iter().zip(0..).filter(|pair| *pair.0 > 0) {
                     holders[usize::from(label) - 1].write(point, state);
                 }
@@ -203,7 +203,7 @@ impl Layout {
     /// The labels that some points may show where the guards are met. It may allow too much.
     pub(super) fn allowed(&self, guards: &Guards) -> Vec<(Point, ValueSet)> {
         match &self.reader {
-            Reader::Cells(sites) => {
+            Labelling::Cells(sites) => {
                 let guarded =
                     sites.iter().zip(0..).filter(|(site, _)| site.cell.is_guarded(guards));
                 let labels = |site: &Site| {
@@ -215,7 +215,7 @@ impl Layout {
                 };
                 guarded.map(|(site, point)| (point, labels(site))).collect()
             }
-            Reader::Holders(holders) => {
+            Labelling::Holders(holders) => {
                 let places: Vec<_> = holders.iter().map(|holder| holder.allowed(guards)).collect();
                 let labels =
                     |point: u64| match places.iter().position(|set| set.only() == Some(point)) {

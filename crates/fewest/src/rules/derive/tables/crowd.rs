@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::dial::DEAD;
 use super::factor::{BLOCKED, Pattern};
 use super::product::Numbers;
-use super::table::{Design, Reader, Table};
+use super::table::{Design, TableReader, Table};
 use super::workshop::Workshop;
 use crate::rules::derive::pieces::Class;
 
@@ -93,7 +93,7 @@ impl Crowd {
         let Some(mut numbers) = shared.chain([Some(0)]).collect::<Option<Numbers>>() else {
             return Some(0);
         };
-        let mut read = |table: &Reader<'_>, number: u16| {
+        let mut read = |table: &TableReader<'_>, number: u16| {
             numbers[last] = number;
             let entry = if number == BLOCKED { 0 } else { table.entry(table.place(&numbers)) };
             (entry != DEAD).then_some(u64::from(entry))

@@ -16,7 +16,7 @@ const ENTRIES_PER_PIECE: usize = 1 << 20;
 
 /// A move from a row.
 #[derive(Clone, Copy)]
-struct Edge {
+struct RowMove {
     target: u32,
     column: u16,
     /// What it costs if the column stays, and if it changes.
@@ -77,7 +77,7 @@ pub(super) fn build(
             watch.rebook(&mut lists, (edge_bytes + bytes) as u64)?;
             let frontier: Vec<_> =
                 waiting.iter_mut().map(|row| std::mem::take(&mut row.now)).collect();
-            let round = Round { frontier: &frontier, sources: &sources, distance };
+            let round = Spreading { frontier: &frontier, sources: &sources, distance };
             let pieces =
                 table.chunks_mut(rows_per_piece * stride).zip(waiting.chunks_mut(rows_per_piece));
             let pieces = pieces.zip(edges.chunks(rows_per_piece));
@@ -118,14 +118,14 @@ fn promote(table: &[u8], stride: usize, waiting: &mut [Waiting], distance: u8) -
     has_any
 }
 
-struct Round<'a> {
+struct Spreading<'a> {
     frontier: &'a [Vec<u16>],
     sources: &'a [Sources],
     distance: u8,
 }
 
-impl Round<'_> {
-    fn gather(&self, entries: &mut [u8], waiting: &mut Waiting, edges: &[Edge]) {
+impl Spreading<'_> {
+    fn gather(&self, entries: &mut [u8], waiting: &mut Waiting, edges: &[RowMove]) {
         for edge in edges {
             let Sources { first, next } = &self.sources[usize::from(edge.column)];
             let distances = edge.costs.map(|cost| self.distance.saturating_add(cost).min(FAR));
@@ -163,7 +163,7 @@ fn sources(factor: &Factor) -> Vec<Sources> {
     (0..factor.columns).map(of_column).collect()
 }
 
-fn edges(product: &Product, charge: &Charge, watch: &Watch<'_>) -> Result<Vec<Vec<Edge>>, Stopped> {
+fn edges(product: &Product, charge: &Charge, watch: &Watch<'_>) -> Result<Vec<Vec<RowMove>>, Stopped> {
     let (last, factor) = (product.factors.len() - 1, product.column_factor());
     let changes_anything =
         |column| factor.column(column).zip(0..).any(|(to, from)| to != from && to != BLOCKED);
@@ -182,7 +182,7 @@ fn edges(product: &Product, charge: &Charge, watch: &Watch<'_>) -> Result<Vec<Ve
             };
             let column = joint.columns[last];
             let costs = is_paid.map(|is_paid| joint.cost * u8::from(is_paid));
-            (next != numbers || is_active[usize::from(column)]).then(|| Edge {
+            (next != numbers || is_active[usize::from(column)]).then(|| RowMove {
                 target: product.row(&next) as u32,
                 column,
                 costs,

@@ -51,13 +51,13 @@ pub(in crate::rules) struct Tier {
 }
 
 /// Some tables that belong together.
-struct Batch {
-    role: Role,
+struct TableSet {
+    role: Use,
     tables: Vec<(Design, Recipe)>,
 }
 
 #[derive(Clone, Copy)]
-enum Role {
+enum Use {
     Sum(Order),
     /// Each table is a gauge of its own.
     Apart,
@@ -66,7 +66,7 @@ enum Role {
 
 pub(in crate::rules) struct Plan {
     budget: f64,
-    batches: Vec<Batch>,
+    batches: Vec<TableSet>,
 }
 
 /// How tables are chosen for this puzzle.
@@ -154,15 +154,15 @@ impl Planner {
         let mut batches = Vec::new();
         let mut add = |role, designs: Vec<Design>| {
             let tables = designs.into_iter().map(|design| (design.recipe(), design));
-            batches.push(Batch {
+            batches.push(TableSet {
                 role,
                 tables: tables.map(|(recipe, design)| (design, recipe)).collect(),
             });
         };
         match strategy {
-            Strategy::Coarse(chooser) => add(Role::Apart, chooser.designs(workshop, budget)),
+            Strategy::Coarse(chooser) => add(Use::Apart, chooser.designs(workshop, budget)),
             Strategy::Groups(grouping) if !grouping.elements.is_additive => {
-                add(Role::Apart, grouping.designs(workshop, Order::Declared, budget));
+                add(Use::Apart, grouping.designs(workshop, Order::Declared, budget));
             }
             Strategy::Groups(grouping) => {
                 let best = held.filter(|_| budget > BUDGET_FOR_TRIALS).map(|held| held.best_order);
@@ -171,11 +171,11 @@ impl Planner {
                         vec![best]
                     })
                 {
-                    add(Role::Sum(order), grouping.designs(workshop, order, budget));
+                    add(Use::Sum(order), grouping.designs(workshop, order, budget));
                 }
                 for class in self.crowded_classes(&grouping.elements) {
                     add(
-                        Role::Crowd(class),
+                        Use::Crowd(class),
                         crowd::designs(workshop, &grouping.elements.shared, class, budget),
                     );
                 }
@@ -216,7 +216,7 @@ impl Planner {
     fn gauges(&self, plan: Plan, watch: &Watch<'_>) -> Result<Vec<(Gauge, Option<Order>)>, Halt> {
         let mut made: Vec<(String, Arc<Table>)> = Vec::new();
         let (mut gauges, mut crowds) = (Vec::new(), Vec::new());
-        for Batch { role, tables: designs } in plan.batches {
+        for TableSet { role, tables: designs } in plan.batches {
             let mut tables = Vec::new();
             for (design, recipe) in designs {
                 let is_same = |(identity, table): &&(String, Arc<Table>)| {
@@ -232,10 +232,10 @@ impl Planner {
                 tables.push(table);
             }
             match role {
-                Role::Sum(order) => gauges.push((Gauge::Tables(tables, None), Some(order))),
-                Role::Apart => gauges
+                Use::Sum(order) => gauges.push((Gauge::Tables(tables, None), Some(order))),
+                Use::Apart => gauges
                     .extend(tables.into_iter().map(|one| (Gauge::Tables(vec![one], None), None))),
-                Role::Crowd(class) => {
+                Use::Crowd(class) => {
                     crowds.extend(
                         self.basis
                             .pieces

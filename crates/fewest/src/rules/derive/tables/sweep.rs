@@ -27,7 +27,7 @@ impl Shuffle {
 
 /// How many states of a row are in the frontier, and how many have not been seen.
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct RowCounts {
     frontier: u32,
     unseen: u32,
 }
@@ -37,7 +37,7 @@ pub(in crate::rules) struct Sweep<'a> {
     seen: Pages<u64>,
     frontier: Pages<u64>,
     next: Pages<u64>,
-    tallies: Vec<Tally>,
+    tallies: Vec<RowCounts>,
 }
 
 struct Graph<'a> {
@@ -52,7 +52,7 @@ struct Graph<'a> {
 }
 
 /// What a thread keeps from row to row.
-struct Scratch {
+struct RowScratch {
     hits: Vec<u8>,
     pending: Vec<u16>,
 }
@@ -90,7 +90,7 @@ impl<'a> Sweep<'a> {
                 seen[row * graph.words + column / 64] |= 1 << (column % 64);
             }
             tallies
-                .push(Tally { frontier: count(bits), unseen: graph.columns as u32 - count(bits) });
+                .push(RowCounts { frontier: count(bits), unseen: graph.columns as u32 - count(bits) });
         }
         Ok(Self { next: plane()?, graph, seen, frontier, tallies })
     }
@@ -112,14 +112,14 @@ impl<'a> Sweep<'a> {
     /// Goes on to the states that are one move further from the seeds.
     pub(in crate::rules) fn advance(&mut self, watch: &Watch<'_>) -> Result<(), Stopped> {
         let Self { graph, seen, frontier, next, tallies } = self;
-        let layer = Layer { graph, frontier, tallies: &tallies.clone() };
+        let layer = SweptLayer { graph, frontier, tallies: &tallies.clone() };
         let rows_per_piece = WORDS_PER_PIECE.div_ceil(graph.words);
         let words = rows_per_piece * graph.words;
         let pieces = seen
             .chunks_mut(words)
             .zip(next.chunks_mut(words))
             .zip(tallies.chunks_mut(rows_per_piece));
-        let scratch = || Scratch { hits: vec![0; 1 << 16], pending: Vec::new() };
+        let scratch = || RowScratch { hits: vec![0; 1 << 16], pending: Vec::new() };
         watch.crew().share(
             pieces.enumerate(),
             scratch,
@@ -157,10 +157,10 @@ pub(super) fn each_bit(words: impl Iterator<Item = u64>, mut visit: impl FnMut(u
     }
 }
 
-struct Layer<'a> {
+struct SweptLayer<'a> {
     graph: &'a Graph<'a>,
     frontier: &'a [u64],
-    tallies: &'a [Tally],
+    tallies: &'a [RowCounts],
 }
 
 /// A move from a row to one that has states in the frontier.
@@ -172,7 +172,7 @@ struct Neighbour<'a> {
     symmetry: Option<&'a Shuffle>,
 }
 
-impl Layer<'_> {
+impl SweptLayer<'_> {
     #[inline(always)]
     fn neighbours(&self, row: usize) -> impl Iterator<Item = Neighbour<'_>> {
         let Graph { rows, moves, symmetries, words, .. } = self.graph;
@@ -195,8 +195,8 @@ impl Layer<'_> {
         row: usize,
         seen: &mut [u64],
         next: &mut [u64],
-        tally: &mut Tally,
-        scratch: &mut Scratch,
+        tally: &mut RowCounts,
+        scratch: &mut RowScratch,
     ) {
         let hopeless = tally.unseen.min(self.graph.unreachable);
         let mut hopeful = (tally.unseen - hopeless) as f32;
@@ -217,7 +217,7 @@ impl Layer<'_> {
                 *seen |= next;
             }
         }
-        *tally = Tally { frontier: count(next), unseen: tally.unseen - count(next) };
+        *tally = RowCounts { frontier: count(next), unseen: tally.unseen - count(next) };
     }
 
     #[inline(always)]

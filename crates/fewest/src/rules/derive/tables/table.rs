@@ -186,7 +186,7 @@ pub(in crate::rules) struct Table {
 
 /// A table as a search reads it.
 #[derive(Clone, Copy)]
-pub(in crate::rules) struct Reader<'a> {
+pub(in crate::rules) struct TableReader<'a> {
     /// For each factor, how many states it has.
     sizes: [usize; MOST_FACTORS],
     column_count: usize,
@@ -203,9 +203,9 @@ impl Table {
     }
 
     #[inline]
-    pub(in crate::rules) fn reader(&self) -> Reader<'_> {
+    pub(in crate::rules) fn reader(&self) -> TableReader<'_> {
         let (codes, entries) = self.payload.split_at(self.code_bytes);
-        Reader {
+        TableReader {
             sizes: std::array::from_fn(|place| {
                 self.factors.get(place).map_or(1, |factor| factor.states)
             }),
@@ -219,7 +219,7 @@ impl Table {
     }
 }
 
-impl Reader<'_> {
+impl TableReader<'_> {
     /// Where the entry is for a number in each factor.
     #[inline(always)]
     pub(in crate::rules) fn place(&self, numbers: &[u16]) -> usize {

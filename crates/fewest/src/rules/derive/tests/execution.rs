@@ -6,7 +6,7 @@ use super::oracle::Oracle;
 use crate::rules::Values;
 use crate::rules::cases::{Case, Effort, Guards, goal_alternatives};
 use crate::rules::derive::Basis;
-use crate::rules::derive::backward::Backward;
+use crate::rules::derive::backward::Undoer;
 use crate::rules::derive::pieces::meets;
 use crate::rules::machine::Machine;
 use crate::rules::model::Model;
@@ -130,7 +130,7 @@ fn each_move_moves_the_stickers_as_its_case_says() {
 fn running_backwards_finds_every_predecessor_and_nothing_else() {
     let mut undone = 0;
     for_samples(&Family::ALL, 12, |sample, _| {
-        let Some(backward) = Backward::new(&Basis::of(&sample.rules, &sample.starts[0].0)) else {
+        let Some(backward) = Undoer::new(&Basis::of(&sample.rules, &sample.starts[0].0)) else {
             return;
         };
         let oracle = Oracle::new(&sample.rules, &sample.starts);
