@@ -10,6 +10,7 @@
 mod condition;
 mod goals;
 mod invariants;
+mod recognise;
 mod residual;
 mod split;
 mod value_set;

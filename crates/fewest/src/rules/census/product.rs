@@ -106,8 +106,9 @@ impl ValueProduct {
     /// The number of each root.
     pub(super) fn roots(&self) -> Vec<u64> {
         let number = |root: usize| {
-            let digit =
-                |row, factor: &SlotValues| row * factor.size() as u64 + u64::from(factor.roots[root]);
+            let digit = |row, factor: &SlotValues| {
+                row * factor.size() as u64 + u64::from(factor.roots[root])
+            };
             let row = self.factors[1..].iter().rev().fold(0, digit);
             row * 64 * self.row_words as u64 + u64::from(self.factors[0].roots[root])
         };

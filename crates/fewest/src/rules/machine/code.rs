@@ -152,7 +152,9 @@ impl Code {
 
     pub(super) fn test_invariants(&self, state: &[u64]) -> Legality {
         let mut verdicts = self.invariants.iter().map(|invariant| invariant.run(state, &mut []));
-        verdicts.find(|verdict| !matches!(verdict, Legality::Legal(_))).unwrap_or(Legality::Legal(0))
+        verdicts
+            .find(|verdict| !matches!(verdict, Legality::Legal(_)))
+            .unwrap_or(Legality::Legal(0))
     }
 }
 

@@ -90,7 +90,8 @@ impl Analysis {
         let variables = &self.general.machine.model.variables;
         let narrowed =
             self.narrowed.as_ref().filter(|(envelope, _)| envelope.contains(variables, start));
-        let Description { machine, layouts } = narrowed.map_or(&self.general, |(_, reading)| reading);
+        let Description { machine, layouts } =
+            narrowed.map_or(&self.general, |(_, reading)| reading);
         let inventory =
             |(place, layout): (usize, &Arc<Layout>)| Some((place, layout.inventory(start)?));
         let key = Key {

@@ -1,7 +1,7 @@
 //! Beam search: only the most promising states of each depth go on. It proves nothing.
 
 use super::forward::Forward;
-use super::states::{Number, Way, States, hash};
+use super::states::{Number, States, Way, hash};
 use super::wave::Terrain;
 use crate::outcome::Halt;
 use crate::rules::derive::estimator::Survey;

@@ -5,7 +5,7 @@ use super::forward::{Forward, Scale};
 use super::states::Number;
 use super::study::Study;
 use super::trail::Trail;
-use super::wave::{WaveStep, Wave};
+use super::wave::{Wave, WaveStep};
 use crate::outcome::Halt;
 use crate::rules::derive::estimator::{Estimator, Survey};
 use crate::runtime::Watch;

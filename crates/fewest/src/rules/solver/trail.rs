@@ -5,7 +5,7 @@
 //! owes nothing to the estimates, or to the search that found the weight.
 
 use super::forward::Forward;
-use super::states::{Number, Way, States, hash};
+use super::states::{Number, States, Way, hash};
 use super::wave::Terrain;
 use crate::outcome::Halt;
 use crate::rules::derive::estimator::Survey;
@@ -97,7 +97,11 @@ impl Trail {
             }
             let first = stack.branches.len();
             forward.neighbours(state, &mut scratch, |case, weight, next| {
-                stack.push(forward, Untried { case, spent: spent + weight, depth: depth + 1 }, next);
+                stack.push(
+                    forward,
+                    Untried { case, spent: spent + weight, depth: depth + 1 },
+                    next,
+                );
                 self.states.prefetch_slot(hash(&stack.words[stack.words.len() - words..]));
             })?;
             ticker.tick(stack.branches.len() - first)?;

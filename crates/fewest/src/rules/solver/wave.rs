@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use super::states::{Number, Way, States, hash};
+use super::states::{Number, States, Way, hash};
 use crate::Error;
 use crate::outcome::Halt;
 use crate::rules::derive::estimator::{NEVER, Survey};
@@ -142,7 +142,11 @@ impl Wave {
     }
 
     /// Expands one batch, unless a goal is due. After a stop, the wave must not be stepped again.
-    pub(super) fn step(&mut self, terrain: &impl Terrain, watch: &Watch<'_>) -> Result<WaveStep, Halt> {
+    pub(super) fn step(
+        &mut self,
+        terrain: &impl Terrain,
+        watch: &Watch<'_>,
+    ) -> Result<WaveStep, Halt> {
         watch.poll()?;
         let Some((priority, batch)) = self.take_batch(watch.crew().size()) else {
             return Ok(WaveStep::Exhausted);
@@ -244,7 +248,11 @@ impl Wave {
         Ok(())
     }
 
-    fn drop_known(&self, terrain: &impl Terrain, Expansions { children, words, .. }: &mut Expansions) {
+    fn drop_known(
+        &self,
+        terrain: &impl Terrain,
+        Expansions { children, words, .. }: &mut Expansions,
+    ) {
         for child in &*children {
             self.states.prefetch_match(child.hash);
         }

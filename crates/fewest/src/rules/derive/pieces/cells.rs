@@ -8,7 +8,7 @@
 
 use std::sync::Arc;
 
-use super::layout::{Layout, MOST_POINTS, Labelling, Site, Tuple};
+use super::layout::{Labelling, Layout, MOST_POINTS, Site, Tuple};
 use super::{Permutation, Point};
 use crate::rules::cases::{Case, Change};
 use crate::rules::derive::numbering::Numbering;

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use super::layout::{Layout, MOST_POINTS, Labelling, Tuple};
+use super::layout::{Labelling, Layout, MOST_POINTS, Tuple};
 use super::{Permutation, Point};
 use crate::rules::cases::Case;
 use crate::rules::model::Variables;

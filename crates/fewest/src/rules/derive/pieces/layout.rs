@@ -129,7 +129,9 @@ impl Layout {
         }
         let orbits = orbits.groups();
         let (tuples, cells) = match &reader {
-            Labelling::Cells(sites) => (sites.iter().map(|site| &site.cell).collect(), cells(sites)),
+            Labelling::Cells(sites) => {
+                (sites.iter().map(|site| &site.cell).collect(), cells(sites))
+            }
             Labelling::Holders(holders) => {
                 (Vec::from_iter(holders), (0..points).map(|point| vec![point]).collect())
             }

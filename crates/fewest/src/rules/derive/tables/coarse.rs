@@ -9,16 +9,16 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use super::axis::coarse_views;
 use super::classes::Renaming;
 use super::elements::Elements;
 use super::factor::{MOST_STATES, Pattern};
 use super::product::{MOST_FACTORS, Product};
 use super::table::{Design, Method};
-use super::workshop::{Workshop, arrangements, colouring, families};
+use super::workshop::{Workshop, arrangements, colouring};
 use crate::cpu::set_bits;
 use crate::rules::derive::numbering::Numbering;
-use crate::rules::derive::partition::Partition;
-use crate::rules::derive::pieces::{Class, Permutation, Pieces};
+use crate::rules::derive::pieces::{Class, Pieces};
 use crate::rules::derive::symmetry::stabiliser;
 
 const MOST_VIEWS: usize = 8;
@@ -112,7 +112,7 @@ impl Chooser {
     }
 
     fn class_of(&self, element: usize) -> Class {
-        groups(&self.elements.list[element])[0][0]
+        self.elements.list[element].groups()[0][0]
     }
 
     fn orbit(pieces: &Pieces, class: Class) -> Option<usize> {
@@ -136,7 +136,7 @@ impl Chooser {
             other == class
                 || (self.is_symmetric && Self::orbit(pieces, other) == Self::orbit(pieces, class))
         };
-        candidate.patterns.iter().flat_map(groups).flatten().any(is_like)
+        candidate.patterns.iter().flat_map(Pattern::groups).flatten().any(is_like)
     }
 
     /// Where as many pieces as fit are, from one on.
@@ -199,7 +199,7 @@ impl Chooser {
         views.retain(|view| workshop.size(view) <= 4.0 * MOST_STATES as f64);
         views.truncate(MOST_VIEWS);
         // Twists obey laws that counting does not know, so their factors are made to be sized.
-        let mut true_size = |view: &Pattern| match groups(view) {
+        let mut true_size = |view: &Pattern| match view.groups() {
             [_] => workshop.factor(view).map(|factor| factor.states as f64),
             _ => Some(workshop.size(view)).filter(|&size| size <= MOST_STATES as f64),
         };
@@ -264,13 +264,9 @@ impl Chooser {
     }
 }
 
-fn groups(pattern: &Pattern) -> &[Vec<Class>] {
-    if let Pattern::Stickers(groups) = pattern { groups } else { &[] }
-}
-
 /// A colour for each combination of the patterns' colours.
 fn joint_colouring(pieces: &Pieces, patterns: &[Pattern]) -> Vec<u16> {
-    let each: Vec<_> = patterns.iter().map(|pattern| colouring(pieces, groups(pattern))).collect();
+    let each: Vec<_> = patterns.iter().map(|pattern| colouring(pieces, pattern.groups())).collect();
     let mut colours = Numbering::default();
     let colour =
         |point| colours.number(Vec::from_iter(each.iter().map(|one: &Vec<u16>| one[point]))) as u16;
@@ -302,86 +298,4 @@ fn layers(pieces: &Pieces, home: Vec<u16>, goes_on: impl Fn(&[usize]) -> bool) -
         layer = next;
     }
     sizes
-}
-
-/// For each family: its twists, the places of a part of it, and the order of that part and of all.
-fn coarse_views(pieces: &Pieces) -> Vec<Pattern> {
-    let layout = &pieces.layout;
-    let axis = axis(&layout.permutations);
-    let references = reference_points(pieces, &axis);
-    let classes = |block: &usize| {
-        Vec::from_iter(layout.blocks[*block].iter().map(|&point| pieces.home[point]))
-    };
-    let is_moved = |block: usize, by: &Permutation| {
-        layout.block_of[usize::from(by[layout.blocks[block][0]])] != block
-    };
-    let (mut twists, mut places, mut orders) = (Vec::new(), Vec::new(), Vec::new());
-    for family in families(pieces).into_iter().filter(|family| family.len() > 1) {
-        let points = family.iter().flat_map(|&block| &layout.blocks[block]);
-        twists.push(vec![
-            points.filter(|&&point| references[point]).map(|&point| pieces.home[point]).collect(),
-        ]);
-        let mut part = family.clone();
-        part.retain(|&block| axis.iter().all(|turn| !is_moved(block, turn)));
-        if part.is_empty() {
-            part.extend(family.iter().filter(|&&block| is_moved(block, axis[0])));
-        } else {
-            orders.push(part.iter().map(classes).collect());
-        }
-        places.push(vec![part.iter().flat_map(classes).collect()]);
-        orders.push(family.iter().map(classes).collect());
-    }
-    let views = twists.into_iter().chain(places).chain(orders).map(Pattern::Stickers);
-    let tells_something =
-        |view: &Pattern| arrangements(pieces, &colouring(pieces, groups(view))) > 1.0;
-    Numbering::from_iter(views.filter(tells_something)).items
-}
-
-/// The first move, and as many as commute with it and with each other.
-fn axis(permutations: &[Permutation]) -> Vec<&Permutation> {
-    let commute = |one: &Permutation, other: &Permutation| {
-        one.iter()
-            .zip(other)
-            .all(|(&first, &second)| other[usize::from(first)] == one[usize::from(second)])
-    };
-    let mut axis: Vec<&Permutation> = Vec::new();
-    for permutation in permutations {
-        if axis.iter().all(|other| commute(permutation, other)) {
-            axis.push(permutation);
-        }
-    }
-    axis
-}
-
-/// Marks one point of each block, in such a way that the axis, and then as many other moves as can,
-/// take marked points to marked points.
-fn reference_points(pieces: &Pieces, axis: &[&Permutation]) -> Vec<bool> {
-    let layout = &pieces.layout;
-    let mut is_reference = vec![false; pieces.points()];
-    for family in families(pieces) {
-        let blocks = || family.iter().map(|&block| &layout.blocks[block]);
-        let mut alike = Partition::new(pieces.points());
-        for permutation in axis.iter().copied().chain(&layout.permutations) {
-            let mut joined = alike.clone();
-            for &point in blocks().flatten() {
-                joined.join(point, permutation[point].into());
-            }
-            let keeps_apart = |block: &Vec<usize>| {
-                block.iter().map(|&point| joined.leader(point)).collect::<HashSet<_>>().len()
-                    == block.len()
-            };
-            if blocks().all(keeps_apart) {
-                alike = joined;
-            }
-        }
-        for block in blocks() {
-            if block.iter().all(|&point| !is_reference[point]) {
-                let leader = alike.leader(block[0]);
-                for &point in blocks().flatten() {
-                    is_reference[point] |= alike.leader(point) == leader;
-                }
-            }
-        }
-    }
-    is_reference
 }

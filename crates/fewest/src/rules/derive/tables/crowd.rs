@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::dial::DEAD;
 use super::factor::{BLOCKED, Pattern};
 use super::product::Numbers;
-use super::table::{Design, TableReader, Table};
+use super::table::{Design, Table, TableReader};
 use super::workshop::Workshop;
 use crate::rules::derive::pieces::Class;
 

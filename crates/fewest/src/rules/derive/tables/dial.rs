@@ -163,7 +163,11 @@ fn sources(factor: &Factor) -> Vec<Sources> {
     (0..factor.columns).map(of_column).collect()
 }
 
-fn edges(product: &Product, charge: &Charge, watch: &Watch<'_>) -> Result<Vec<Vec<RowMove>>, Stopped> {
+fn edges(
+    product: &Product,
+    charge: &Charge,
+    watch: &Watch<'_>,
+) -> Result<Vec<Vec<RowMove>>, Stopped> {
     let (last, factor) = (product.factors.len() - 1, product.column_factor());
     let changes_anything =
         |column| factor.column(column).zip(0..).any(|(to, from)| to != from && to != BLOCKED);

@@ -47,6 +47,13 @@ pub(super) enum Locator {
     Marks(MarkIndex),
 }
 
+impl Pattern {
+    /// The classes of each colour, if it sees stickers.
+    pub(super) fn groups(&self) -> &[Vec<Class>] {
+        if let Self::Stickers(groups) = self { groups } else { &[] }
+    }
+}
+
 impl Factor {
     /// None if it would be too large, or if a move's result depends on something that it does not see.
     pub(in crate::rules) fn new(basis: &Basis, pattern: &Pattern) -> Option<Self> {

@@ -4,9 +4,10 @@
 //! |---|---|
 //! | `factor`, `projection`, `marks` | one small abstraction, with its moves as a table |
 //! | `product`, `classes`, `dial`, `sweep`, `table` | the distances in a product of factors |
-//! | `elements`, `grouping`, `coarse`, `crowd`, `workshop` | which products are worth making |
+//! | `elements`, `grouping`, `coarse`, `axis`, `crowd`, `workshop` | which products are worth making |
 //! | `planner` | the tiers that the ladder climbs |
 
+mod axis;
 mod classes;
 mod coarse;
 mod crowd;

@@ -89,8 +89,10 @@ impl<'a> Sweep<'a> {
                 bits[column / 64] |= 1 << (column % 64);
                 seen[row * graph.words + column / 64] |= 1 << (column % 64);
             }
-            tallies
-                .push(RowCounts { frontier: count(bits), unseen: graph.columns as u32 - count(bits) });
+            tallies.push(RowCounts {
+                frontier: count(bits),
+                unseen: graph.columns as u32 - count(bits),
+            });
         }
         Ok(Self { next: plane()?, graph, seen, frontier, tallies })
     }
