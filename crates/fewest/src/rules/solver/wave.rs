@@ -283,11 +283,10 @@ impl Wave {
             let children = harvest.children.iter().zip(harvest.words.chunks(self.words));
             children.filter(|(child, _)| child.estimate != NEVER)
         };
-        let (lookahead, children) = (alive(), alive());
-        for (child, _) in lookahead {
+        for (child, _) in alive() {
             self.states.prefetch_slot(child.hash);
         }
-        for (child, state) in children {
+        for (child, state) in alive() {
             let route = Way { cost: child.cost, parent: child.parent, mark: epoch };
             if let Ok(number) = self.states.improve(state, child.hash, route) {
                 self.enqueue(number, child.cost, child.estimate);
