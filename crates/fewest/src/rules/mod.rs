@@ -5,6 +5,7 @@
 mod cases;
 mod census;
 mod derive;
+mod labelled;
 mod language;
 mod loaded;
 mod machine;

@@ -11,7 +11,7 @@ impl Rules {
             return reason.to_owned();
         }
         let impossible = self.impossible.binary_search_by_key(&label, |entry| entry.0);
-        let reason = match (self.labelled.get(label).map(Vec::as_slice), impossible) {
+        let reason = match (self.labelled.get(label).map(|rules| &rules.places[..]), impossible) {
             (_, Ok(place)) => self.unmet_origin(self.impossible[place].1),
             (Some(&[only]), _) => self.unmet_by(&self.model.moves[only], state),
             _ => None,

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use super::labelled::Labelled;
 use super::loaded::{BackwardRules, Loaded};
 use super::model::{Model, Origin};
 use super::source::Source;
@@ -57,7 +58,7 @@ pub struct Rules {
     /// The labels that the user kept, if any were left out.
     pub(super) chosen: Option<BTreeSet<usize>>,
     /// For each label, the places of its rules.
-    pub(super) labelled: Vec<Vec<usize>>,
+    pub(super) labelled: Vec<Labelled>,
     has_costs: bool,
     warnings: Vec<String>,
 }
@@ -126,10 +127,7 @@ impl Rules {
     /// Works out what depends on the list of moves.
     pub(super) fn index_moves(&mut self) {
         self.has_costs = self.model.has_costs();
-        self.labelled = vec![Vec::new(); self.model.labels.len()];
-        for (place, rule) in self.model.moves.iter().enumerate() {
-            self.labelled[rule.label].push(place);
-        }
+        self.labelled = Labelled::all(self.exact_model());
     }
 
     /// The model in which each position is one state. Moves are played and states are counted in it.
@@ -200,7 +198,8 @@ impl Rules {
     fn legal(&self, state: &Values, label: usize) -> Result<Vec<Successor>, Error> {
         let model = self.exact_model();
         let mut found = Vec::new();
-        for &rule in self.labelled.get(label).into_iter().flatten() {
+        let Some(labelled) = self.labelled.get(label) else { return Ok(found) };
+        for &rule in labelled.candidates(&model.variables, &state.0).iter() {
             let mut next = state.clone();
             if model.apply(&model.moves[rule], &state.0, &mut next.0)? {
                 let step = RuleMove { label, choice: found.len() + 1 };
@@ -216,7 +215,7 @@ impl Rules {
     /// The name of the move that the rule at `place` makes in a state where it applies.
     pub(super) fn name_move(&self, state: &[u64], place: usize) -> Result<RuleMove, Error> {
         let label = self.model.moves[place].label;
-        if self.labelled[label].len() == 1 {
+        if self.labelled[label].places.len() == 1 {
             return Ok(RuleMove { label, choice: 0 });
         }
         let legal = self.legal(&Values::new(state), label)?;

@@ -104,3 +104,15 @@ fn a_large_sample_sees_through_a_false_star() {
     let made = starts(&format!("1 401 {line} *0 => 400 GOAL 400"), Sample::new(401, 1));
     assert!(made.iter().all(|(state, distance)| *distance == Some((state != "400").into())));
 }
+
+#[test]
+fn many_rules_under_one_label_keep_their_order() {
+    let steps: String =
+        (0..40).map(|from| format!("{from} - => {} - LABEL go\n", from + 1)).collect();
+    let text = format!("2\n41 2\n- 0 => - 1 LABEL go\n{steps}GOAL 40 0\n");
+    let solver = RuleSolver::new(Rules::parse_psvn(&text).unwrap());
+    let start = solver.puzzle().read_state("0 0").unwrap();
+    let solution = solver.solve(&start, &Limits::new()).unwrap().solved().unwrap();
+    let moves: Vec<_> = solution.moves().map(|step| solver.puzzle().move_text(&step)).collect();
+    assert_eq!(moves, ["go#2"; 40]);
+}
