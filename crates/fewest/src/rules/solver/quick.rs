@@ -48,7 +48,8 @@ impl Quick<'_> {
         // A narrow beam goes first, so that a short time limit still leaves an answer.
         self.widen(seconds / 30.0)?;
         loop {
-            match Proof::new(self.study, self.start, Wanted::First, self.watch)
+            // Finding the first of the shortest solutions can take far longer than finding one.
+            match Proof::new(self.study, self.start, Wanted::Any, self.watch)
                 .within(seconds)
                 .shortest()
             {
