@@ -33,7 +33,7 @@ const SECONDS_PER_SPLITTING: f64 = 1e-8;
 /// For a case and its code.
 const BYTES_PER_CASE: u64 = 1000;
 /// A space that its start exhausts in this many operations is not worth splitting for.
-const OPERATIONS_OF_SMALL_SPACE: usize = 100_000_000;
+const OPERATIONS_OF_SMALL_SPACE: usize = 40_000_000;
 
 pub(super) struct Engine {
     model: Arc<Model>,

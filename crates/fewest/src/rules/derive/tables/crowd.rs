@@ -16,6 +16,8 @@ use super::workshop::Workshop;
 use crate::rules::derive::pieces::Class;
 
 const MOST_POINTS: usize = 512;
+/// A larger crowd has too many pairs to look up in every state.
+const MOST_PAIRED: usize = 16;
 
 /// The tables for one member and, if they fit, for two. The last factor of each sees the members.
 pub(in crate::rules) fn designs(
@@ -31,7 +33,7 @@ pub(in crate::rules) fn designs(
     };
     let members = pieces.counts[usize::from(class)];
     let mut designs: Vec<Design> = Vec::new();
-    for count in 1..=members.min(2) {
+    for count in 1..=if (2..=MOST_PAIRED).contains(&members) { 2 } else { 1 } {
         let entries = |single: &Design| {
             (single.product.rows() * single.product.column_factor().states.pow(2) / 2) as f64
         };

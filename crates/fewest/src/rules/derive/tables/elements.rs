@@ -11,7 +11,7 @@ use super::workshop::{Workshop, families};
 use crate::rules::cases::Change;
 use crate::rules::derive::Basis;
 use crate::rules::derive::partition::{Partition, group_of};
-use crate::rules::derive::pieces::{Class, Pieces};
+use crate::rules::derive::pieces::{Class, Pieces, Point};
 
 /// At most this many classes of sticker are shared.
 const MOST_SHARED_CLASSES: usize = 2;
@@ -50,7 +50,7 @@ impl Elements {
             families(pieces).into_iter().filter(|family| is_mobile(pieces, family)).flatten()
         {
             let classes = || pieces.layout.blocks[block].iter().map(|&point| pieces.home[point]);
-            if classes().all(|class| !taken.contains(&class)) {
+            if classes().all(|class| !taken.contains(&class) && can_move(pieces, class)) {
                 let rarest = classes().min_by_key(|&class| pieces.counts[usize::from(class)]);
                 list.extend(rarest.map(|class| Pattern::Stickers(vec![vec![class]])));
                 taken.extend(classes());
@@ -104,6 +104,21 @@ fn marks_each_piece_once(pieces: &Pieces, elements: &[Pattern]) -> bool {
     let is_seen =
         |&&point: &&usize| elements.contains(&Pattern::Stickers(vec![vec![pieces.home[point]]]));
     pieces.layout.blocks.iter().all(|block| block.iter().filter(is_seen).count() <= 1)
+}
+
+/// Whether the guards let some case move a sticker of this class. Walls are no use to a table.
+fn can_move(pieces: &Pieces, class: Class) -> bool {
+    pieces.guards.iter().enumerate().any(|(case, guards)| {
+        let is_allowed = |point: Point| match guards.binary_search_by_key(&point, |guard| guard.0) {
+            Ok(place) => guards[place].1.contains(class.into()),
+            Err(_) => true,
+        };
+        pieces
+            .permutation(case)
+            .iter()
+            .zip(0..)
+            .any(|(&image, point)| image != point && is_allowed(point))
+    })
 }
 
 fn is_mobile(pieces: &Pieces, family: &[usize]) -> bool {
