@@ -1,6 +1,7 @@
 //! Deals elements out to tables, in declared order, in reverse, or by how much each two gain from
 //! being in one table.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::elements::Elements;
@@ -9,6 +10,7 @@ use super::table::Design;
 use super::workshop::{Workshop, merged};
 use crate::Stopped;
 use crate::rules::derive::estimator::{Gauge, NEVER};
+use crate::rules::derive::pieces::Pieces;
 use crate::rules::derive::samples::Samples;
 use crate::runtime::Watch;
 
@@ -26,12 +28,33 @@ pub(in crate::rules) enum Order {
 pub(in crate::rules) struct Grouping {
     pub(in crate::rules) elements: Elements,
     /// For each two elements, how much more their table says than their own two do.
+    /// For pieces, nearness stands in for that.
     gains: Vec<Vec<f64>>,
+    /// For each element, how well it suits to begin a table.
+    openers: Vec<f64>,
 }
 
 impl Grouping {
     pub(in crate::rules) fn new(elements: Elements) -> Self {
-        Self { elements, gains: Vec::new() }
+        Self { elements, gains: Vec::new(), openers: Vec::new() }
+    }
+
+    /// Pieces get in each other's way where their homes are near. Tables begin far from the shared
+    /// piece, so that the odd few which are left for the last table lie together around it.
+    pub(in crate::rules) fn of_pieces(elements: Elements, pieces: &Pieces) -> Self {
+        let home = |pattern: &Pattern| {
+            let class = pattern.groups().first()?.first()?;
+            pieces.home.iter().position(|found| found == class)
+        };
+        let homes: Vec<usize> = elements.list.iter().filter_map(home).collect();
+        let to_homes = |from: usize| {
+            let steps = steps_from(pieces, from);
+            homes.iter().map(move |&home| steps[home] as f64)
+        };
+        let gains =
+            homes.iter().map(|&from| to_homes(from).map(|steps| -steps).collect()).collect();
+        let openers = to_homes(elements.shared.iter().find_map(home).unwrap_or(0)).collect();
+        Self { elements, gains, openers }
     }
 
     /// About how long [`measure_pairs`](Self::measure_pairs) takes, unless it is done or not worth it.
@@ -73,6 +96,7 @@ impl Grouping {
             gains[one][other] = both.iter().zip(&singles[one]).zip(&singles[other]).map(gain).sum();
             gains[other][one] = gains[one][other];
         }
+        self.openers = gains.iter().map(|row| row.iter().copied().fold(0.0, f64::max)).collect();
         self.gains = gains;
         Ok(())
     }
@@ -111,12 +135,11 @@ impl Grouping {
         designs
     }
 
-    /// Begins with the element whose best partner is best, and always adds the one that gains most
-    /// with those so far.
+    /// Begins with the best opener, and always adds the element that gains most with those so far.
     fn sort_by_gain(&self, elements: &mut [usize]) {
         for next in 0..elements.len() {
             let gain = |element: usize| match next {
-                0 => elements.iter().map(|&other| self.gains[element][other]).fold(0.0, f64::max),
+                0 => self.openers[element],
                 _ => elements[..next].iter().map(|&other| self.gains[element][other]).sum(),
             };
             let places = (next..elements.len()).rev();
@@ -125,4 +148,21 @@ impl Grouping {
             elements[next..=best.unwrap_or(next)].rotate_right(1);
         }
     }
+}
+
+/// For each point, the fewest moves that take a sticker there from `first`.
+fn steps_from(pieces: &Pieces, first: usize) -> Vec<usize> {
+    let unreached = pieces.points();
+    let mut steps = vec![unreached; pieces.points()];
+    steps[first] = 0;
+    let mut queue = VecDeque::from([first]);
+    while let Some(point) = queue.pop_front() {
+        for image in pieces.layout.permutations.iter().map(|moved| usize::from(moved[point])) {
+            if steps[image] == unreached {
+                steps[image] = steps[point] + 1;
+                queue.push_back(image);
+            }
+        }
+    }
+    steps
 }

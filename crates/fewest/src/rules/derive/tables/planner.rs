@@ -116,8 +116,8 @@ impl Planner {
         let elements =
             Elements::of_pieces(&mut workshop).filter(|elements| !elements.list.is_empty());
         let strategy = match pieces.zip(elements) {
-            Some((_, elements)) if elements.is_additive => {
-                Strategy::Groups(Grouping::new(elements))
+            Some((pieces, elements)) if elements.is_additive => {
+                Strategy::Groups(Grouping::of_pieces(elements, pieces))
             }
             Some((pieces, elements)) => {
                 Strategy::Coarse(Chooser::new(&workshop, pieces, elements, views.len() > 2))
