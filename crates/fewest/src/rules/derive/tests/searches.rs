@@ -9,7 +9,7 @@ use super::families::Family;
 use super::oracle::Oracle;
 use super::{for_samples, require_all};
 use crate::rules::solver::Tuning;
-use crate::rules::{RuleMove, RuleSolver};
+use crate::rules::{RuleMove, RuleSolver, Rules};
 use crate::{Answer, Cache, Count, Event, Limits, Outcome, Random, Solver};
 
 /// Depth first, a longer solution may take very long where many paths meet.
@@ -185,4 +185,42 @@ fn exact_distances_agree_with_the_plain_rules() {
         ..Tuning::default()
     });
     require_all(&methods, &["a table of exact distances", "both ends"]);
+}
+
+/// The move never says that the blank's cell is empty. Where it is not, the move shifts two tiles.
+#[test]
+fn a_blank_s_variable_lets_tables_add_up_only_where_it_tells_the_truth() {
+    let text = "rules 1
+        state tile[i: 0..5]: 0..5 = i
+        state blank: 0..5 = 0
+        move slide(to: 0..5) when abs(to / 3 - blank / 3) + abs(to % 3 - blank % 3) == 1 {
+            swap tile[blank], tile[to]; blank = to
+        }
+        goal all(i in 1..4: tile[i] == i)";
+    let rules = Rules::parse(text, &[]).unwrap();
+    let starts = [vec![3, 1, 2, 4, 5, 0, 5], vec![5, 2, 1, 3, 4, 0, 0]];
+    let sample = Sample::new(text.to_owned(), rules, &starts);
+    let oracle = Oracle::new(&sample.rules, &sample.starts);
+    let is_added = Arc::new(Mutex::new(false));
+    let told = Arc::clone(&is_added);
+    let limits = Limits::new().with_observer(move |event| {
+        *told.lock().unwrap() |=
+            matches!(event, Event::Method(method) if method.contains("added up"));
+    });
+    // Only a budget too small for one table of every tile gives a sum.
+    for first_budget in [64.0, 128.0, 256.0, 512.0] {
+        let tuning = Tuning {
+            begins_blind: false,
+            first_budget,
+            forced_tiers: 1,
+            is_tree: Some(false),
+            ..Tuning::default()
+        };
+        let solver = RuleSolver::tuned(sample.rules.clone(), None, tuning);
+        let trial = Trial { sample: &sample, oracle: &oracle, solver, tuning, limits: &limits };
+        for state in 0..oracle.len() {
+            trial.check_solution(state);
+        }
+    }
+    assert!(*is_added.lock().unwrap());
 }
