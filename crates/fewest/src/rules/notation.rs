@@ -64,14 +64,14 @@ impl Rules {
 }
 
 fn not_a_value(item: &str, variable: &Variable) -> Error {
-    let names = variable.domain.names.as_deref().unwrap_or_default();
+    let names = variable.domain.own_names().unwrap_or_default();
     let advice = suggestion(item, names.iter().map(String::as_str));
     let domain = variable.domain.description();
     Error::input(format!("{} is {}, which is not in {domain}{advice}", variable.name, quoted(item)))
 }
 
 fn read_value(item: &str, domain: &Domain) -> Option<u64> {
-    let Some(names) = &domain.names else {
+    let Some(names) = domain.own_names() else {
         let (sign, digits) = item.strip_prefix('-').map_or((1, item), |digits| (-1, digits));
         return domain.stored((sign * i128::from(whole_number(digits)?)).try_into().ok()?);
     };

@@ -137,8 +137,8 @@ fn errors_show_the_line_with_a_caret_and_suggest_a_name() {
         );
     }
     let refusal = |text, settings| Rules::parse(text, settings).unwrap_err().to_string();
-    assert!(refusal("state n: 0..1 = 0", &[]).contains("write `rules 1`"));
-    assert!(refusal("rules 2\n@", &[]).contains("upgrade"));
+    assert!(refusal("state n: 0..1 = 0", &[]).contains("write `rules 2`"));
+    assert!(refusal("rules 3\n@", &[]).contains("upgrade"));
     assert!(refusal("rules 1 param pairs = 1", &[("pair", "2")]).contains("did you mean `pairs`?"));
     assert!(refusal("rules 1 param pairs = 1", &[("pairs", "[2]")]).contains("same kind"));
     assert!(

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::evaluate::Evaluator;
 use super::lexer::{Kind, Token, tokens};
-use super::parser::{Meaning, Parsed, Parser};
+use super::parser::{Meaning, NEWEST_VERSION, Parsed, Parser};
 use super::tree::{Array, Cells, Expression, File, Formula, Move, Type};
 use crate::Error;
 use crate::input::text::quoted;
@@ -25,11 +25,7 @@ struct Literal {
 impl<'a> Parser<'a> {
     pub(super) fn file(mut self) -> Result<File, Error> {
         let source = self.source;
-        if !self.take("rules") || self.advance().kind != Kind::Number(1) {
-            return Err(source.error(
-                self.last.fault("a file begins with its language version: write `rules 1`"),
-            ));
-        }
+        self.header().map_err(|fault| source.error(fault))?;
         let mut parameters = Vec::new();
         while self.peek().kind != Kind::End {
             if self.take("param") {
@@ -59,7 +55,22 @@ impl<'a> Parser<'a> {
         }
     }
 
+    fn header(&mut self) -> Parsed<()> {
+        if self.take("rules")
+            && let Kind::Number(version @ 1..=NEWEST_VERSION) = self.advance().kind
+        {
+            self.version = version;
+            return Ok(());
+        }
+        Err(self.last.fault(format!(
+            "a file begins with its language version: write `rules {NEWEST_VERSION}`"
+        )))
+    }
+
     fn declaration(&mut self) -> Parsed<()> {
+        if self.take_new("require")? {
+            return self.requirement();
+        }
         if !DECLARATIONS.contains(&self.peek().text) {
             return Err(self.expected(
                 "`param`, `values`, `state`, `let`, `move`, `always` or `goal`",
@@ -79,7 +90,17 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn constant(&mut self, expression: &Expression, locals: &[i64]) -> Parsed<i64> {
+    /// A condition on the parameters or the level, with the writer's own words for its failure.
+    fn requirement(&mut self) -> Parsed<()> {
+        let condition = self.condition()?;
+        let message = if self.take("else") { Some(self.text()?.content) } else { None };
+        if self.constant(&condition, &[])? == 0 {
+            return Err(condition.span.fault(message.unwrap_or("this requirement is not met")));
+        }
+        Ok(())
+    }
+
+    pub(super) fn constant(&mut self, expression: &Expression, locals: &[i64]) -> Parsed<i64> {
         self.require_constant(expression)?;
         Evaluator::constant(expression, locals, &mut self.file.steps)
     }
@@ -150,7 +171,7 @@ impl<'a> Parser<'a> {
         self.declare(name, Meaning::Set(names))
     }
 
-    fn domain(&mut self) -> Parsed<Domain> {
+    pub(super) fn domain(&mut self) -> Parsed<Domain> {
         // The names of an array's indexes are for its start only.
         let locals = std::mem::take(&mut self.locals);
         let range = self.range()?;

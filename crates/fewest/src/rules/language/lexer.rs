@@ -2,7 +2,8 @@
 
 use crate::rules::source::{Fault, Span};
 
-/// The words of version 1. A new one would break files that use it as a name, so it needs a new version.
+/// The words of version 1. Later words are names that the parser knows by where they stand, so they
+/// break no file that uses them as names.
 pub(super) const KEYWORDS: [&str; 30] = [
     "rules", "param", "values", "state", "let", "move", "when", "cost", "always", "goal", "swap",
     "for", "in", "if", "then", "else", "and", "or", "not", "all", "any", "count", "sum", "min",
@@ -21,6 +22,8 @@ pub(super) enum Kind {
     Number(i64),
     /// A keyword or a symbol.
     Fixed,
+    /// With its quotes, so that it never equals a word.
+    Text,
     End,
 }
 
@@ -51,9 +54,15 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>, Fault> {
 }
 
 fn token(rest: &str, first: char, start: usize) -> Result<Token<'_>, Fault> {
+    if first == '"' {
+        let opening = Span { start, end: start + 1 };
+        let length = super::text::length(rest).map_err(|lack| opening.fault(lack))?;
+        let span = Span { start, end: start + length };
+        return Ok(Token { kind: Kind::Text, text: &rest[..length], span });
+    }
     let word = &rest
         [..rest.find(|mark: char| !mark.is_alphanumeric() && mark != '_').unwrap_or(rest.len())];
-    let symbol = SYMBOLS.into_iter().find(|symbol| rest.starts_with(symbol));
+    let symbol = SYMBOLS.into_iter().find(|symbol| word.is_empty() && rest.starts_with(symbol));
     let text = if word.is_empty() { symbol.unwrap_or(&rest[..first.len_utf8()]) } else { word };
     let span = Span { start, end: start + text.len() };
     let kind = match text {

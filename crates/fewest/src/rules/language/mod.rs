@@ -12,6 +12,7 @@ mod lexer;
 mod operands;
 mod parser;
 mod statements;
+mod text;
 mod tree;
 
 use super::loaded::Loaded;

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use super::lexer::{Kind, Token};
 use super::parser::{Meaning, Parsed, Parser};
 use super::tree::{Array, Expression, Fold, Form, Formula, Place, Range, Type};
-use crate::rules::model::Operator;
+use crate::rules::model::{Domain, Operator};
 
 impl<'a> Parser<'a> {
     pub(super) fn operand(&mut self) -> Parsed<Expression> {
         let (token, truth) = (self.peek(), self.truth.clone());
         let is_function =
             ["all", "any", "count", "sum", "min", "max", "abs", "len"].contains(&token.text);
-        if token.kind == Kind::End
+        if matches!(token.kind, Kind::End | Kind::Text)
             || (token.kind == Kind::Fixed
                 && !is_function
                 && !["(", "true", "false"].contains(&token.text))
@@ -57,7 +57,7 @@ impl<'a> Parser<'a> {
             Meaning::Value(names, value) => Ok((Form::Constant(value), Some(names))),
             Meaning::Array(array) => Ok((Form::Read(self.place(&array)?), array.of.clone())),
             Meaning::Formula(formula) => Ok((self.call(&formula, name)?, formula.body.of.clone())),
-            Meaning::Set(_) => {
+            Meaning::Set(_) | Meaning::Part(_) => {
                 Err(name.span.fault(format!("`{}` is a set; name one of its values", name.text)))
             }
         }
@@ -141,16 +141,23 @@ impl<'a> Parser<'a> {
     /// `low..high`, `bool`, `{a, b}`, or the name of a set.
     pub(super) fn range(&mut self) -> Parsed<Range> {
         let start = self.peek().span;
-        if let Some(names) = self.set()? {
-            let end = |value| {
-                self.expression_from(start, Form::Constant(value), Some(Arc::clone(&names)))
-            };
-            return Ok(Range { low: end(0)?, high: end(names.len() as i64 - 1)? });
+        if let Some(Domain { low, high, names }) = self.named_values()? {
+            let end = |value| self.expression_from(start, Form::Constant(value), names.clone());
+            return Ok(Range { low: end(low)?, high: end(high)? });
         }
         let low = self.typed(Self::sum, &None)?;
         self.expect("..")?;
         let high = self.typed(Self::sum, &None)?;
         self.require_constant(&low).and(self.require_constant(&high)).map(|()| Range { low, high })
+    }
+
+    /// The set, or the part of one, that comes next, if one does.
+    pub(super) fn named_values(&mut self) -> Parsed<Option<Domain>> {
+        if let Some(Meaning::Part(part)) = self.globals.get(self.peek().text).cloned() {
+            self.advance();
+            return Ok(Some(part));
+        }
+        Ok(self.set()?.map(Domain::named))
     }
 
     /// The set that comes next, if one does. A set that is new declares its values.

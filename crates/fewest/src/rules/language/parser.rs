@@ -1,6 +1,7 @@
 //! The parser's state: the tokens that are left and the names in scope.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -14,6 +15,7 @@ use crate::rules::source::{Fault, Source, Span, suggestion};
 /// How deep expressions, blocks and formulas may nest. It keeps recursion off the end of the stack.
 const DEEPEST: usize = 64;
 const MOST_LOCALS: usize = 30;
+pub(super) const NEWEST_VERSION: i64 = 2;
 
 pub(super) type Parsed<T> = Result<T, Fault>;
 
@@ -21,6 +23,8 @@ pub(super) type Parsed<T> = Result<T, Fault>;
 pub(super) enum Meaning {
     Array(Rc<Array>),
     Set(Arc<[String]>),
+    /// Consecutive values of a set, perhaps none.
+    Part(Domain),
     Value(Arc<[String]>, i64),
     Formula(Rc<Formula>),
 }
@@ -33,6 +37,7 @@ pub(super) struct Local<'a> {
 
 pub(super) struct Parser<'a> {
     pub(super) source: &'a Source,
+    pub(super) version: i64,
     /// Those that no parameter has taken yet.
     pub(super) settings: Vec<(&'a str, &'a str)>,
     pub(super) tokens: Vec<Token<'a>>,
@@ -54,15 +59,17 @@ impl<'a> Parser<'a> {
             .lines()
             .flat_map(|line| line.split('#').next())
             .flat_map(str::split_whitespace);
-        if let (Some("rules"), Some(Ok(version @ 2..))) =
-            (words.next(), words.next().map(str::parse::<u64>))
+        if let (Some("rules"), Some(Ok(version))) =
+            (words.next(), words.next().map(str::parse::<i64>))
+            && version > NEWEST_VERSION
         {
             return Err(Error::input(format!(
-                "the file is in version {version} of the language, and this release reads version 1; upgrade fewest"
+                "the file is in version {version} of the language, and this release reads versions up to {NEWEST_VERSION}; upgrade fewest"
             )));
         }
         Ok(Self {
             source,
+            version: 1,
             settings: settings.to_vec(),
             tokens: tokens(&source.0).map_err(|fault| source.error(fault))?,
             last: Span::default(),
@@ -91,8 +98,30 @@ impl<'a> Parser<'a> {
         token
     }
 
+    /// Takes the next token if it is this symbol or word.
     pub(super) fn take(&mut self, text: &str) -> bool {
-        self.peek().text == text && self.advance().kind == Kind::Fixed
+        let is_next = self.peek().text == text;
+        if is_next {
+            self.advance();
+        }
+        is_next
+    }
+
+    /// Takes the next token if it is this word, which means something here from version 2 on.
+    pub(super) fn take_new(&mut self, word: &str) -> Parsed<bool> {
+        if self.peek().text == word {
+            self.require_version_2(self.peek().span, format_args!("`{word}` here"))?;
+        }
+        Ok(self.take(word))
+    }
+
+    pub(super) fn require_version_2(&self, span: Span, what: impl Display) -> Parsed<()> {
+        if self.version < 2 {
+            return Err(span.fault(format!(
+                "{what} needs version 2 of the language; begin the file with `rules 2`"
+            )));
+        }
+        Ok(())
     }
 
     pub(super) fn expect(&mut self, text: &str) -> Parsed<()> {

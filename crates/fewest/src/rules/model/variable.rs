@@ -49,9 +49,15 @@ impl Domain {
         name.cloned().unwrap_or_else(|| value.to_string())
     }
 
+    /// The names of the values from `low` to `high`, which may be only a part of their set.
+    pub(in crate::rules) fn own_names(&self) -> Option<&[String]> {
+        let names = self.names.as_deref()?;
+        Some(names.get(self.low as usize..(self.high + 1) as usize).unwrap_or_default())
+    }
+
     /// The domain as a file would declare it, cut short if it is long.
     pub(in crate::rules) fn description(&self) -> String {
-        match self.names.as_deref() {
+        match self.own_names() {
             Some(names) if names.len() > 8 => format!("{{{}, ...}}", names[..8].join(", ")),
             Some(names) => format!("{{{}}}", names.join(", ")),
             None => format!("{}..{}", self.low, self.high),
