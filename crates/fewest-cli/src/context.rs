@@ -1,5 +1,6 @@
 //! What the process contributes to a run: its memory, cores, cache folder and signals.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
@@ -13,7 +14,7 @@ use crate::arguments::Common;
 use crate::exit::tell;
 use crate::output::Output;
 use crate::progress::Progress;
-use crate::system::{memory, signals};
+use crate::system::{address_space, memory, signals};
 
 pub(crate) struct Context {
     pub(crate) limits: Limits,
@@ -26,15 +27,12 @@ pub(crate) struct Context {
 
 impl Context {
     pub(crate) fn new(options: &Common) -> Self {
-        let threads =
-            options.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
-        let allowance = memory::allowance(options.memory_limit, threads);
+        address_space::economise();
+        let limits = machine_limits(options.threads, options.memory_limit);
         let cancel = signals::cancel_on_signal();
         let progress = Arc::new(Progress::new(options.stats));
         let observer = Arc::clone(&progress);
-        let mut limits = Limits::new()
-            .with_threads(allowance.threads)
-            .with_memory(allowance.bytes)
+        let mut limits = limits
             .with_max_moves(options.max_moves.unwrap_or(u64::MAX))
             .with_cancel(cancel.clone())
             .with_observer(move |event| observer.observe(event));
@@ -76,7 +74,15 @@ impl Context {
     }
 }
 
-fn cache_folder() -> Option<PathBuf> {
+/// Limits on threads and memory: those given, or by default all cores and most of the free memory.
+pub fn machine_limits(threads: Option<NonZeroUsize>, memory: Option<u64>) -> Limits {
+    let threads = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
+    let allowance = memory::allowance(memory, threads);
+    Limits::new().with_threads(allowance.threads).with_memory(allowance.bytes)
+}
+
+/// Where tables are kept: `FEWEST_CACHE_DIR`, or else `fewest` in the user's cache folder.
+pub fn cache_folder() -> Option<PathBuf> {
     let chosen = env::var_os("FEWEST_CACHE_DIR").filter(|folder| !folder.is_empty());
     let usual =
         || Some(etcetera::base_strategy::choose_native_strategy().ok()?.cache_dir().join("fewest"));

@@ -1,7 +1,7 @@
 //! Exit codes, and the failures that end a run early.
 
+use std::ffi::OsString;
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use fewest::request::{Report, Status};
 use fewest::{Error, ErrorKind, Limit};
@@ -56,12 +56,6 @@ impl Exit {
             Err(Failure::Quiet(exit)) => Ok(self.max(exit)),
             Err(failure) => Err(failure),
         }
-    }
-}
-
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> Self {
-        exit.code().into()
     }
 }
 
@@ -124,23 +118,23 @@ impl From<io::Error> for Failure {
 }
 
 /// Prints what the argument parser has to say, which may be the help.
-pub(crate) fn report_usage(error: &clap::Error) -> ExitCode {
-    let is_given = |flag| std::env::args_os().any(|argument| argument == flag);
+pub(crate) fn report_usage(error: &clap::Error, words: &[OsString]) -> u8 {
+    let is_given = |flag| words.iter().any(|word| word == flag);
     if error.use_stderr() && is_given("--testlib") {
         // Under testlib, 2 would blame the contestant.
         tell(format_args!("FAIL {}", error.render()));
-        return TESTLIB_FAIL.into();
+        return TESTLIB_FAIL;
     }
     let _ = error.print();
     if !error.use_stderr() {
-        return Exit::Success.into();
+        return Exit::Success.code();
     }
     if is_given("--json") {
         let text = error.render().to_string();
         let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
         print_json_error(&cause.split_whitespace().collect::<Vec<_>>().join(" "));
     }
-    Exit::BadInput.into()
+    Exit::BadInput.code()
 }
 
 fn print_json_error(message: &str) {

@@ -1,68 +1,7 @@
 //! The `fewest` command.
 
-mod arguments;
-mod context;
-mod exit;
-mod files;
-mod flags;
-mod judge;
-mod manuals;
-mod output;
-mod problems;
-mod progress;
-mod render;
-mod system;
-mod tables;
-mod verbs;
-
 use std::process::ExitCode;
 
-use clap::Parser;
-
-use arguments::{Arguments, Command, Common};
-use context::Context;
-use exit::{Exit, Failure};
-
 fn main() -> ExitCode {
-    match Arguments::try_parse_from(std::env::args_os().map(arguments::unlike_a_flag)) {
-        Ok(arguments) => run(&arguments.command),
-        Err(error) => exit::report_usage(&error),
-    }
-}
-
-fn run(command: &Command) -> ExitCode {
-    match command {
-        Command::Solve(solve) => in_context(&solve.common, |context| verbs::solve(solve, context)),
-        Command::Check(check) => in_context(&check.common, |context| verbs::check(check, context)),
-        Command::Census(census) => {
-            in_context(&census.common, |context| verbs::census(census, context))
-        }
-        Command::Generate(generate) => {
-            in_context(&generate.common, |context| verbs::generate(generate, context))
-        }
-        Command::Tables(tables) => {
-            in_context(&tables.common, |context| tables::run(&tables.action, context))
-        }
-        Command::Completions { shell } => conclude(manuals::completions(*shell), false),
-        Command::Man => conclude(manuals::man_page(), false),
-        Command::Judge(judge) => match judge::as_checker(judge) {
-            Some(code) => code.into(),
-            None => in_context(&Common::default(), |context| judge::as_contestant(judge, context)),
-        },
-    }
-}
-
-fn in_context(common: &Common, work: impl FnOnce(&Context) -> Result<Exit, Failure>) -> ExitCode {
-    let context = Context::new(common);
-    let mut result = work(&context);
-    // After a hang-up, writing to the terminal fails. The signal is then the cause to report.
-    if context.is_interrupted() && matches!(result, Err(Failure::Message(Exit::Fault, _))) {
-        result = result.map_err(|failure| failure.with_exit(Exit::Interrupted));
-    }
-    context.finish();
-    conclude(result, common.json)
-}
-
-fn conclude(result: Result<Exit, Failure>, as_json: bool) -> ExitCode {
-    result.unwrap_or_else(|failure| failure.report(as_json)).into()
+    fewest_cli::run(&Vec::from_iter(std::env::args_os())).into()
 }

@@ -1,19 +1,15 @@
 //! The limits of `ulimit -v` and `ulimit -d`, which count memory that is mapped, used or not.
 
 /// The bytes that may still be mapped, if that is limited.
-///
-/// It then also keeps the allocator from reserving space for each thread.
 #[cfg(unix)]
-pub(super) fn prepare() -> Option<u64> {
+pub(super) fn room() -> Option<u64> {
     let room = |resource, counter| Some(limit(resource)?.saturating_sub(mapped(counter)));
     let rooms = [room(libc::RLIMIT_AS as _, "VmSize:"), room(libc::RLIMIT_DATA as _, "VmData:")];
-    let room = rooms.into_iter().flatten().min()?;
-    use_one_arena();
-    Some(room)
+    rooms.into_iter().flatten().min()
 }
 
 #[cfg(not(unix))]
-pub(super) fn prepare() -> Option<u64> {
+pub(super) fn room() -> Option<u64> {
     None
 }
 
@@ -36,8 +32,15 @@ fn mapped(counter: &str) -> u64 {
     kibibytes.unwrap_or(0) * 1024
 }
 
+/// Under such a limit, keeps the allocator from reserving space for each thread.
+/// Call it before any other thread is started.
+pub(crate) fn economise() {
+    if room().is_some() {
+        use_one_arena();
+    }
+}
+
 /// The GNU allocator would reserve 64 MB for each thread that allocates.
-#[cfg(unix)]
 #[allow(unsafe_code)]
 fn use_one_arena() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]

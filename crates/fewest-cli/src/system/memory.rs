@@ -20,12 +20,11 @@ pub(crate) struct Allowance {
     pub(crate) threads: usize,
 }
 
-/// Call it before any other thread is started.
 pub(crate) fn allowance(limit: Option<u64>, threads: usize) -> Allowance {
     let share = |bytes: u64| (bytes as f64 * DEFAULT_SHARE) as u64;
     let mut bytes = limit.unwrap_or_else(|| share(free()));
     // Beyond this an allocation aborts the process, so it binds a given limit too.
-    if let Some(room) = address_space::prepare() {
+    if let Some(room) = address_space::room() {
         bytes = bytes.min(share(room));
     }
     // Under a tight limit, threads give way before the search does.

@@ -1,6 +1,6 @@
 //! What the operating system allows the process, and how it interrupts it.
 
-mod address_space;
+pub(crate) mod address_space;
 mod control_group;
 pub(crate) mod memory;
 pub(crate) mod signals;
