@@ -18,6 +18,8 @@ pub(crate) fn flag(argument: Argument) -> &'static str {
         Argument::TimeLimit => "--time-limit",
         Argument::MemoryLimit => "--memory-limit",
         Argument::MaxMoves => "--max-moves",
+        Argument::Skip => "--skip",
+        Argument::Take => "--take",
         other => other.name(),
     }
 }

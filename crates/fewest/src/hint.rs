@@ -35,6 +35,10 @@ pub enum Argument {
     MemoryLimit,
     /// The limit on moves.
     MaxMoves,
+    /// How many moves of a solution to leave out.
+    Skip,
+    /// How many moves of a solution to give.
+    Take,
 }
 
 /// What a front end calls each argument. [`Argument::name`] is the plain choice.
@@ -58,6 +62,8 @@ impl Argument {
             Self::TimeLimit => "time_limit",
             Self::MemoryLimit => "memory_limit",
             Self::MaxMoves => "max_moves",
+            Self::Skip => "skip",
+            Self::Take => "take",
         }
     }
 }

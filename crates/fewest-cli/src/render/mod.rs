@@ -1,13 +1,11 @@
-//! Reports as text, pictures and pages.
+//! Reports as text and pictures.
 
 mod census;
 mod label;
-mod page;
 mod picture;
 mod preview;
 mod solution;
 
-pub(crate) use page::page;
 pub(crate) use preview::{cut_to_preview, preview_note};
 
 use fewest::request::{Report, Status};

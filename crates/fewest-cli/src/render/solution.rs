@@ -10,30 +10,19 @@ use crate::output::Output;
 
 /// A solution with all that its text needs.
 pub(super) struct Solved<'a> {
-    report: &'a Report,
-    pub(super) start: &'a Position,
-    pub(super) found: &'a Shortest,
-    pub(super) route: &'a Route,
+    start: &'a Position,
+    found: &'a Shortest,
+    route: &'a Route,
 }
 
 impl<'a> Solved<'a> {
-    pub(super) fn of(report: &'a Report) -> Option<Self> {
+    fn of(report: &'a Report) -> Option<Self> {
         let Finding::Shortest(found) = &report.finding else { return None };
-        Some(Self { report, start: report.start.as_ref()?, found, route: found.moves.as_ref()? })
-    }
-
-    /// The first line of a solution. `check` reads past it, so it must know its form.
-    pub(super) fn headline(&self) -> String {
-        let mut size = counted(&self.found.length, "move");
-        if let Some(cost) = &self.found.cost {
-            size = format!("cost {cost} in {size}");
-        }
-        let standing = doubt(self.report).unwrap_or_else(|| "proved shortest".to_owned());
-        format!("{size}, {standing} ({})", self.start.caption())
+        Some(Self { start: report.start.as_ref()?, found, route: found.moves.as_ref()? })
     }
 
     /// The number of moves before those that are shown.
-    pub(super) fn skipped(&self) -> Count {
+    fn skipped(&self) -> Count {
         self.route.skip().cloned().unwrap_or_default().min(self.found.length.clone())
     }
 }
@@ -42,7 +31,7 @@ impl<'a> Solved<'a> {
 pub(super) fn length(report: &Report, output: &mut Output<'_>) {
     match (&report.finding, report.status) {
         (Finding::Shortest(found), Status::Solved | Status::Unproved) => {
-            let parts = [found.distance().to_string()].into_iter().chain(doubt(report));
+            let parts = [found.distance().to_string()].into_iter().chain(report.doubt());
             output.line(Vec::from_iter(parts.chain(extras(found))).join(", "));
         }
         _ => output.line(label::outcome(report)),
@@ -61,7 +50,7 @@ pub(super) fn with_body(
         output.line(label::outcome(report));
         return Ok(());
     };
-    output.line(solved.headline());
+    output.line(report.headline().unwrap_or_default());
     let found = solved.found;
     extras(found).for_each(|extra| output.line(extra));
     if let Some(all) = &found.solutions {
@@ -75,11 +64,6 @@ pub(super) fn with_body(
     } else {
         body(&solved, output)
     }
-}
-
-fn doubt(report: &Report) -> Option<String> {
-    let bound = report.lower_bound.as_ref().filter(|_| report.status == Status::Unproved)?;
-    Some(format!("not proved shortest; lower bound {bound}"))
 }
 
 fn extras(found: &Shortest) -> impl Iterator<Item = String> {

@@ -7,7 +7,7 @@ use fewest::request::{Finding, Report};
 use super::printer::Printer;
 use crate::arguments::{Pictures, PuzzleArguments};
 use crate::exit::{Exit, Failure};
-use crate::{files, render};
+use crate::files;
 
 /// A solution of more moves comes from a formula. No work is lost by not printing it beside the
 /// error that it is too long for a page, and printing it might never end.
@@ -46,7 +46,7 @@ pub(super) fn print_with_page(
 }
 
 fn write(path: &Path, report: &Report) -> Result<(), Failure> {
-    render::page(report)?.map_or(Ok(()), |page| files::write_whole(path, &page))
+    report.page()?.map_or(Ok(()), |page| files::write_whole(path, &page))
 }
 
 fn is_endless(report: &Report) -> bool {

@@ -22,8 +22,10 @@
 
 mod check;
 mod each;
+mod headline;
 mod json;
 mod opened;
+mod page;
 mod pool;
 mod position;
 mod present;

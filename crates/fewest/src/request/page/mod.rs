@@ -2,34 +2,44 @@
 //!
 //! Users' text reaches the page only inside its JSON data, and the script adds it only as text.
 
-use fewest::request::{Finding, Layers, Position, Report, Scene};
 use serde_json::{Value, json};
 
-use super::census;
-use super::solution::Solved;
-use crate::exit::Failure;
+use super::{Finding, Layers, Position, Report, Route, Scene, Shortest};
+use crate::{Argument, Error, Hint};
 
 const MOST_MOVES: u64 = 10_000;
 const MOST_LAYERS: usize = 10_000;
 const LARGEST_DATA: usize = 10_000_000;
 
-/// The page for a report, if it has a solution or layers to show.
-pub(crate) fn page(report: &Report) -> Result<Option<String>, Failure> {
-    match &report.finding {
-        Finding::Layers(layers) => census_page(report, layers).map(Some),
-        _ => Solved::of(report).as_ref().map(solution_page).transpose(),
+impl Report {
+    /// A web page that replays the solution or charts the census, if the report has either. It is
+    /// one file that loads nothing. It fails beyond 10,000 moves or layers, or 10 MB of states.
+    pub fn page(&self) -> Result<Option<String>, Error> {
+        match (&self.finding, &self.start) {
+            (Finding::Layers(layers), _) => census_page(self, layers).map(Some),
+            (Finding::Shortest(found @ Shortest { moves: Some(route), .. }), Some(start)) => {
+                solution_page(self, start, found, route).map(Some)
+            }
+            _ => Ok(None),
+        }
     }
 }
 
-fn solution_page(solved: &Solved<'_>) -> Result<String, Failure> {
-    let mut walk = solved.route.walk()?;
+fn solution_page(
+    report: &Report,
+    start: &Position,
+    found: &Shortest,
+    route: &Route,
+) -> Result<String, Error> {
+    let mut walk = route.walk()?;
     let mut states = vec![walk.state()];
     let most = MOST_MOVES.min((LARGEST_DATA / states[0].len().max(1)) as u64);
-    let size = solved.route.size();
+    let size = route.size();
     if size > most.into() {
-        return Err(Failure::usage(format!(
-            "{size} moves are too many for a page, which holds {most} of this puzzle; choose a part with --skip K and --take N"
-        )));
+        let problem =
+            format!("{size} moves are too many for a page, which holds {most} of this puzzle");
+        let hint = Hint::new("choose a part with {} K and {} N", [Argument::Skip, Argument::Take]);
+        return Err(Error::input(problem).with_hint(hint));
     }
     let mut moves = Vec::new();
     while let Some(step) = walk.advance()? {
@@ -37,10 +47,10 @@ fn solution_page(solved: &Solved<'_>) -> Result<String, Failure> {
         states.push(walk.state());
     }
     let data = json!({
-        "headline": solved.headline(),
-        "stage": stage(solved.start),
-        "skip": solved.skipped().to_string(),
-        "length": solved.found.length.to_string(),
+        "headline": report.headline(),
+        "stage": stage(start),
+        "skip": route.skip().cloned().unwrap_or_default().min(found.length.clone()).to_string(),
+        "length": found.length.to_string(),
         "moves": moves,
         "states": states,
     });
@@ -61,21 +71,19 @@ fn stage(start: &Position) -> Value {
             let names = Vec::from_iter(variables.into_iter().map(|(name, _)| name));
             json!({"kind": "rules", "names": names})
         }
-        _ => Value::Null,
     }
 }
 
-fn census_page(report: &Report, census: &Layers) -> Result<String, Failure> {
+fn census_page(report: &Report, census: &Layers) -> Result<String, Error> {
     if census.layers.len() > MOST_LAYERS {
-        return Err(Failure::usage(format!(
-            "a chart holds at most {MOST_LAYERS} layers; use --max-moves or --json"
-        )));
+        let problem = format!("a chart holds at most {MOST_LAYERS} layers");
+        return Err(Error::input(problem).with_hint(Hint::new("use {}", [Argument::MaxMoves])));
     }
     let layers =
         census.layers.iter().map(|layer| [layer.distance.to_string(), layer.states.to_string()]);
     let data = json!({
-        "headline": census::headline(report, census),
-        "measure": census::measure(census),
+        "headline": report.headline(),
+        "measure": census.measure(),
         "layers": Vec::from_iter(layers),
         "farthest": census.farthest,
     });
