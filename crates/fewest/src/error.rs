@@ -40,6 +40,8 @@ pub enum Place {
     Field(&'static str),
     /// In a move of an answer.
     Move(usize),
+    /// In a row of an array, which alone counts from 0, as arrays do.
+    Row(usize),
 }
 
 impl Place {
@@ -51,6 +53,7 @@ impl Place {
             Self::Column { line, column } => format!("line {line}, column {column}"),
             Self::Field(name) => (*name).to_owned(),
             Self::Move(number) => format!("move {number}"),
+            Self::Row(row) => format!("row {row}"),
         }
     }
 }

@@ -89,6 +89,13 @@ impl Hanoi {
         self.variant
     }
 
+    /// Every move that the variant allows on this many pegs, in move order.
+    pub(crate) fn moves(&self, pegs: usize) -> impl Iterator<Item = DiscMove> {
+        let allowed =
+            peg_pairs(pegs).filter(move |&(from, to)| self.variant.allows(from, to, pegs));
+        allowed.map(|(from, to)| DiscMove::new(from as u8, to as u8))
+    }
+
     pub(crate) fn goal_for(&self, start: &Towers) -> Result<Towers, Error> {
         let size = |towers: &Towers| format!("{} discs on {} pegs", towers.discs(), towers.pegs());
         match &self.goal {

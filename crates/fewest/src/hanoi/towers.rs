@@ -84,7 +84,7 @@ impl Towers {
     }
 
     /// Each disc's peg, smallest disc first. Solvers work on this.
-    pub(super) fn places(&self) -> Vec<u8> {
+    pub(crate) fn places(&self) -> Vec<u8> {
         let mut places = vec![0; self.discs()];
         for (peg, stack) in self.pegs.iter().enumerate() {
             stack.iter().for_each(|&disc| places[usize::from(disc) - 1] = peg as u8);
@@ -92,7 +92,7 @@ impl Towers {
         places
     }
 
-    pub(super) fn from_places(places: &[u8], pegs: usize) -> Self {
+    pub(crate) fn from_places(places: &[u8], pegs: usize) -> Self {
         let mut pegs = vec![Vec::new(); pegs];
         for (index, &peg) in places.iter().enumerate().rev() {
             pegs[usize::from(peg)].push(index as u16 + 1);

@@ -126,7 +126,7 @@ impl Jugs {
     }
 
     /// Every move in the order that breaks ties: fills, drops, then pours by receiving jug.
-    pub(super) fn moves(&self) -> impl Iterator<Item = JugMove> + use<> {
+    pub(crate) fn moves(&self) -> impl Iterator<Item = JugMove> + use<> {
         let jugs = self.capacities.len() as u8;
         let at_tap = 0..if self.has_tap { jugs } else { 0 };
         let pours = (0..jugs).flat_map(move |to| {

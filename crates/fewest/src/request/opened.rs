@@ -5,6 +5,7 @@ use std::iter::once;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::play::AnyPositions;
 use super::pool::Pool;
 use super::position::OwnState;
 use super::present::{Present, Served};
@@ -32,7 +33,7 @@ impl Asking<'_> {
 pub(super) type Deliver<'a> = dyn FnMut(Vec<Report>) -> ControlFlow<()> + Send + 'a;
 
 /// An [`Opened`] of any solver.
-pub(super) trait AnyPuzzle: Send + Sync {
+pub(super) trait AnyPuzzle: AnyPositions + Send + Sync {
     fn notes(&self) -> &[String];
 
     fn ask(&self, start: Option<&str>, asking: Asking<'_>) -> Result<Reports, Error>;
@@ -92,6 +93,11 @@ impl<State> Start<State> {
                 Err(no_start.clone())
             }
         }
+    }
+
+    /// [`any_state`](Self::any_state), where it is no error to have none.
+    pub(super) fn known(&self) -> Option<&State> {
+        self.any_state().ok()
     }
 
     /// A state that tells the puzzle's size.

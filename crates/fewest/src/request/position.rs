@@ -3,13 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::play::AnyPlay;
 use super::present::{Present, Served};
 use super::{Layout, Scene};
 use crate::{Notation, Puzzle, StateOf};
 
 /// A state together with its puzzle. Its text is made only when it is asked for.
 #[derive(Clone)]
-pub struct Position(Arc<dyn AnyState>);
+pub struct Position(pub(super) Arc<dyn AnyState>);
 
 impl Position {
     pub(super) fn new<S: Served>(state: Arc<OwnState<S>>) -> Self {
@@ -60,7 +61,7 @@ impl fmt::Debug for Position {
     }
 }
 
-trait AnyState: Send + Sync {
+pub(super) trait AnyState: AnyPlay + Send + Sync {
     fn write(&self, out: &mut String);
     fn write_goal(&self, out: &mut String) -> bool;
     fn caption(&self) -> String;

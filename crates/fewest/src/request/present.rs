@@ -1,5 +1,6 @@
 //! What differs between puzzles in how their results are shown.
 
+use super::numeric::Numeric;
 use crate::hanoi::Towers;
 use crate::input::answer::AnswerNotation;
 use crate::tiles::Board;
@@ -40,7 +41,7 @@ pub enum Scene {
 }
 
 /// What the request layer needs of a puzzle, beyond its rules and its notation.
-pub(super) trait Present: AnswerNotation {
+pub(super) trait Present: AnswerNotation + Numeric {
     /// The arguments beside `goal` that a record may bring.
     const ARGUMENTS: &[&str];
     /// Whether a census measures from the goal, not from the start.

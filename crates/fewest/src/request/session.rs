@@ -44,7 +44,7 @@ impl Default for Setup {
 /// Answers requests about one puzzle. Many threads may use it at once.
 pub struct Session {
     naming: Naming,
-    puzzle: Arc<dyn AnyPuzzle>,
+    pub(super) puzzle: Arc<dyn AnyPuzzle>,
     pool: Pool,
 }
 
@@ -107,7 +107,7 @@ impl Session {
         Ok(Box::new(reports.map(move |report| report.with_given_goal(&goal))))
     }
 
-    fn asking<'a>(&self, request: &'a Request, limits: &'a Limits) -> Asking<'a> {
+    pub(super) fn asking<'a>(&self, request: &'a Request, limits: &'a Limits) -> Asking<'a> {
         Asking { request, limits, naming: self.naming }
     }
 }

@@ -11,6 +11,7 @@ mod loaded;
 mod machine;
 mod model;
 mod notation;
+mod numbers;
 mod objection;
 mod psvn;
 mod puzzle;

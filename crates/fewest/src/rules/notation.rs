@@ -24,19 +24,35 @@ impl Rules {
     }
 
     fn read_items(&self, items: Vec<&str>, allows_any: bool) -> Result<Vec<Option<u64>>, Error> {
+        self.require_one_for_each_variable(items.len())?;
         let list = &self.model.variables.list;
-        if items.len() != list.len() {
-            return Err(Error::input(format!(
-                "expected {} values, one for each variable in order, but found {}",
-                list.len(),
-                items.len()
-            )));
-        }
         let read = |(item, variable): (&str, &Variable)| match read_value(item, &variable.domain) {
             None if !allows_any || !["?", "-"].contains(&item) => Err(not_a_value(item, variable)),
             stored => Ok(stored),
         };
         items.into_iter().zip(list).map(read).collect()
+    }
+
+    pub(super) fn require_one_for_each_variable(&self, found: usize) -> Result<(), Error> {
+        let expected = self.model.variables.list.len();
+        if found == expected {
+            return Ok(());
+        }
+        Err(Error::input(format!(
+            "expected {expected} values, one for each variable in order, but found {found}"
+        )))
+    }
+
+    /// The state with these stored values, unless it breaks an `always`.
+    pub(super) fn allowed_state(&self, stored: impl Iterator<Item = u64>) -> Result<Values, Error> {
+        let state = Values(self.model.variables.pack(stored));
+        match self.model.broken_invariant(&state.0)? {
+            Some(invariant) => Err(self.model.source.error(
+                Span { start: invariant.label, end: invariant.label }
+                    .fault("the state does not meet this condition"),
+            )),
+            None => Ok(state),
+        }
     }
 
     /// Values may be words, so a line that holds one is no title.
@@ -114,15 +130,7 @@ impl Notation for Rules {
         if let Some(twisty) = &self.twisty {
             return twisty.read_state(self, text);
         }
-        let stored = self.read_values(text, false)?.into_iter().flatten();
-        let state = Values(self.model.variables.pack(stored));
-        match self.model.broken_invariant(&state.0)? {
-            Some(invariant) => Err(self.model.source.error(
-                Span { start: invariant.label, end: invariant.label }
-                    .fault("the state does not meet this condition"),
-            )),
-            None => Ok(state),
-        }
+        self.allowed_state(self.read_values(text, false)?.into_iter().flatten())
     }
 
     fn write_state(&self, state: &Values, out: &mut String) {

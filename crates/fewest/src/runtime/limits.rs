@@ -180,6 +180,14 @@ pub enum Event<'a> {
         /// How much of it is done, from 0 to 1, or 0 if unknown.
         fraction: f64,
     },
+    /// A batch of known size has answered its first starts.
+    #[non_exhaustive]
+    Answered {
+        /// How many are answered.
+        done: usize,
+        /// How many there are.
+        total: usize,
+    },
     /// A table is ready, as the sentence says.
     Table(&'a str),
     /// Something that the user should know, such as a damaged file being rebuilt.

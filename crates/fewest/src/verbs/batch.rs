@@ -45,15 +45,15 @@ pub fn batch<Job: Send, T: Send, Failure: Send>(
     work: impl Fn(&Job) -> Answer<T> + Sync,
     deliver: impl FnMut(Vec<(Job, Answer<T>)>) -> Result<(), Failure> + Send,
 ) -> Result<(), Failure> {
-    let is_out_of_memory = |answer: &Answer<T>| match answer {
-        Ok(Outcome::Stopped(stopped)) => stopped.reason() == Limit::Memory,
-        _ => false,
-    };
     let answer = |job: Job, solitude: &Solitude| {
         let answer = solitude.retry_alone(|| work(&job), is_out_of_memory);
         (job, answer)
     };
     in_order(blocks, limits, answer, deliver)
+}
+
+pub(crate) fn is_out_of_memory<T>(answer: &Answer<T>) -> bool {
+    matches!(answer, Ok(Outcome::Stopped(stopped)) if stopped.reason() == Limit::Memory)
 }
 
 /// [`batch`] for results of any type, where `work` decides what to try again alone.

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::mpsc;
 
 use fewest::input::Arrival;
-use fewest::request::{Finding, Report, Session, Setup, Status};
+use fewest::request::{Finding, Report, Session, Setup, Stated, Status};
 use fewest::{Argument, Event, Limits, Place};
 use serde_json::{Value, json};
 
@@ -107,4 +107,33 @@ fn errors_and_reports_name_arguments_as_the_front_end_does() {
     let solve = serde_json::from_value(json!({"verb": "solve"})).unwrap();
     let report = session.ask(&solve, &Limits::new().with_max_moves(3)).unwrap().next().unwrap();
     assert_eq!(report.message.unwrap(), "reached the limit on moves (BOUND)");
+}
+
+#[test]
+fn numbers_and_text_name_the_same_positions() {
+    let limits = Limits::new();
+    let specs = [
+        json!({"puzzle": "tiles", "start": "1 2 3/4 0 5"}),
+        json!({"puzzle": "jugs", "capacities": [3, 5], "target": 4}),
+        json!({"puzzle": "hanoi", "discs": 3, "pegs": 4, "variant": "cyclic"}),
+        json!({"puzzle": "rules", "text": "rules 1 state n: -3..9 = -2 state s: {a, b} = b
+            move up { n += 1; s = a } move twice { n = 2 * n } goal n == 6"}),
+    ];
+    for spec in specs {
+        let session = session(spec);
+        let mut position = session.position(None, &limits).unwrap();
+        let distance = |text: String| session.distances(&vec![text], &limits).unwrap()[0];
+        while !position.is_goal() {
+            let again = session.position(Some(Stated::Numbers(&position.numbers())), &limits);
+            assert_eq!(again.unwrap().text(), position.text());
+            let after = session.move_distances(&vec![position.text()], &limits).unwrap();
+            let wanted = distance(position.text()) - 1.0;
+            let best = &session.moves()[after.iter().position(|&left| left == wanted).unwrap()];
+            assert!(position.legal_moves().unwrap().contains(best));
+            position = position.play(best).unwrap();
+            assert_eq!(distance(position.text()), wanted);
+        }
+        let error = session.distances(&vec![position.text(), "?".into()], &limits).unwrap_err();
+        assert_eq!(error.places()[0], Place::Row(1));
+    }
 }

@@ -12,11 +12,19 @@ impl Twisty {
     pub(in crate::rules) fn read_state(&self, rules: &Rules, text: &str) -> Result<Values, Error> {
         let is_numeric = |mark: char| !mark.is_alphabetic();
         match (rules.read_values(text, true), self.read_turns(text)) {
-            (Ok(stored), _) => self.state(&rules.model, &self.arrangement(&stored)?),
+            (Ok(stored), _) => self.state_of_stored(rules, &stored),
             (_, Ok(turns)) if !turns.is_empty() => self.scrambled(rules, &turns),
             (_, Err(error)) if !text.chars().all(is_numeric) => Err(error),
             (Err(error), _) => Err(error),
         }
+    }
+
+    pub(in crate::rules) fn state_of_stored(
+        &self,
+        rules: &Rules,
+        stored: &[Option<u64>],
+    ) -> Result<Values, Error> {
+        self.state(&rules.model, &self.arrangement(stored)?)
     }
 
     /// The goal after some turns. Where the goal is several positions, they begin at the solved one.

@@ -1,0 +1,146 @@
+//! Single positions, for a front end that lets its user play: their numbers, moves and successors.
+
+use super::numeric::Numeric;
+use super::opened::{Asking, Opened};
+use super::position::OwnState;
+use super::present::Served;
+use super::{Position, Request, Session, SolveRequest};
+use crate::input::answer::read_answer;
+use crate::{Answer, Count, Error, Limits, Notation, Place, Puzzle, StateOf};
+
+/// A state as a front end has it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Stated<'a> {
+    /// In any form that the puzzle reads.
+    Text(&'a str),
+    /// As [`Position::numbers`] gives it.
+    Numbers(&'a [i64]),
+}
+
+impl Session {
+    /// The position of `state`, or by default of the puzzle's own start. Notes on how it was read
+    /// go to the observer of `limits`.
+    pub fn position(&self, state: Option<Stated<'_>>, limits: &Limits) -> Result<Position, Error> {
+        let request = Request::Solve(SolveRequest::default());
+        self.puzzle.position(state, self.asking(&request, limits))
+    }
+
+    /// Every move of the puzzle, legal or not, in the order of the columns of
+    /// [`move_distances`](Self::move_distances).
+    pub fn moves(&self) -> Vec<String> {
+        self.puzzle.moves()
+    }
+}
+
+impl Position {
+    /// The state as numbers: the tiles in reading order with 0 for the blank; the amount in each
+    /// jug; the peg of each disc, from 0 and smallest disc first; or the value of each variable,
+    /// where a named value is its place in its set, from 0.
+    pub fn numbers(&self) -> Vec<i64> {
+        self.0.numbers()
+    }
+
+    /// Whether the puzzle is solved here.
+    pub fn is_goal(&self) -> bool {
+        self.0.is_goal()
+    }
+
+    /// The moves that can be played here, in move order.
+    pub fn legal_moves(&self) -> Result<Vec<String>, Error> {
+        self.0.legal_moves()
+    }
+
+    /// The position after one move or several, in any form that an answer may have.
+    pub fn play(&self, moves: &str) -> Result<Self, Error> {
+        self.0.play(moves)
+    }
+}
+
+/// What a puzzle's positions are made by.
+pub(super) trait AnyPositions {
+    fn position(&self, state: Option<Stated<'_>>, asking: Asking<'_>) -> Result<Position, Error>;
+    fn moves(&self) -> Vec<String>;
+    /// Refuses a request that means nothing for this puzzle.
+    fn admit_request(&self, asking: Asking<'_>) -> Result<(), Error>;
+}
+
+impl<S: Served> AnyPositions for Opened<S> {
+    fn position(&self, state: Option<Stated<'_>>, asking: Asking<'_>) -> Result<Position, Error> {
+        let state = match state {
+            None => self.start.required()?.clone(),
+            Some(Stated::Text(text)) => self.read_start(text, asking)?,
+            Some(Stated::Numbers(row)) => self.puzzle().read_numbers(row, self.start.known())?,
+        };
+        Ok(Position::new(self.own(state)))
+    }
+
+    fn moves(&self) -> Vec<String> {
+        let moves = self.puzzle().every_move(self.start.known());
+        moves.iter().map(|step| self.puzzle().move_text(step)).collect()
+    }
+
+    fn admit_request(&self, asking: Asking<'_>) -> Result<(), Error> {
+        self.admit(asking)
+    }
+}
+
+/// What a position of any puzzle can do.
+pub(super) trait AnyPlay {
+    fn numbers(&self) -> Vec<i64>;
+    fn is_goal(&self) -> bool;
+    fn legal_moves(&self) -> Result<Vec<String>, Error>;
+    fn play(&self, moves: &str) -> Result<Position, Error>;
+    /// Each position that is one move away, with that move as the list of all moves has it.
+    fn successors(&self) -> Result<Vec<(String, Position)>, Error>;
+    fn distance(&self, limits: &Limits) -> Answer<Count>;
+}
+
+impl<S: Served> OwnState<S> {
+    fn beside(&self, state: StateOf<S>) -> Position {
+        Position::new(Self::new(&self.solver, state))
+    }
+}
+
+impl<S: Served> AnyPlay for OwnState<S> {
+    fn numbers(&self) -> Vec<i64> {
+        self.solver.puzzle().numbers(&self.state)
+    }
+
+    fn is_goal(&self) -> bool {
+        self.solver.puzzle().is_goal(&self.state)
+    }
+
+    fn legal_moves(&self) -> Result<Vec<String>, Error> {
+        let puzzle = self.solver.puzzle();
+        let mut moves = Vec::new();
+        puzzle.successors(&self.state, |step, _| moves.push(puzzle.move_text(&step)))?;
+        Ok(moves)
+    }
+
+    fn play(&self, moves: &str) -> Result<Position, Error> {
+        let puzzle = self.solver.puzzle();
+        let attempt = read_answer(puzzle, &self.state, moves)?;
+        let mut state = self.state.clone();
+        for (step, number) in attempt.moves.iter().zip(1..) {
+            puzzle.play(&mut state, step).map_err(|error| error.at(Place::Move(number)))?;
+        }
+        if let Some(flaw) = attempt.flaw {
+            return Err(Error::illegal_move(flaw.reason).at(Place::Move(attempt.moves.len() + 1)));
+        }
+        Ok(self.beside(state))
+    }
+
+    fn successors(&self) -> Result<Vec<(String, Position)>, Error> {
+        let puzzle = self.solver.puzzle();
+        let mut found = Vec::new();
+        puzzle.successors(&self.state, |step, next| {
+            found.push((puzzle.move_text(&puzzle.as_listed(&step)), self.beside(next)));
+        })?;
+        Ok(found)
+    }
+
+    fn distance(&self, limits: &Limits) -> Answer<Count> {
+        self.solver.distance(&self.state, limits)
+    }
+}
