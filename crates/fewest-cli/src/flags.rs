@@ -2,7 +2,8 @@
 
 use fewest::Argument;
 
-pub(crate) fn flag(argument: Argument) -> &'static str {
+/// The flag that sets an argument.
+pub fn flag(argument: Argument) -> &'static str {
     match argument {
         Argument::Start => "--start",
         Argument::Goal => "--goal",

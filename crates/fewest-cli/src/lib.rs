@@ -24,7 +24,9 @@ use arguments::{Arguments, Command, Common};
 use context::Context;
 use exit::{Exit, Failure};
 
+pub use arguments::units::{bytes as read_size, duration as read_time};
 pub use context::{cache_folder, machine_limits};
+pub use flags::flag;
 
 /// Runs the command on `words`, of which the first is its own name, and returns its exit code.
 /// It takes over the process's signals, so the process should end afterwards.

@@ -1,7 +1,7 @@
 //! The command line. Doc comments here are the text of `--help`.
 
 mod puzzles;
-mod units;
+pub(crate) mod units;
 mod verbs;
 
 pub(crate) use puzzles::*;

@@ -5,7 +5,8 @@ use std::time::Duration;
 /// Below this the program itself would not fit.
 const LEAST_MEMORY: f64 = 10e6;
 
-pub(super) fn duration(text: &str) -> Result<Duration, String> {
+/// Reads a time such as `1.5s`, or says how to write one.
+pub fn duration(text: &str) -> Result<Duration, String> {
     let scale = |unit: &str| match unit {
         "ms" => Some(1e-3),
         "" | "s" | "sec" => Some(1.0),
@@ -17,7 +18,8 @@ pub(super) fn duration(text: &str) -> Result<Duration, String> {
     time.ok_or_else(|| "write a number with ms, s, m or h, as in 1.5s".to_owned())
 }
 
-pub(super) fn bytes(text: &str) -> Result<u64, String> {
+/// Reads a limit on memory such as `500M`, or says how to write one.
+pub fn bytes(text: &str) -> Result<u64, String> {
     let scale = |unit: &str| {
         let unit = unit.strip_suffix('b').unwrap_or(unit);
         let (prefix, base) =
