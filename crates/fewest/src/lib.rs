@@ -32,6 +32,7 @@ mod error;
 mod hint;
 mod notation;
 mod outcome;
+mod picture;
 mod puzzle;
 mod random;
 mod runtime;

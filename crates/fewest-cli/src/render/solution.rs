@@ -4,7 +4,7 @@ use fewest::Count;
 use fewest::request::{Finding, Layout, Position, Report, Route, Shortest, Sink, Status, counted};
 
 use super::label;
-use super::picture::{Ink, draw};
+use super::picture::{Ink, Sight};
 use crate::exit::Failure;
 use crate::output::Output;
 
@@ -95,16 +95,16 @@ pub(super) fn pictures(solved: &Solved<'_>, output: &mut Output<'_>) -> Result<(
     let ink = Ink::for_stdout();
     let mut number = solved.skipped();
     let mut walk = solved.route.walk()?;
-    let mut before = walk.scene();
+    let mut before = Sight::of(&walk)?;
     output.line(if number == 0 { "\nstart".to_owned() } else { format!("\nafter move {number}") });
-    output.push(&draw(&before, &before, ink));
+    output.push(&before.draw(&before, ink));
     while let Some(step) = walk.advance()? {
-        let scene = walk.scene();
+        let sight = Sight::of(&walk)?;
         number = number.plus(1);
         output.line(format_args!("\nmove {number}: {step}"));
-        output.push(&draw(&scene, &before, ink));
+        output.push(&sight.draw(&before, ink));
         output.spill()?;
-        before = scene;
+        before = sight;
     }
     Ok(())
 }

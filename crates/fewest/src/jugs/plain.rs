@@ -58,8 +58,8 @@ pub enum Target {
 #[derive(Clone, Debug)]
 pub struct Jugs {
     pub(super) capacities: Vec<u64>,
-    pub(super) target: Target,
-    pub(super) has_tap: bool,
+    pub(crate) target: Target,
+    pub(crate) has_tap: bool,
 }
 
 impl Jugs {

@@ -20,12 +20,17 @@ impl Report {
 
     /// `check` reads past this line, so it must know its form.
     fn solution_headline(&self, found: &Shortest, start: &Position) -> String {
+        format!("{} ({})", self.solution_summary(found), start.caption())
+    }
+
+    /// The size of a solution, and whether it is proved.
+    pub(super) fn solution_summary(&self, found: &Shortest) -> String {
         let mut size = counted(&found.length, "move");
         if let Some(cost) = &found.cost {
             size = format!("cost {cost} in {size}");
         }
         let standing = self.doubt().unwrap_or_else(|| "proved shortest".to_owned());
-        format!("{size}, {standing} ({})", start.caption())
+        format!("{size}, {standing}")
     }
 
     fn census_headline(&self, census: &Layers) -> String {

@@ -43,6 +43,7 @@ mod spec;
 mod survey;
 mod words;
 
+pub use crate::picture::Picture;
 pub use json::Sink;
 pub use play::Stated;
 pub use position::Position;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::play::AnyPlay;
 use super::present::{Present, Served};
-use super::{Layout, Scene};
-use crate::{Notation, Puzzle, StateOf};
+use super::{Layout, Picture, Scene};
+use crate::{Error, Notation, Puzzle, StateOf};
 
 /// A state together with its puzzle. Its text is made only when it is asked for.
 #[derive(Clone)]
@@ -40,9 +40,22 @@ impl Position {
         self.0.scene()
     }
 
+    /// The picture that its puzzle's file declares, if it declares one.
+    pub fn picture(&self) -> Result<Option<Picture>, Error> {
+        self.0.picture()
+    }
+
     /// How its puzzle's solutions are laid out.
     pub fn layout(&self) -> Layout {
         self.0.layout()
+    }
+
+    pub(super) fn title(&self) -> String {
+        self.0.title()
+    }
+
+    pub(super) fn aim(&self) -> Option<String> {
+        self.0.aim()
     }
 
     pub(super) fn write(&self, out: &mut String) {
@@ -65,7 +78,10 @@ pub(super) trait AnyState: AnyPlay + Send + Sync {
     fn write(&self, out: &mut String);
     fn write_goal(&self, out: &mut String) -> bool;
     fn caption(&self) -> String;
+    fn title(&self) -> String;
+    fn aim(&self) -> Option<String>;
     fn scene(&self) -> Scene;
+    fn picture(&self) -> Result<Option<Picture>, Error>;
     fn layout(&self) -> Layout;
 }
 
@@ -99,6 +115,18 @@ impl<S: Served> AnyState for OwnState<S> {
 
     fn scene(&self) -> Scene {
         self.solver.puzzle().scene(&self.state)
+    }
+
+    fn picture(&self) -> Result<Option<Picture>, Error> {
+        self.solver.puzzle().picture(&self.state)
+    }
+
+    fn title(&self) -> String {
+        self.solver.puzzle().title(&self.state)
+    }
+
+    fn aim(&self) -> Option<String> {
+        self.solver.puzzle().aim(&self.state)
     }
 
     fn layout(&self) -> Layout {

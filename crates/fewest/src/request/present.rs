@@ -3,6 +3,7 @@
 use super::numeric::Numeric;
 use crate::hanoi::Towers;
 use crate::input::answer::AnswerNotation;
+use crate::picture::Picture;
 use crate::tiles::Board;
 use crate::{Count, Error, Hint, Solver};
 
@@ -38,6 +39,16 @@ pub enum Scene {
     Towers(Towers),
     /// The name and the value of each variable.
     Variables(Vec<(String, String)>),
+    /// Sliding tiles whose numbers may repeat, or whose goal leaves cells open.
+    #[non_exhaustive]
+    Tiles {
+        /// The cells in a row.
+        width: usize,
+        /// Each cell's tile, row by row. The blank is 0.
+        numbers: Vec<u16>,
+        /// The tile that the goal wants in each cell, if it wants one.
+        goal: Vec<Option<u16>>,
+    },
 }
 
 /// What the request layer needs of a puzzle, beyond its rules and its notation.
@@ -59,7 +70,20 @@ pub(super) trait Present: AnswerNotation + Numeric {
         format!("start {}", self.state_text(start))
     }
 
+    /// The puzzle's name and its variant, for a page.
+    fn title(&self, start: &Self::State) -> String;
+
+    /// The goal in words, for a page.
+    fn aim(&self, start: &Self::State) -> Option<String> {
+        self.goal(start).map(|goal| self.state_text(&goal))
+    }
+
     fn scene(&self, state: &Self::State) -> Scene;
+
+    /// The puzzle's own picture, which takes the place of the scene.
+    fn picture(&self, _state: &Self::State) -> Result<Option<Picture>, Error> {
+        Ok(None)
+    }
 
     /// The recursion behind a solution of this length, as lines.
     fn explanation(&self, _start: &Self::State, _length: &Count) -> Result<Vec<String>, Error> {

@@ -6,7 +6,7 @@ use std::{fmt, io};
 use super::json::push_strings;
 use super::position::OwnState;
 use super::present::{Present, Served};
-use super::{Layout, Scene, Sink};
+use super::{Layout, Picture, Scene, Sink};
 use crate::{Count, Error, MoveOf, Moves, Notation, Puzzle, Solution, Solutions};
 
 /// A solution, or a part of one. It may be far too long to list.
@@ -130,6 +130,11 @@ impl Walk<'_> {
     pub fn scene(&self) -> Scene {
         self.steps.scene()
     }
+
+    /// The picture of the state here that the puzzle's file declares, if it declares one.
+    pub fn picture(&self) -> Result<Option<Picture>, Error> {
+        self.steps.picture()
+    }
 }
 
 /// All shortest solutions of one start.
@@ -234,6 +239,7 @@ trait AnySteps {
     fn advance(&mut self) -> Result<Option<String>, Error>;
     fn state(&self) -> String;
     fn scene(&self) -> Scene;
+    fn picture(&self) -> Result<Option<Picture>, Error>;
 }
 
 struct OwnSteps<'a, P: Puzzle> {
@@ -255,6 +261,10 @@ impl<P: Present> AnySteps for OwnSteps<'_, P> {
 
     fn scene(&self) -> Scene {
         self.puzzle.scene(&self.state)
+    }
+
+    fn picture(&self) -> Result<Option<Picture>, Error> {
+        self.puzzle.picture(&self.state)
     }
 }
 

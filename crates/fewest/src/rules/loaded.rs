@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::appearance::Appearance;
 use super::model::{Model, Origin, Rule};
 use super::source::Fault;
 use super::twisty::Twisty;
@@ -22,6 +23,7 @@ pub(super) struct Loaded {
     pub(super) ignores_case: bool,
     pub(super) backward: BackwardRules,
     pub(super) twisty: Option<Arc<Twisty>>,
+    pub(super) appearance: Appearance,
 }
 
 /// The backward rules that a format defines, each with the label of its move.
@@ -62,6 +64,7 @@ impl Loaded {
             ignores_case: false,
             backward: BackwardRules::default(),
             twisty: None,
+            appearance: Appearance::default(),
         }
     }
 }

@@ -2,9 +2,11 @@
 //!
 //! Each reader makes a model of the puzzle. [`Rules`] is that model with its notation, and [`RuleSolver`] solves it.
 
+mod appearance;
 mod cases;
 mod census;
 mod derive;
+mod drawing;
 mod labelled;
 mod language;
 mod loaded;
@@ -22,6 +24,7 @@ mod source;
 mod twisty;
 mod variants;
 
+pub(crate) use appearance::Opening;
 pub use puzzle::{RuleMove, Rules, Values};
 pub use solver::RuleSolver;
 pub use variants::Metric;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use super::appearance::Appearance;
 use super::labelled::Labelled;
 use super::loaded::{BackwardRules, Loaded};
 use super::model::{Model, Origin};
@@ -55,6 +56,7 @@ pub struct Rules {
     pub(super) backward: BackwardRules,
     pub(super) impossible: Vec<(usize, Origin)>,
     pub(super) twisty: Option<Arc<Twisty>>,
+    pub(super) appearance: Appearance,
     /// The labels that the user kept, if any were left out.
     pub(super) chosen: Option<BTreeSet<usize>>,
     /// For each label, the places of its rules.
@@ -114,6 +116,7 @@ impl Rules {
             backward: loaded.backward,
             impossible: loaded.impossible,
             twisty: loaded.twisty,
+            appearance: loaded.appearance,
             chosen: None,
             labelled: Vec::new(),
             has_costs: false,

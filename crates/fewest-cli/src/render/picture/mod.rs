@@ -1,11 +1,11 @@
 //! Pictures for the terminal. Marks are made of characters, so that colour only adds to them.
 
 mod scenes;
-
-pub(super) use scenes::draw;
+mod variables;
 
 use anstyle::{AnsiColor, Style};
-use fewest::Layer;
+use fewest::request::{Picture, Scene, Walk};
+use fewest::{Error, Layer};
 
 const BAR_WIDTH: f64 = 50.0;
 
@@ -22,6 +22,28 @@ impl Ink {
 
     fn mark(self, text: &str) -> String {
         format!("{0}{text}{0:#}", self.0)
+    }
+}
+
+/// What is drawn of one state.
+pub(super) enum Sight {
+    /// As the puzzle's file declares it.
+    Picture(Picture),
+    Scene(Scene),
+}
+
+impl Sight {
+    pub(super) fn of(walk: &Walk<'_>) -> Result<Self, Error> {
+        Ok(walk.picture()?.map_or_else(|| Self::Scene(walk.scene()), Self::Picture))
+    }
+
+    /// Whole lines, with what differs from `before` marked.
+    pub(super) fn draw(&self, before: &Self, ink: Ink) -> String {
+        match (self, before) {
+            (Self::Picture(now), Self::Picture(before)) => now.text(before, !ink.0.is_plain()),
+            (Self::Scene(now), Self::Scene(before)) => scenes::draw(now, before, ink),
+            _ => String::new(),
+        }
     }
 }
 

@@ -2,9 +2,9 @@
 
 use fewest::hanoi::Towers;
 use fewest::request::Scene;
-use fewest::tiles::Board;
 
 use super::Ink;
+use super::variables::variables;
 
 /// The widest jug, in characters.
 const JUG_WIDTH: u128 = 40;
@@ -12,9 +12,14 @@ const JUG_WIDTH: u128 = 40;
 const WIDEST_TOWERS: usize = 100;
 
 /// Whole lines that show `scene`, with what differs from `before` marked.
-pub(crate) fn draw(scene: &Scene, before: &Scene, ink: Ink) -> String {
+pub(super) fn draw(scene: &Scene, before: &Scene, ink: Ink) -> String {
     match (scene, before) {
-        (Scene::Board(now), Scene::Board(before)) => board(now, before, ink),
+        (Scene::Board(now), Scene::Board(before)) => {
+            tiles(now.shape().width(), now.tiles(), before.tiles(), ink)
+        }
+        (Scene::Tiles { width, numbers, .. }, Scene::Tiles { numbers: before, .. }) => {
+            tiles(*width, numbers, before, ink)
+        }
         (Scene::Jugs { capacities, levels, .. }, Scene::Jugs { levels: before, .. }) => {
             jugs(capacities, levels, before, ink)
         }
@@ -24,15 +29,15 @@ pub(crate) fn draw(scene: &Scene, before: &Scene, ink: Ink) -> String {
     }
 }
 
-fn board(board: &Board, before: &Board, ink: Ink) -> String {
-    let digits = (board.tiles().len() - 1).to_string().len();
+fn tiles(width: usize, numbers: &[u16], before: &[u16], ink: Ink) -> String {
+    let digits = numbers.iter().max().unwrap_or(&0).to_string().len();
     let cell = |(cell, &tile): (usize, &u16)| match tile {
         0 => format!(" {:>digits$} ", "."),
-        _ if cell == before.blank() => ink.mark(&format!("[{tile:>digits$}]")),
+        _ if tile != before[cell] => ink.mark(&format!("[{tile:>digits$}]")),
         _ => format!(" {tile:>digits$} "),
     };
-    let cells: Vec<_> = board.tiles().iter().enumerate().map(cell).collect();
-    let rows = cells.chunks(board.shape().width());
+    let cells: Vec<_> = numbers.iter().enumerate().map(cell).collect();
+    let rows = cells.chunks(width);
     rows.map(|row| format!(" {}\n", row.concat().trim_end())).collect()
 }
 
@@ -83,18 +88,4 @@ fn towers(towers: &Towers, before: &Towers, ink: Ink) -> String {
     let base = String::from_iter(pegs.clone().map(|peg| format!("{:-^width$}", letter(peg))));
     let rows = (0..towers.discs()).rev().map(row).chain([base]);
     rows.map(|row| format!(" {}\n", row.trim_end())).collect()
-}
-
-/// The variables that have changed, or all of them if none has.
-fn variables(now: &[(String, String)], before: &[(String, String)], ink: Ink) -> String {
-    let is_unchanged = now == before;
-    let mut lines = String::new();
-    for ((name, value), (_, old)) in now.iter().zip(before) {
-        if is_unchanged {
-            lines += &format!("  {name}: {value}\n");
-        } else if value != old {
-            lines += &format!("  {name}: {old} -> {}\n", ink.mark(value));
-        }
-    }
-    lines
 }

@@ -71,6 +71,9 @@ fn stage(start: &Position) -> Value {
             let names = Vec::from_iter(variables.into_iter().map(|(name, _)| name));
             json!({"kind": "rules", "names": names})
         }
+        Scene::Tiles { .. } => {
+            Value::Null
+        }
     }
 }
 

@@ -80,6 +80,15 @@ fn read_towers(text: &str, spec: &HanoiSpec) -> Result<Towers, Error> {
     Ok(towers)
 }
 
+fn size_and_variant(puzzle: &Hanoi, towers: &Towers) -> String {
+    let variant = match puzzle.variant() {
+        Variant::Classic => "",
+        Variant::Adjacent => ", adjacent moves only",
+        Variant::Cyclic => ", cyclic moves only",
+    };
+    format!("{} on {} pegs{variant}", counted(towers.discs(), "disc"), towers.pegs())
+}
+
 impl Present for Hanoi {
     const ARGUMENTS: &[&str] = &["discs", "pegs", "variant"];
     fn layout(&self) -> Layout {
@@ -87,7 +96,20 @@ impl Present for Hanoi {
     }
 
     fn caption(&self, start: &Towers) -> String {
-        format!("{} on {} pegs", counted(start.discs(), "disc"), start.pegs())
+        let goal = self.aim(start).map(|goal| format!("; goal {goal}")).unwrap_or_default();
+        size_and_variant(self, start) + &goal
+    }
+
+    fn title(&self, start: &Towers) -> String {
+        format!("Tower of Hanoi, {}", size_and_variant(self, start))
+    }
+
+    fn aim(&self, start: &Towers) -> Option<String> {
+        let goal = self.goal(start)?;
+        Some(match (0..goal.pegs()).find(|&peg| goal.stack(peg).len() == goal.discs()) {
+            Some(peg) => format!("all on {}", char::from(b'A' + peg as u8)),
+            None => goal.to_string(),
+        })
     }
 
     fn scene(&self, towers: &Towers) -> Scene {

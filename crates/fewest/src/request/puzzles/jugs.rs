@@ -63,10 +63,39 @@ fn target(spec: &JugSpec) -> Result<Option<Target>, Error> {
     }
 }
 
+fn variant(puzzle: &Jugs) -> &'static str {
+    if puzzle.has_tap { "" } else { ", no tap" }
+}
+
+fn goal_words(puzzle: &Jugs) -> String {
+    match &puzzle.target {
+        Target::AnyJug(amount) => format!("{amount} in any jug"),
+        Target::InJug { jug, amount } => format!("{amount} in jug {}", jug + 1),
+        Target::Total(amount) => format!("{amount} in all jugs together"),
+        Target::Levels(levels) => {
+            let text = |level: &Option<u64>| level.map_or("?".to_owned(), |it| it.to_string());
+            Vec::from_iter(levels.iter().map(text)).join(",")
+        }
+    }
+}
+
 impl Present for Jugs {
     const ARGUMENTS: &[&str] = &["capacities", "target"];
     fn layout(&self) -> Layout {
         Layout::MoveAndStatePerLine
+    }
+
+    fn caption(&self, start: &Amounts) -> String {
+        format!("start {}{}; goal {}", self.state_text(start), variant(self), goal_words(self))
+    }
+
+    fn title(&self, _start: &Amounts) -> String {
+        let capacities = Vec::from_iter(self.capacities().iter().map(u64::to_string));
+        format!("Water jugs of {}{}", capacities.join(", "), variant(self))
+    }
+
+    fn aim(&self, _start: &Amounts) -> Option<String> {
+        Some(goal_words(self))
     }
 
     fn scene(&self, amounts: &Amounts) -> Scene {

@@ -1,18 +1,21 @@
 //! A puzzle from a file in a request.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::path::Path;
 
 use super::{Outfitter, in_argument};
 use crate::input::records::Record;
 use crate::input::text::{quoted, whole_number};
 use crate::request::opened::{Opened, Start};
 use crate::request::present::Present;
-use crate::request::{Layout, RuleSpec, Scene};
-use crate::rules::{RuleSolver, Rules, Values};
-use crate::{Argument, Error, Hint, Notation, Place};
+use crate::request::{Layout, Picture, RuleSpec, Scene};
+use crate::rules::{Metric, Opening, RuleSolver, Rules, Values};
+use crate::{Argument, Error, Hint, Notation, Place, Puzzle};
 
 pub(super) fn open(spec: &RuleSpec, workshop: &Outfitter) -> Result<Opened<RuleSolver>, Error> {
     let mut puzzle = load(spec)?;
+    puzzle.set_opening(opening(spec));
     let notes = puzzle.warnings().iter().map(|warning| format!("{}: {warning}", spec.name));
     let notes = notes.collect();
     if let Some(goal) = &spec.goal {
@@ -45,6 +48,18 @@ pub(super) fn amend(spec: &mut RuleSpec, record: &Record) -> Result<(), Error> {
     spec.set.retain(|(name, _)| !own.contains_key(name));
     spec.set.extend(own);
     Ok(())
+}
+
+fn opening(spec: &RuleSpec) -> Opening {
+    let file = Path::new(&spec.name).file_stem().and_then(OsStr::to_str);
+    let settings = spec.set.iter().map(|(name, value)| format!("{name}={value}"));
+    let only = (!spec.only.is_empty()).then(|| format!("only {}", spec.only.join(",")));
+    let metric = (spec.metric == Metric::Quarter).then(|| "quarter turns".to_owned());
+    Opening {
+        name: file.filter(|&file| file != "-").unwrap_or("Puzzle").to_owned(),
+        variations: settings.chain(only).chain(metric).collect(),
+        goal: spec.goal.clone(),
+    }
 }
 
 /// A data frame writes `9.0` for 9 in a column that has gaps.
@@ -144,6 +159,18 @@ impl Present for Rules {
     const ARGUMENTS: &[&str] = &["set"];
     fn layout(&self) -> Layout {
         if self.is_twisty() { Layout::OneLine } else { Layout::MoveAndStatePerLine }
+    }
+
+    fn title(&self, _start: &Values) -> String {
+        self.full_title()
+    }
+
+    fn aim(&self, start: &Values) -> Option<String> {
+        self.goal_words().or_else(|| self.goal(start).map(|goal| self.state_text(&goal)))
+    }
+
+    fn picture(&self, values: &Values) -> Result<Option<Picture>, Error> {
+        self.draw(values)
     }
 
     fn scene(&self, values: &Values) -> Scene {

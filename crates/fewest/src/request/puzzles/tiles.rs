@@ -99,9 +99,18 @@ impl Present for Tiles {
     }
 
     fn caption(&self, start: &Board) -> String {
-        let mover = if self.letters() == Letters::Tile { "tile" } else { "blank" };
+        let mover = mover(self.letters());
         let goal = self.goal(start).map(|goal| format!("; goal {goal}")).unwrap_or_default();
         format!("letters move the {mover}{goal}")
+    }
+
+    fn title(&self, start: &Board) -> String {
+        format!("Sliding tiles, {}", start.shape())
+    }
+
+    fn aim(&self, start: &Board) -> Option<String> {
+        let mover = mover(self.letters());
+        self.goal(start).map(|goal| format!("{goal} (letters move the {mover})"))
     }
 
     fn scene(&self, board: &Board) -> Scene {
@@ -117,4 +126,9 @@ impl Present for Tiles {
         );
         Some(Hint::new(template, [Argument::Letters]))
     }
+}
+
+/// Whose direction a letter names.
+fn mover(letters: Letters) -> &'static str {
+    if letters == Letters::Tile { "tile" } else { "blank" }
 }

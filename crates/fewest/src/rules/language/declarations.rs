@@ -68,6 +68,9 @@ impl<'a> Parser<'a> {
     }
 
     fn declaration(&mut self) -> Parsed<()> {
+        if self.take_new("picture")? {
+            return self.picture();
+        }
         if self.take_new("require")? {
             return self.requirement();
         }

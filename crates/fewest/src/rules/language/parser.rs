@@ -48,6 +48,8 @@ pub(super) struct Parser<'a> {
     pub(super) constant_parameters: Inputs,
     pub(super) truth: Type,
     pub(super) file: File,
+    /// Whether the picture is passed over unread, as it is for each level of a pack.
+    pub(super) skips_picture: bool,
     depth: usize,
 }
 
@@ -78,6 +80,7 @@ impl<'a> Parser<'a> {
             constant_parameters: 0,
             truth: Some(["false", "true"].map(str::to_owned).into()),
             file: File::default(),
+            skips_picture: false,
             depth: 0,
         })
     }

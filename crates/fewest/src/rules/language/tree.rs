@@ -119,6 +119,7 @@ pub(super) struct File {
     pub(super) moves: Vec<Move>,
     pub(super) invariants: Vec<Expression>,
     pub(super) goal: Option<Expression>,
+    pub(super) picture: Option<super::picture::Script>,
     /// The steps of evaluation that parsing has used.
     pub(super) steps: u64,
 }

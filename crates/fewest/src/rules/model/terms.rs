@@ -25,6 +25,11 @@ impl Terms {
         self.list[term.place()].0
     }
 
+    /// Every term, in the order of their places.
+    pub(in crate::rules) fn operations(&self) -> impl Iterator<Item = Operation> {
+        self.list.iter().map(|&(operation, _)| operation)
+    }
+
     pub(in crate::rules) fn bounds(&self, term: Term) -> Bounds {
         self.list[term.place()].1
     }

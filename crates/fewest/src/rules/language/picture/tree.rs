@@ -1,0 +1,44 @@
+//! A parsed picture.
+
+use std::sync::Arc;
+
+use crate::picture::Figure;
+use crate::rules::language::tree::{Expression, Range};
+use crate::rules::source::Span;
+
+#[derive(Default)]
+pub(in crate::rules::language) struct Script {
+    pub(super) title: Option<String>,
+    pub(super) goal: Option<String>,
+    pub(super) strokes: Vec<Stroke>,
+}
+
+pub(super) enum Stroke {
+    Draw(Box<Shape>),
+    /// Adds a local until the end of the block.
+    Let(Expression),
+    /// The first block whose condition holds, or else the last.
+    If(Vec<(Expression, Vec<Stroke>)>, Vec<Stroke>),
+    For(Vec<Range>, Vec<Stroke>),
+}
+
+pub(super) struct Shape {
+    pub(super) figure: Figure,
+    pub(super) span: Span,
+    /// The row and the column.
+    pub(super) place: [Expression; 2],
+    /// The height and the width.
+    pub(super) size: Option<[Expression; 2]>,
+    pub(super) is_centred: bool,
+    pub(super) colour: Option<Wording>,
+    pub(super) label: Option<Wording>,
+    pub(super) symbol: Option<Wording>,
+}
+
+/// A colour, a label or a symbol.
+pub(super) enum Wording {
+    Fixed(Arc<str>),
+    /// A value, perhaps with a word for each that it can take.
+    Value(Expression, Option<Arc<[String]>>),
+    Choice(Expression, Box<[Wording; 2]>),
+}
