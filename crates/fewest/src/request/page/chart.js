@@ -1,41 +1,101 @@
-/* global add, byId, percent, readData */
+/* global add, byId, percent, readData, recall, remember */
 
 /** @typedef {{measure: string, layers: [string, string][], farthest: string[]}} CensusData */
 
+const grouped = (/** @type {string} */ digits) => BigInt(digits).toLocaleString("en");
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;
+
+/**
+ * Round numbers from 0 up to `largest`, about five of them.
+ * @param {number} largest
+ * @returns {number[]}
+ */
+function ticks(largest) {
+  const power = 10 ** Math.floor(Math.log10(Math.max(1, largest / 6)));
+  const gap = [1, 2, 5].map((factor) => factor * power).find((gap) => largest / gap <= 6) ?? 10 * power;
+  return Array.from({ length: Math.floor(largest / gap) + 1 }, (_, index) => index * gap);
+}
+
+/**
+ * Sets the bars' heights, and the axis that they are read against.
+ * @param {HTMLElement[]} bars
+ * @param {number[]} sizes
+ * @param {boolean} isLogarithmic
+ */
+function scale(bars, sizes, isLogarithmic) {
+  const largest = Math.max(1, ...sizes);
+  // Doubling leaves a layer of one state a bar to show.
+  const height = isLogarithmic ? (/** @type {number} */ size) => Math.log(2 * size) : Number;
+  const share = (/** @type {number} */ size) => percent(height(size) / height(largest));
+  bars.forEach((bar, index) => (bar.style.height = share(sizes[index])));
+  byId("states-axis").replaceChildren();
+  for (const rule of document.querySelectorAll(".rule")) rule.remove();
+  for (const tick of isLogarithmic ? ticks(Math.log10(largest)).map((exponent) => 10 ** exponent) : ticks(largest)) {
+    add(byId("states-axis"), "span", "", compact(tick)).style.bottom = share(tick);
+    const rule = add(byId("chart"), "div", "rule");
+    rule.style.bottom = share(tick);
+    byId("chart").prepend(rule);
+  }
+}
+
 /** @param {CensusData} data */
-function drawChart({ measure, layers, farthest }) {
+function drawChart({ measure, layers }) {
   const logarithmic = /** @type {HTMLInputElement} */ (byId("logarithmic"));
   const sizes = layers.map(([, states]) => Number(states));
-  const largest = Math.max(...sizes);
-  const grouped = (/** @type {string} */ digits) => BigInt(digits).toLocaleString("en");
-  const columns = layers.map(() => add(byId("chart"), "div", "column"));
-  const bars = columns.map((column) => add(column, "div", "bar"));
-
-  function scale() {
-    const height = logarithmic.checked ? Math.log1p : Number;
-    bars.forEach((bar, index) => (bar.style.height = percent(height(sizes[index]) / height(largest))));
-  }
+  const distances = layers.map(([distance]) => Number(distance));
+  const last = distances.at(-1) ?? 0;
+  // Costs need not be even, so each bar stands at its own and is as wide as the closest two allow.
+  const slot = Math.min(Math.max(1, last), ...distances.slice(1).map((distance, index) => distance - distances[index]));
+  const centre = (/** @type {number} */ distance) => (distance + slot / 2) / (last + slot);
+  const bars = distances.map((distance) => {
+    const bar = add(byId("chart"), "div", "bar");
+    Object.assign(bar.style, { left: percent(centre(distance)), width: percent((0.86 * slot) / (last + slot)) });
+    return bar;
+  });
+  for (const tick of ticks(last)) add(byId("distance-axis"), "span", "", compact(tick)).style.left = percent(centre(tick));
+  byId("measure").textContent = `States at each ${measure}`;
 
   /** @param {number} chosen */
   function read(chosen) {
-    columns.forEach((column, index) => column.classList.toggle("current", index === chosen));
-    byId("reading").textContent = `${grouped(layers[chosen][1])} at ${measure} ${layers[chosen][0]}`;
+    bars.forEach((bar, index) => bar.classList.toggle("current", index === chosen));
+    if (layers[chosen]) byId("reading").textContent = `${grouped(layers[chosen][1])} at ${measure} ${layers[chosen][0]}`;
   }
 
-  const header = add(byId("layers"), "tr");
-  for (const title of [measure, "states"]) add(header, "th", "", title);
-  layers.forEach(([distance, states], index) => {
-    columns[index].addEventListener("pointerenter", () => read(index));
-    const row = add(byId("layers"), "tr");
-    for (const text of [distance, grouped(states)]) add(row, "td", "", text);
-    if (index % Math.ceil(layers.length / 8) === 0) {
-      add(byId("axis"), "span", "", distance).style.left = percent((index + 0.5) / layers.length);
-    }
+  /** @param {PointerEvent} event */
+  function point(event) {
+    const { left, width } = byId("chart").getBoundingClientRect();
+    const gaps = distances.map((distance) => Math.abs(left + width * centre(distance) - event.clientX));
+    read(gaps.indexOf(Math.min(...gaps)));
+  }
+
+  byId("chart").addEventListener("pointermove", point);
+  byId("chart").addEventListener("pointerdown", point);
+  logarithmic.addEventListener("change", () => {
+    scale(bars, sizes, logarithmic.checked);
+    remember("scale", logarithmic.checked ? "logarithmic" : "linear");
   });
-  for (const state of farthest) add(add(byId("farthest"), "p", "aside", "Farthest: "), "code", "", state);
-  logarithmic.addEventListener("change", scale);
-  scale();
-  if (layers.length > 0) read(sizes.indexOf(largest));
+  recall("scale", (name) => {
+    logarithmic.checked = name === "logarithmic";
+    scale(bars, sizes, logarithmic.checked);
+  });
+  read(sizes.indexOf(Math.max(...sizes)));
 }
 
-drawChart(/** @type {CensusData} */ (readData()));
+/** @param {CensusData} data */
+function listStates({ measure, layers, farthest }) {
+  const header = add(byId("layers"), "tr");
+  for (const title of [measure, "states"]) add(header, "th", "", title);
+  for (const [distance, states] of layers) {
+    const row = add(byId("layers"), "tr");
+    for (const text of [distance, grouped(states)]) add(row, "td", "", text);
+  }
+  if (farthest.length === 0) return;
+  const [distance, states] = layers[layers.length - 1];
+  const share = farthest.length < Number(states) ? `${farthest.length} of the ${grouped(states)}` : "The";
+  add(byId("farthest"), "p", "", `${share} farthest, at ${measure} ${distance}:`);
+  for (const state of farthest) add(add(byId("farthest"), "p", "aside"), "code", "", state);
+}
+
+const census = /** @type {CensusData} */ (readData());
+drawChart(census);
+listStates(census);

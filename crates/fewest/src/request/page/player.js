@@ -1,14 +1,42 @@
-/* global STAGES, add, byId, readData */
+/* global STAGES, add, byId, readData, recall, remember */
 
-/** @typedef {{stage: Stage, skip: string, length: string, moves: string[], states: string[]}} SolutionData */
+/**
+ * @typedef {{skip: string, length: string}} Part The moves before those shown, and in the whole solution.
+ * @typedef {{goal: string | null, stage: Stage, part?: Part, moves: string[], states: string[]}} SolutionData
+ */
 
-/** @param {SolutionData} data */
-function runPlayer({ stage, skip, length, moves, states }) {
+/**
+ * Gives keys to the player, unless the reader is typing, or came to a control with the Tab key.
+ * @param {Record<string, () => void>} actions
+ */
+function listenToKeys(actions) {
+  let hasTabbed = false;
+  document.addEventListener("pointerdown", () => (hasTabbed = false));
+  document.addEventListener("keydown", (event) => {
+    hasTabbed ||= event.key === "Tab";
+    const control = /** @type {HTMLElement} */ (event.target);
+    const wantsKey = control.matches("select") || (event.key === " " && control.matches("button, summary"));
+    const isTaken = control.id === "number" || (hasTabbed && wantsKey);
+    if (!Object.hasOwn(actions, event.key) || isTaken || event.altKey || event.metaKey || event.ctrlKey) return;
+    event.preventDefault();
+    // Some browsers press a focused button when the space bar comes up, whatever happened before.
+    if (!hasTabbed) control.blur();
+    actions[event.key]();
+  });
+}
+
+/**
+ * @param {SolutionData} data
+ * @param {Part} part
+ * @param {Show} draw
+ */
+function runPlayer({ moves }, part, draw) {
   const slider = /** @type {HTMLInputElement} */ (byId("slider"));
+  const number = /** @type {HTMLInputElement} */ (byId("number"));
   const speed = /** @type {HTMLSelectElement} */ (byId("speed"));
   const list = byId("moves");
+  const [skip, length] = [BigInt(part.skip), BigInt(part.length)];
   const chips = moves.map((move) => add(list, "button", "", move));
-  const draw = STAGES[stage.kind](Object.assign(byId("stage"), { className: stage.kind }), stage, states[0]);
   let step = 0;
   let timer = 0;
 
@@ -16,13 +44,21 @@ function runPlayer({ stage, skip, length, moves, states }) {
   function show(wanted) {
     chips[step - 1]?.classList.remove("current");
     step = Math.max(0, Math.min(moves.length, wanted));
-    draw(states[step], states[Math.max(0, step - 1)]);
-    const number = BigInt(skip) + BigInt(step);
-    byId("position").textContent = number === 0n ? "Start" : `Move ${number} of ${length}${step ? `: ${moves[step - 1]}` : ""}`;
-    byId("stage").ariaLabel = byId("state").textContent = states[step];
+    const place = skip + BigInt(step);
+    const words = draw(step) ?? moves[step - 1];
+    const action = step > 0 ? words : place === 0n ? "Start" : `After move ${place}`;
+    byId("action").textContent = place === length ? `${action} — goal reached` : action;
+    byId("action").classList.toggle("reached", place === length);
     slider.value = String(step);
+    number.value = String(place);
     chips[step - 1]?.classList.add("current");
-    list.scrollTop = (chips[step - 1]?.offsetTop ?? 0) - list.clientHeight / 3;
+    list.scrollTop = (chips[step - 1]?.offsetTop ?? 0) - Math.max(0, list.clientHeight / 2 - 48);
+  }
+
+  /** @param {number} wanted */
+  function go(wanted) {
+    show(wanted);
+    remember("move", number.value);
   }
 
   function pause() {
@@ -36,19 +72,22 @@ function runPlayer({ stage, skip, length, moves, states }) {
     document.documentElement.style.setProperty("--pace", `${Number(speed.value) / 2}ms`);
     byId("play").textContent = "Pause";
     const advance = () => {
-      show(step + 1);
+      go(step + 1);
       if (step === moves.length) pause();
     };
     timer = setInterval(advance, Number(speed.value));
-    if (step === moves.length) show(0);
+    if (step === moves.length) go(0);
     else advance();
   }
 
   /** @param {number} wanted */
   function jump(wanted) {
     pause();
-    show(wanted);
+    go(wanted);
   }
+
+  /** The step of a move's number in the whole solution, if the text is one. */
+  const stepOf = (/** @type {string} */ text) => (/^\s*\d+\s*$/.test(text) ? Number(BigInt(text) - skip) : undefined);
 
   /** @type {[string, string, () => void][]} */
   const controls = [
@@ -59,20 +98,44 @@ function runPlayer({ stage, skip, length, moves, states }) {
     ["last", "End", () => jump(moves.length)],
   ];
   for (const [id, , action] of controls) byId(id).addEventListener("click", action);
-  document.addEventListener("keydown", (event) => {
-    const action = controls.find(([, key]) => key === event.key)?.[2];
-    // A focused button or menu has its own use for the space bar.
-    const isTaken = event.target === speed || (event.key === " " && event.target instanceof HTMLButtonElement);
-    if (action && !isTaken && !event.altKey && !event.metaKey) {
-      event.preventDefault();
-      action();
-    }
+  listenToKeys(Object.fromEntries(controls.map(([, key, action]) => [key, action])));
+  chips.forEach((chip, index) => {
+    chip.tabIndex = -1;
+    chip.dataset.number = String(skip + BigInt(index + 1));
+    chip.addEventListener("click", () => jump(index + 1));
   });
-  chips.forEach((chip, index) => Object.assign(chip, { tabIndex: -1 }).addEventListener("click", () => jump(index + 1)));
   slider.max = String(moves.length);
   slider.addEventListener("input", () => jump(Number(slider.value)));
   speed.addEventListener("change", () => timer && play());
-  show(0);
+  number.style.setProperty("--digits", String(part.length.length));
+  number.addEventListener("focus", () => {
+    pause();
+    number.select();
+  });
+  number.addEventListener("change", () => jump(stepOf(number.value) ?? step));
+  number.addEventListener("keydown", (event) => event.key === "Enter" && number.blur());
+  byId("total").textContent = `of ${length}`;
+  if (BigInt(moves.length) < length) {
+    const shown = moves.length ? `moves ${skip + 1n} to ${skip + BigInt(moves.length)}` : `the state after move ${skip}`;
+    byId("partial").textContent = `Only part of the solution: ${shown}`;
+  }
+  recall("move", (text) => show(stepOf(text) ?? 0));
 }
 
-runPlayer(/** @type {SolutionData} */ (readData()));
+/** @param {SolutionData} data */
+function openPage(data) {
+  const { goal, stage, part, states } = data;
+  const root = Object.assign(byId("stage"), { className: stage.kind });
+  const drawStage = STAGES[stage.kind](root, stage, states);
+  /** @type {Show} */
+  const draw = (step) => {
+    root.ariaLabel = byId("state").textContent = states[step];
+    return drawStage(step);
+  };
+  if (goal) byId("goal").title = byId("goal").textContent = `Goal: ${goal}`;
+  if (part) return runPlayer(data, part, draw);
+  for (const id of ["panel", "keys"]) byId(id).hidden = true;
+  draw(0);
+}
+
+openPage(/** @type {SolutionData} */ (readData()));

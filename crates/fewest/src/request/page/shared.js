@@ -1,4 +1,4 @@
-/* exported byId, add, readData, percent */
+/* exported byId, add, readData, percent, recall, remember */
 
 /**
  * @param {string} id
@@ -31,14 +31,38 @@ function percent(share) {
 }
 
 /**
- * Reads the page's data, and shows its headline.
+ * Reads the page's data, and shows its title and summary.
  * @returns {unknown}
  */
 function readData() {
-  /** @type {{headline: string}} */
-  const data = JSON.parse(byId("data").textContent ?? "");
-  const [, title = data.headline, inBrackets, origin] = /^(.*?)(?: \(([^-].*)\)|, (from .*))$/.exec(data.headline) ?? [];
-  document.title = byId("headline").textContent = title;
-  byId("caption").textContent = inBrackets ?? origin ?? "";
-  return data;
+  /** @type {{title: string | null, content: {summary: string}}} */
+  const { title, content } = JSON.parse(byId("data").textContent ?? "");
+  byId("title").textContent = title ?? "Census";
+  byId("summary").textContent = content.summary;
+  document.title = `${byId("title").textContent}: ${content.summary}`;
+  return content;
+}
+
+/**
+ * Keeps a setting in the address, so that a link, a reload and the Back button all return to it.
+ * @param {string} name
+ * @param {string} value
+ */
+function remember(name, value) {
+  try {
+    history.replaceState(null, "", `#${name}=${value}`);
+  } catch {
+    // A notebook's frame has no address of its own, and Safari refuses many changes in a row.
+  }
+}
+
+/**
+ * Calls `restore` with a setting from the address, now and whenever the address changes.
+ * @param {string} name
+ * @param {(value: string) => void} restore
+ */
+function recall(name, restore) {
+  const read = () => restore(new URLSearchParams(location.hash.slice(1)).get(name) ?? "");
+  addEventListener("hashchange", read);
+  read();
 }

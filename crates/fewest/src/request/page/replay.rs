@@ -1,0 +1,112 @@
+//! The page of a solution.
+
+use serde_json::{Value, json};
+
+use super::Content;
+use crate::picture::{Picture, Tracks};
+use crate::request::{Position, Report, Route, Scene, Shortest};
+use crate::{Argument, Error, Hint};
+
+const MOST_MOVES: usize = 10_000;
+const LARGEST_DATA: usize = 10_000_000;
+/// About what a change to one shape of a picture adds to the data.
+const CHANGE_BYTES: usize = 20;
+
+/// All that is shown from the first state on.
+struct Film {
+    moves: Vec<String>,
+    states: Vec<String>,
+    tracks: Option<Tracks>,
+}
+
+pub(super) fn solution(
+    report: &Report,
+    start: &Position,
+    found: &Shortest,
+    route: &Route,
+) -> Result<Content, Error> {
+    let mut walk = route.walk()?;
+    let picture = walk.picture()?;
+    // Each shape is worked out for each state, even if few of them change.
+    let state_size = walk.state().len().max(picture.as_ref().map_or(1, Picture::size));
+    let most = MOST_MOVES.min(LARGEST_DATA / state_size.max(1));
+    if route.size() > (most as u64).into() {
+        return Err(too_many(route, most));
+    }
+    let mut film = Film::new(walk.state(), picture);
+    while let Some(step) = walk.advance()? {
+        if let (Some(tracks), Some(picture)) = (&mut film.tracks, walk.picture()?) {
+            tracks.push(picture);
+            if tracks.size() * CHANGE_BYTES > LARGEST_DATA {
+                return Err(too_many(route, film.moves.len()));
+            }
+        }
+        film.moves.push(step);
+        film.states.push(walk.state());
+    }
+    let mut content = film.content(start, report.solution_summary(found));
+    let length = &found.length;
+    let skip = route.skip().cloned().unwrap_or_default().min(length.clone());
+    content.data["part"] = json!({"skip": skip.to_string(), "length": length.to_string()});
+    Ok(content)
+}
+
+/// The page of a start that has no solution to show.
+pub(super) fn lone_start(report: &Report, start: &Position) -> Result<Content, Error> {
+    let summary = format!("{}: {}", report.status.name(), report.message.as_deref().unwrap_or(""));
+    Ok(Film::new(start.text(), start.picture()?).content(start, summary))
+}
+
+fn too_many(route: &Route, most: usize) -> Error {
+    let size = route.size();
+    Error::input(format!("{size} moves are too many for a page, which holds {most} of this puzzle"))
+        .with_hint(Hint::new("choose a part with {} K and {} N", [Argument::Skip, Argument::Take]))
+}
+
+impl Film {
+    fn new(state: String, picture: Option<Picture>) -> Self {
+        let tracks = picture.map(|picture| {
+            let mut tracks = Tracks::default();
+            tracks.push(picture);
+            tracks
+        });
+        Self { moves: Vec::new(), states: vec![state], tracks }
+    }
+
+    fn content(self, start: &Position, summary: String) -> Content {
+        let stage = match self.tracks {
+            Some(tracks) => json!({"kind": "picture", "picture": tracks}),
+            None => stage(start),
+        };
+        let data = json!({
+            "summary": summary,
+            "goal": start.aim(),
+            "stage": stage,
+            "moves": self.moves,
+            "states": self.states,
+        });
+        let scripts =
+            &[include_str!("picture.js"), include_str!("stages.js"), include_str!("player.js")];
+        Content { body: include_str!("solution.html"), scripts, data }
+    }
+}
+
+/// What the page's script needs to draw states from their text.
+fn stage(start: &Position) -> Value {
+    match start.scene() {
+        Scene::Board(_) => json!({"kind": "tiles", "goal": start.goal()}),
+        Scene::Tiles { goal, .. } => {
+            let text = |cell: &Option<u16>| cell.map_or("?".to_owned(), |tile| tile.to_string());
+            json!({"kind": "tiles", "goal": Vec::from_iter(goal.iter().map(text)).join(" ")})
+        }
+        Scene::Jugs { capacities, .. } => {
+            let capacities = Vec::from_iter(capacities.iter().map(u64::to_string));
+            json!({"kind": "jugs", "capacities": capacities})
+        }
+        Scene::Towers(_) => json!({"kind": "hanoi"}),
+        Scene::Variables(variables) => {
+            let names = Vec::from_iter(variables.into_iter().map(|(name, _)| name));
+            json!({"kind": "rules", "names": names})
+        }
+    }
+}
