@@ -19,6 +19,7 @@ mod ranked;
 mod route_graph;
 mod shortest_paths;
 pub(crate) mod starts;
+mod state_graph;
 mod visited;
 
 pub use a_star::a_star;

@@ -1,8 +1,8 @@
 //! Lists solvable starts with their distances, and draws them by random walks.
 
-use super::expand::{add_costs, expand};
+use super::expand::add_costs;
 use super::frontier::Frontier;
-use super::visited::{Number, Visited};
+use super::state_graph::StateGraph;
 use crate::outcome::Halt;
 use crate::runtime::{Ticker, Watch};
 use crate::{Error, Puzzle, Random, Reversible};
@@ -75,42 +75,11 @@ pub(crate) fn list_forwards<P: Puzzle>(
     most: u64,
     watch: &Watch<'_>,
 ) -> Result<Listing<P::State>, Halt> {
-    let mut roots = roots.into_iter().peekable();
-    let heap_bytes = roots.peek().map_or(0, |root| puzzle.heap_bytes(root));
-    let mut visited =
-        Visited::<_, Vec<(u64, Number)>>::new(2 * (heap_bytes + size_of::<P::State>()), watch)?;
-    roots.try_for_each(|root| visited.insert(root, Vec::new()).map(|_| ()))?;
-    let mut edges = Vec::new();
-    let mut ticker = Ticker::new(watch);
-    let mut booking = watch.book(0)?;
-    let mut recorded = 0;
-    let mut number = 0;
-    while (number as usize) < visited.len() {
-        if visited.len() as u64 > most {
-            return Ok(None);
-        }
-        let state = visited.state(number).clone();
-        expand(puzzle, &state, &mut edges, &mut ticker)?;
-        recorded += edges.len() + 2;
-        watch.rebook(&mut booking, (2 * recorded * size_of::<(u64, Number)>()) as u64)?;
-        for (step, next) in edges.drain(..) {
-            let (next, _) = visited.insert(next, Vec::new())?;
-            visited[next].push((puzzle.cost(&state, &step), number));
-        }
-        number += 1;
-    }
-    let goals = (0..number).filter(|&number| puzzle.is_goal(visited.state(number)));
-    let earlier = |&number: &Number, visit: &mut dyn FnMut(u64, Number)| {
-        visited[number].iter().for_each(|&(cost, earlier)| visit(cost, earlier));
-        Ok(())
-    };
-    let listed = list_backwards(goals, earlier, wanted, u64::MAX, 0, watch)?;
-    Ok(listed.map(|listed| {
-        listed
-            .into_iter()
-            .map(|(number, distance)| (visited.state(number).clone(), distance))
-            .collect()
-    }))
+    let Some(graph) = StateGraph::explore(puzzle, roots, most, 1, watch)? else { return Ok(None) };
+    let mut listed = graph.towards_goals(wanted.unwrap_or(u64::MAX))?;
+    listed.retain(|&(_, distance)| wanted.is_none_or(|wanted| distance == wanted));
+    let with_state = |(number, distance)| (graph.state(number).clone(), distance);
+    Ok(Some(listed.into_iter().map(with_state).collect()))
 }
 
 /// Takes random steps, and goes straight back only where there is no other way.

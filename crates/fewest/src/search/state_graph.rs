@@ -1,0 +1,160 @@
+//! All that some roots reach, with each move recorded so that it can be followed backwards. It gives
+//! distances to the goals for a puzzle that cannot be searched from them.
+
+use std::collections::BTreeMap;
+
+use super::expand::{add_costs, expand};
+use super::visited::{Number, Visited};
+use crate::Puzzle;
+use crate::outcome::Halt;
+use crate::runtime::{Booking, Ticker, Watch};
+
+/// A state's place among the moves, its distance, its entry in the queue and in the result, in
+/// vectors that may be half empty.
+const BYTES_PER_STATE: usize = 72;
+
+pub(super) struct StateGraph<'a, P: Puzzle> {
+    puzzle: &'a P,
+    states: Visited<'a, P::State, ()>,
+    /// The moves into each state, in the order in which they were met.
+    arrivals: Moves,
+    _booking: Booking,
+    watch: &'a Watch<'a>,
+}
+
+/// The moves at each state, as one list.
+#[derive(Default)]
+struct Moves {
+    /// Where each state's moves end.
+    ends: Vec<usize>,
+    /// The state at each move's other end.
+    others: Vec<Number>,
+    /// Empty if every move costs 1.
+    costs: Vec<u64>,
+}
+
+impl Moves {
+    /// The other end and the cost of each move at a state.
+    fn at(&self, state: Number) -> impl Iterator<Item = (Number, u64)> {
+        let state = state as usize;
+        let begin = state.checked_sub(1).map_or(0, |before| self.ends[before]);
+        (begin..self.ends[state])
+            .map(|place| (self.others[place], self.costs.get(place).copied().unwrap_or(1)))
+    }
+
+    /// Room for a list that may be half empty, and for its reverse.
+    fn bytes_to_book(&self) -> u64 {
+        3 * (size_of_val(&self.others[..]) + size_of_val(&self.costs[..])) as u64
+    }
+
+    /// The same moves, sorted by their other ends.
+    fn reversed(&self, watch: &Watch<'_>) -> Result<Self, Halt> {
+        let mut ticker = Ticker::silent(watch);
+        let mut places = vec![0; self.ends.len()];
+        for &other in &self.others {
+            places[other as usize] += 1;
+            ticker.tick(0)?;
+        }
+        let mut total = 0;
+        places.iter_mut().for_each(|count| total += std::mem::replace(count, total));
+        let mut others = vec![0; self.others.len()];
+        let mut costs = vec![0; self.costs.len()];
+        for state in 0..self.ends.len() as Number {
+            for (other, cost) in self.at(state) {
+                let place = &mut places[other as usize];
+                others[*place] = state;
+                if let Some(slot) = costs.get_mut(*place) {
+                    *slot = cost;
+                }
+                *place += 1;
+                ticker.tick(0)?;
+            }
+        }
+        Ok(Self { ends: places, others, costs })
+    }
+}
+
+impl<'a, P: Puzzle> StateGraph<'a, P> {
+    /// None if the roots reach more than `most` states. The caller may keep `copies` of each.
+    pub(super) fn explore(
+        puzzle: &'a P,
+        roots: impl IntoIterator<Item = P::State>,
+        most: u64,
+        copies: usize,
+        watch: &'a Watch<'a>,
+    ) -> Result<Option<Self>, Halt> {
+        let mut roots = roots.into_iter().peekable();
+        let heap_bytes = roots.peek().map_or(0, |root| puzzle.heap_bytes(root));
+        let copied_bytes = copies * (heap_bytes + size_of::<(P::State, u64)>());
+        let mut states = Visited::new(BYTES_PER_STATE + heap_bytes + copied_bytes, watch)?;
+        roots.try_for_each(|root| states.insert(root, ()).map(|_| ()))?;
+        let mut departures = Moves::default();
+        let mut booking = watch.book(0)?;
+        let mut edges = Vec::new();
+        let mut ticker = Ticker::new(watch);
+        while departures.ends.len() < states.len() {
+            if states.len() as u64 > most {
+                return Ok(None);
+            }
+            let state = states.state(departures.ends.len() as Number).clone();
+            expand(puzzle, &state, &mut edges, &mut ticker)?;
+            edges.iter().for_each(|(_, next)| states.prefetch(next));
+            for (step, next) in edges.drain(..) {
+                departures.others.push(states.insert(next, ())?.0);
+                if puzzle.has_costs() {
+                    departures.costs.push(puzzle.cost(&state, &step));
+                }
+            }
+            departures.ends.push(departures.others.len());
+            watch.rebook(&mut booking, departures.bytes_to_book())?;
+        }
+        let arrivals = departures.reversed(watch)?;
+        Ok(Some(Self { puzzle, states, arrivals, _booking: booking, watch }))
+    }
+
+    /// The states are numbered from 0 up to this.
+    pub(super) fn size(&self) -> Number {
+        self.states.len() as Number
+    }
+
+    pub(super) fn state(&self, number: Number) -> &P::State {
+        self.states.state(number)
+    }
+
+    /// The states that are within `bound` of a goal, with their distances, nearest first. Seeds
+    /// rely on the order within one distance.
+    pub(super) fn towards_goals(&self, bound: u64) -> Result<Vec<(Number, u64)>, Halt> {
+        let mut ticker = Ticker::silent(self.watch);
+        let mut least = vec![None; self.states.len()];
+        let mut queue = BTreeMap::<u64, Vec<Number>>::new();
+        for number in 0..self.size() {
+            if self.puzzle.is_goal(self.state(number)) {
+                least[number as usize] = Some(0);
+                queue.entry(0).or_default().push(number);
+            }
+            ticker.tick(0)?;
+        }
+        let mut settled = Vec::new();
+        while let Some(mut bucket) = queue.first_entry() {
+            let distance = *bucket.key();
+            let Some(number) = bucket.get_mut().pop() else {
+                bucket.remove();
+                continue;
+            };
+            // A state that was queued again at a lower cost leaves a stale entry behind.
+            if least[number as usize] != Some(distance) {
+                continue;
+            }
+            settled.push((number, distance));
+            for (earlier, cost) in self.arrivals.at(number) {
+                let farther = add_costs(distance, cost)?;
+                if farther <= bound && least[earlier as usize].is_none_or(|known| farther < known) {
+                    least[earlier as usize] = Some(farther);
+                    queue.entry(farther).or_default().push(earlier);
+                }
+                ticker.tick(0)?;
+            }
+        }
+        Ok(settled)
+    }
+}
