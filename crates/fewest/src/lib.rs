@@ -51,9 +51,10 @@ pub use outcome::{
 pub use puzzle::{Puzzle, Ranked, Reversible};
 pub use random::Random;
 pub use runtime::{Booking, Cancel, Event, Limits, Watch};
+pub use search::roll::Roll;
 pub use search::starts::Listing;
 pub use solver::{BothEnds, MoveOf, Search, Solver, StateOf};
 pub use store::{Cache, Condition, TableFile};
 pub use verbs::batch::batch;
 pub use verbs::check::{Verdict, check, check_legal};
-pub use verbs::generate::{Sample, generate};
+pub use verbs::generate::{Distances, Sample, generate};

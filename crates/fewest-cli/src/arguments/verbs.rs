@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Subcommand};
-use fewest::Count;
 use fewest::tiles::Shape;
+use fewest::{Count, Distances};
 
 use super::{Common, PuzzleArguments};
 
@@ -22,14 +22,15 @@ const CHECK_EXAMPLES: &str = "Examples:
 
 const GENERATE_EXAMPLES: &str = "Examples:
   fewest generate tiles --size 4x4 --number 10 --seed 1
-  fewest generate tiles --size 3x3 --distance 31 --number 2
-  fewest generate hanoi 6 --pegs 4 --distance 12 --json";
+  fewest generate tiles --size 3x3 --distance max --number 2
+  fewest generate hanoi 6 --pegs 4 --distance 5..12 --json";
 
 const CENSUS_EXAMPLES: &str = "Distances are from the start; for tiles, from the goal.
 
 Examples:
   fewest census tiles --size 3x3
   fewest census hanoi 10 --pegs 4 --json
+  fewest census jugs 3 5 --target 4 --to-goal --dot jugs.dot
   fewest census tiles --size 4x4 --max-moves 15";
 
 const JUDGE_EXAMPLES: &str = "Examples:
@@ -116,9 +117,9 @@ pub(crate) struct Generate {
     /// The same seed gives the same starts [default: a new one]
     #[arg(long, global = true, value_name = "S")]
     pub(crate) seed: Option<u64>,
-    /// Only starts that are exactly this far from the goal
+    /// Only starts that are this far from the goal: a number, a range such as 5..20, or max
     #[arg(long, global = true, value_name = "D")]
-    pub(crate) distance: Option<u64>,
+    pub(crate) distance: Option<Distances>,
     #[command(flatten)]
     pub(crate) common: Common,
 }
@@ -135,10 +136,19 @@ pub(crate) struct Pictures {
 }
 
 #[derive(Args)]
-#[command(after_help = CENSUS_EXAMPLES)]
+#[command(after_help = CENSUS_EXAMPLES, next_help_heading = "What to count")]
 pub(crate) struct Census {
     #[command(subcommand)]
     pub(crate) puzzle: PuzzleArguments,
+    /// Measure to the nearest goal, which finds the hardest starts and the dead ends
+    #[arg(long, global = true)]
+    pub(crate) to_goal: bool,
+    /// Print each state with its distance first
+    #[arg(long, global = true)]
+    pub(crate) states: bool,
+    /// Write the graph of states and moves for Graphviz
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(crate) dot: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) pictures: Pictures,
     #[command(flatten)]

@@ -4,6 +4,7 @@ mod census;
 mod label;
 mod picture;
 mod preview;
+mod roll;
 mod solution;
 
 pub(crate) use preview::{cut_to_preview, preview_note};
@@ -56,6 +57,7 @@ pub(crate) fn text(report: &Report, form: Form, output: &mut Output<'_>) -> Resu
         Form::Outline => solution::with_body(report, solution::outline, output)?,
         Form::Length => solution::length(report, output),
         Form::Verdict => output.line(label::of(report) + &label::outcome(report)),
+        Form::Census { .. } if report.status == Status::Listed => roll::line(report, output),
         Form::Census { has_bars } => census::table(report, has_bars, output)?,
         Form::Starts => report.start.iter().for_each(|start| output.line(start.text())),
     }

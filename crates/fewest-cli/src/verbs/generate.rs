@@ -21,7 +21,7 @@ pub(crate) fn generate(arguments: &Generate, context: &Context) -> Result<Exit, 
     let mut request = GenerateRequest::default();
     request.number = arguments.number;
     request.seed = seed;
-    request.distance = arguments.distance;
+    request.distances = arguments.distance;
     let reports = session.ask(&Request::Generate(request), &context.limits)?;
     let exit = Printer::new(Form::Starts, context).all(reports)?;
     if arguments.seed.is_none() && io::stdout().is_terminal() {

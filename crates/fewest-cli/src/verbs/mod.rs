@@ -2,6 +2,7 @@
 
 mod census;
 mod check;
+mod dot;
 mod generate;
 mod page;
 mod printer;

@@ -15,11 +15,20 @@ const MOST_MOVES_BESIDE_ERROR: u64 = 1_000_000;
 
 /// Fails, before any work is done, if the page would take the place of the puzzle's file.
 pub(super) fn validate(pictures: &Pictures, puzzle: &PuzzleArguments) -> Result<(), Failure> {
-    match (&pictures.html, puzzle) {
-        (Some(page), PuzzleArguments::Rules(rules)) if files::would_replace(page, &rules.file) => {
-            let name = page.display();
+    pictures.html.as_ref().map_or(Ok(()), |page| spare_puzzle("--html", page, puzzle))
+}
+
+/// Fails if the file that `flag` names for writing is the puzzle's own.
+pub(super) fn spare_puzzle(
+    flag: &str,
+    path: &Path,
+    puzzle: &PuzzleArguments,
+) -> Result<(), Failure> {
+    match puzzle {
+        PuzzleArguments::Rules(rules) if files::would_replace(path, &rules.file) => {
+            let name = path.display();
             Err(Failure::usage(format!(
-                "--html {name} is the puzzle's own file; choose another name"
+                "{flag} {name} is the puzzle's own file; choose another name"
             )))
         }
         _ => Ok(()),

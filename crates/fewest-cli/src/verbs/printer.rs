@@ -33,6 +33,16 @@ impl<'a> Printer<'a> {
         self.exit.after(printed)
     }
 
+    /// Prints reports that others will follow. A reader that has gone is noticed again with those.
+    pub(super) fn begin_with(
+        &mut self,
+        reports: impl IntoIterator<Item = Report>,
+    ) -> Result<(), Failure> {
+        let printed = reports.into_iter().try_for_each(|mut report| self.print(&mut report));
+        self.exit = self.exit.after(printed)?;
+        Ok(())
+    }
+
     /// Answers and prints each record of a file.
     pub(super) fn each(
         mut self,

@@ -9,13 +9,14 @@ use super::{DiscMove, Hanoi, Towers, Variant, midpoint, three_pegs};
 use crate::outcome::{Halt, settle};
 use crate::runtime::Watch;
 use crate::search::census::{dense_census, dense_fits, oversized_census};
+use crate::search::roll::{Reversed, roll_from};
 use crate::search::{
     bidirectional_moves, breadth_first_within, every_path_from_both_ends, list_to_goal,
 };
 use crate::solver::first_moves_by_distance;
 use crate::{
-    Answer, Census, Count, Error, Limits, Listing, Outcome, Puzzle, Random, Solution, Solutions,
-    Solver,
+    Answer, Census, Count, Error, Limits, Listing, Outcome, Puzzle, Random, Roll, Solution,
+    Solutions, Solver,
 };
 
 /// How much of states too large for a word a quick search expands.
@@ -286,16 +287,45 @@ impl Solver for HanoiSolver {
     }
 
     fn census(&self, start: &Towers, limits: &Limits) -> Result<Census<Towers>, Error> {
-        let discs = start.discs();
-        let pegs = start.pegs();
-        let watch = Watch::start(limits);
-        match dense_fits(Discs::words_for(discs, pegs), &watch) {
-            Ok(()) => {
-                let space = Discs::new(discs, pegs, self.puzzle.variant, false);
-                let census = dense_census(&space, &[space.number(&start.places())], &watch)?;
-                Ok(census.map(|number| Towers::from_places(&space.places(number), pegs)))
-            }
-            Err(stopped) => oversized_census(&self.puzzle, start, stopped, &watch),
+        census(&self.puzzle, start, false, &Watch::start(limits))
+    }
+
+    /// Every state can reach every other, so the start tells only the size.
+    fn census_to_goal(&self, start: &Towers, limits: &Limits) -> Result<Census<Towers>, Error> {
+        let goal = self.puzzle.goal_for(start)?;
+        Ok(census(&self.puzzle, &goal, true, &Watch::start(limits))?.with_dead_ends(0))
+    }
+
+    fn roll_to_goal(&self, start: &Towers, limits: &Limits) -> Answer<Roll<Towers>> {
+        let goal = self.puzzle.goal_for(start)?;
+        settle(roll_from(&Reversed(&self.puzzle), &goal, &Watch::start(limits)))
+    }
+
+    fn census_of_starts(
+        &self,
+        like: &Towers,
+        limits: &Limits,
+    ) -> Result<Option<Census<Towers>>, Error> {
+        self.census_to_goal(like, limits).map(Some)
+    }
+}
+
+/// With `is_backwards`, distances are to `root`, not from it.
+fn census(
+    puzzle: &Hanoi,
+    root: &Towers,
+    is_backwards: bool,
+    watch: &Watch<'_>,
+) -> Result<Census<Towers>, Error> {
+    let discs = root.discs();
+    let pegs = root.pegs();
+    match dense_fits(Discs::words_for(discs, pegs), watch) {
+        Ok(()) => {
+            let space = Discs::new(discs, pegs, puzzle.variant, is_backwards);
+            let census = dense_census(&space, &[space.number(&root.places())], watch)?;
+            Ok(census.map(|number| Towers::from_places(&space.places(number), pegs)))
         }
+        Err(stopped) if is_backwards => oversized_census(&Reversed(puzzle), root, stopped, watch),
+        Err(stopped) => oversized_census(puzzle, root, stopped, watch),
     }
 }

@@ -10,6 +10,7 @@ pub(crate) const FEW: usize = 5;
 pub struct Census<State> {
     layers: Vec<Layer>,
     farthest: Vec<State>,
+    dead_ends: Option<u64>,
     stopped: Option<Stopped>,
 }
 
@@ -36,7 +37,7 @@ impl<State> Census<State> {
     pub fn complete(mut layers: Vec<Layer>, mut farthest: Vec<State>) -> Self {
         layers.retain(|layer| layer.states > 0);
         farthest.truncate(FEW);
-        Self { layers, farthest, stopped: None }
+        Self { layers, farthest, dead_ends: None, stopped: None }
     }
 
     /// For a [`Solver`](crate::Solver) that was stopped after finishing these layers.
@@ -64,6 +65,17 @@ impl<State> Census<State> {
         &self.farthest
     }
 
+    /// How many states reach no goal, if the census is complete and
+    /// [counts towards the goals](crate::Solver::census_to_goal). They are in no layer.
+    pub fn dead_ends(&self) -> Option<u64> {
+        self.dead_ends
+    }
+
+    /// The same census as one towards the goals. A partial one cannot know its dead ends.
+    pub fn with_dead_ends(self, dead_ends: u64) -> Self {
+        Self { dead_ends: self.stopped.is_none().then_some(dead_ends), ..self }
+    }
+
     /// The limit that ended the census early. Its lower bound is one on the radius.
     pub fn stopped(&self) -> Option<&Stopped> {
         self.stopped.as_ref()
@@ -71,6 +83,14 @@ impl<State> Census<State> {
 
     pub(crate) fn refused(stopped: Stopped) -> Self {
         Self::partial(Vec::new(), stopped)
+    }
+
+    /// The census towards the goals, where it is known that none of these states reaches one.
+    pub(crate) fn into_dead_ends(self) -> Self {
+        match self.stopped {
+            Some(stopped) => Self::refused(stopped.with_bound(0)),
+            None => Self::complete(Vec::new(), Vec::new()).with_dead_ends(self.states()),
+        }
     }
 
     pub(crate) fn into_layers(self) -> Vec<Layer> {
@@ -81,6 +101,7 @@ impl<State> Census<State> {
         Census {
             layers: self.layers,
             farthest: self.farthest.into_iter().map(convert).collect(),
+            dead_ends: self.dead_ends,
             stopped: self.stopped,
         }
     }

@@ -163,6 +163,10 @@ impl Stopped {
         Self { hint: Some(Box::new(hint)), ..self }
     }
 
+    pub(crate) fn with_bound(self, lower_bound: impl Into<Count>) -> Self {
+        Self { lower_bound: lower_bound.into(), ..self }
+    }
+
     /// The same stop, with a [detail](Self::detail).
     pub fn because(self, detail: impl Into<String>) -> Self {
         Self { detail: Some(detail.into()), ..self }
@@ -230,9 +234,7 @@ impl Halt {
     /// Replaces the lower bound of a stop, where the search that stopped was about another state.
     pub(crate) fn with_bound(self, lower_bound: impl Into<Count>) -> Self {
         match self {
-            Self::Stopped(stopped) => {
-                Self::Stopped(Stopped { lower_bound: lower_bound.into(), ..stopped })
-            }
+            Self::Stopped(stopped) => Self::Stopped(stopped.with_bound(lower_bound)),
             other => other,
         }
     }

@@ -38,15 +38,26 @@ impl Report {
         let states = counted(census.states, "state");
         match &self.message {
             Some(cause) if census.layers.is_empty() => format!("stopped: {cause}"),
+            Some(cause) if census.is_to_goal => {
+                format!("stopped: {cause}; the finished layers around the goal hold {states}")
+            }
             Some(cause) => {
                 format!("stopped: {cause}; the finished layers hold {states}, from {origin}")
             }
+            None if census.is_to_goal => format!("{states}, {}, from {origin}", census.prospects()),
             None => format!("{states}, radius {}, from {origin}", census.radius.unwrap_or(0)),
         }
     }
 }
 
 impl Layers {
+    /// The dead ends and the hardest start of a complete census towards the goals.
+    fn prospects(&self) -> String {
+        let Some(radius) = self.radius else { return "none of which reaches a goal".to_owned() };
+        let dead_ends = counted(self.dead_ends.unwrap_or(0), "dead end");
+        format!("{dead_ends}, the hardest at {} {radius} to the goal", self.measure())
+    }
+
     /// What the layers are numbered by: `distance` or `cost`.
     pub fn measure(&self) -> &'static str {
         if self.has_costs { "cost" } else { "distance" }

@@ -20,8 +20,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod census;
 mod check;
+mod dot;
 mod each;
+mod generate;
 mod headline;
 mod json;
 mod numeric;
@@ -40,7 +43,6 @@ mod schema;
 mod session;
 mod solve;
 mod spec;
-mod survey;
 mod words;
 
 pub use crate::picture::Picture;

@@ -60,7 +60,7 @@ pub(super) struct Opened<S: Served> {
 
 /// What the arguments leave for the records of a file to bring, with the way to give it.
 pub(super) enum Lack {
-    /// Only a census can do without.
+    /// Only a census from the start can do without.
     Goal(Hint),
     /// The solver is a mere stand-in.
     Puzzle(Hint),
@@ -142,7 +142,8 @@ impl<S: Served> Opened<S> {
 
     pub(super) fn admit_lack(&self, asking: Asking<'_>) -> Result<(), Error> {
         match (&self.lack, asking.request) {
-            (None, _) | (Some(Lack::Goal(_)), Request::Census(_)) => Ok(()),
+            (None, _) => Ok(()),
+            (Some(Lack::Goal(_)), Request::Census(options)) if !options.to_goal => Ok(()),
             (Some(Lack::Goal(hint) | Lack::Puzzle(hint)), _) => Err(Error::usage(hint.clone())),
         }
     }
@@ -184,7 +185,7 @@ impl<S: Served> AnyPuzzle for Opened<S> {
                 let attempt = self.read_answer(start, &options.moves, asking)?;
                 self.check(&self.own(start.clone()), &attempt, options, asking)?
             }
-            Request::Census(_) => self.census(&start, asking)?,
+            Request::Census(options) => return self.census(&start, options, asking),
             Request::Generate(options) => return self.generate(&start, options, asking),
         };
         Ok(Box::new(once(report)))

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Count;
+use crate::{Count, Distances};
 
 /// A verb with its options.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,11 +58,18 @@ impl CheckRequest {
     pub const LARGEST_ANSWER: usize = 100_000_000;
 }
 
-/// The options of a census, of which there are none but the limits.
+/// What to find out about a space, beyond the size of each layer.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct CensusRequest {}
+pub struct CensusRequest {
+    /// Measure the states that the start reaches by their distance to the nearest goal.
+    pub to_goal: bool,
+    /// Give a report on each state first.
+    pub states: bool,
+    /// Give the graph of states and moves, for Graphviz.
+    pub dot: bool,
+}
 
 /// Which starts to make.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,10 +82,13 @@ pub struct GenerateRequest {
     pub seed: u64,
     /// Only starts that are exactly this far from the goal.
     pub distance: Option<u64>,
+    /// In place of `distance`: a range of them, or the greatest there is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub distances: Option<Distances>,
 }
 
 impl Default for GenerateRequest {
     fn default() -> Self {
-        Self { number: 1, seed: 0, distance: None }
+        Self { number: 1, seed: 0, distance: None, distances: None }
     }
 }

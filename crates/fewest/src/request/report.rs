@@ -8,7 +8,8 @@ use crate::hint::with_hint;
 use crate::input::records::Record;
 use crate::{Count, Error, ErrorKind, Layer, Limit, Naming, Obstacle, Outcome, Stopped};
 
-/// The reports on one request: one, or for `generate` one for each start and one for a stop.
+/// The reports on one request: one, or for `generate` one for each start and one for a stop. A
+/// census may first give one for each state.
 pub type Reports = Box<dyn Iterator<Item = Report> + Send>;
 
 /// The result for one start. It is one object of the JSON output.
@@ -61,6 +62,8 @@ pub enum Status {
     Complete,
     /// The start was made by `generate`. JSON gives it no status.
     Generated,
+    /// The state is one of those that a census counts. JSON gives it no status.
+    Listed,
 }
 
 impl Status {
@@ -79,6 +82,7 @@ impl Status {
             Self::Illegal => "illegal",
             Self::Complete => "complete",
             Self::Generated => "generated",
+            Self::Listed => "listed",
         }
     }
 }
@@ -95,8 +99,10 @@ pub enum Finding {
     Marks(Marks),
     /// From `census`.
     Layers(Layers),
-    /// From `generate`: the start's distance.
+    /// From `generate`, or for one state of a census: its distance.
     Distance(u64),
+    /// For one state of a census: it reaches no goal.
+    DeadEnd,
 }
 
 /// What `solve` found. Each optional part is there only if it was asked for.
@@ -156,9 +162,9 @@ pub enum Remaining {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Layers {
-    /// The number of states in all layers.
+    /// The number of states in all layers, and the dead ends.
     pub states: u64,
-    /// The greatest distance, if the census is complete.
+    /// The greatest distance, if the census is complete and has a layer.
     pub radius: Option<u64>,
     /// Up to five states at that distance.
     pub farthest: Vec<String>,
@@ -166,6 +172,12 @@ pub struct Layers {
     pub layers: Vec<Layer>,
     /// Whether the distances are costs.
     pub has_costs: bool,
+    /// Whether the distances are to the nearest goal, among the states that the start reaches.
+    pub is_to_goal: bool,
+    /// How many of those reach no goal, if the census is complete.
+    pub dead_ends: Option<u64>,
+    /// The graph in the language of Graphviz, if it was asked for and finished. JSON leaves it out.
+    pub dot: Option<String>,
 }
 
 impl Report {

@@ -26,6 +26,7 @@ pub(super) const PRINTED: &[&str] = &[
     "at",
     "remaining",
     "states",
+    "dead_ends",
     "radius",
     "farthest",
     "layers",
@@ -65,6 +66,10 @@ pub(super) trait Fields {
 
 impl Report {
     pub(super) fn put_fields<F: Fields>(&self, fields: &mut F) -> Result<(), F::Error> {
+        if let (Status::Listed, Some(state)) = (self.status, &self.start) {
+            fields.put("state", Field::State(state))?;
+            return self.put_finding(fields);
+        }
         let reason = match self.status {
             Status::Unsolvable(obstacle) => Some(obstacle.name()),
             Status::Stopped(limit) => Some(limit.name()),
@@ -88,14 +93,20 @@ impl Report {
             fields.put("start", Field::State(start))?;
             fields.put_any("goal", (!is_error && !is_generated).then_some(Field::GoalOf(start)))?;
         }
-        match &self.finding {
-            Finding::Nothing => {}
-            Finding::Shortest(shortest) => put_shortest(shortest, fields)?,
-            Finding::Marks(marks) => put_marks(marks, fields)?,
-            Finding::Layers(layers) => put_layers(layers, fields)?,
-            Finding::Distance(distance) => fields.put("distance", Field::Number(*distance))?,
-        }
+        self.put_finding(fields)?;
         fields.put_any("message", message.filter(|_| !is_message_first))
+    }
+
+    #[inline(always)]
+    fn put_finding<F: Fields>(&self, fields: &mut F) -> Result<(), F::Error> {
+        match &self.finding {
+            Finding::Nothing => Ok(()),
+            Finding::Shortest(shortest) => put_shortest(shortest, fields),
+            Finding::Marks(marks) => put_marks(marks, fields),
+            Finding::Layers(layers) => put_layers(layers, fields),
+            Finding::Distance(distance) => fields.put("distance", Field::Number(*distance)),
+            Finding::DeadEnd => fields.put("distance", Field::Json(&Value::Null)),
+        }
     }
 }
 
@@ -126,8 +137,9 @@ fn put_marks<F: Fields>(marks: &Marks, fields: &mut F) -> Result<(), F::Error> {
 
 fn put_layers<F: Fields>(layers: &Layers, fields: &mut F) -> Result<(), F::Error> {
     fields.put("states", Field::Number(layers.states))?;
-    if let Some(radius) = layers.radius {
-        fields.put("radius", Field::Number(radius))?;
+    fields.put_any("dead_ends", layers.dead_ends.map(Field::Number))?;
+    if layers.radius.is_some() || layers.dead_ends.is_some() {
+        fields.put("radius", layers.radius.map_or(Field::Json(&Value::Null), Field::Number))?;
         fields.put("farthest", Field::Texts(&layers.farthest))?;
     }
     fields.put("layers", Field::Layers(&layers.layers))

@@ -16,6 +16,7 @@ mod frontier;
 mod ida_star;
 pub(crate) mod ladder;
 mod ranked;
+pub(crate) mod roll;
 mod route_graph;
 mod shortest_paths;
 pub(crate) mod starts;

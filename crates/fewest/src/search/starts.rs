@@ -1,5 +1,7 @@
 //! Lists solvable starts with their distances, and draws them by random walks.
 
+use std::ops::RangeInclusive;
+
 use super::expand::add_costs;
 use super::frontier::Frontier;
 use super::state_graph::StateGraph;
@@ -37,29 +39,40 @@ pub(crate) fn list_backwards<State: Clone + Eq + std::hash::Hash>(
     heap_bytes: usize,
     watch: &Watch<'_>,
 ) -> Result<Listing<State>, Halt> {
+    let distances = wanted.map_or(0..=u64::MAX, |wanted| wanted..=wanted);
+    list_between(goals, earlier, distances, most, heap_bytes, watch)
+}
+
+/// The states at these distances from `roots`, nearest first, by the moves that `neighbours` gives.
+pub(super) fn list_between<State: Clone + Eq + std::hash::Hash>(
+    roots: impl IntoIterator<Item = State>,
+    neighbours: impl Fn(&State, &mut dyn FnMut(u64, State)) -> Result<(), Error>,
+    distances: RangeInclusive<u64>,
+    most: u64,
+    heap_bytes: usize,
+    watch: &Watch<'_>,
+) -> Result<Listing<State>, Halt> {
     let mut frontier = Frontier::new(2 * (heap_bytes + size_of::<State>()), watch)?;
-    for goal in goals {
-        frontier.offer(goal, None, 0, |_| 0)?;
+    for root in roots {
+        frontier.offer(root, None, 0, |_| 0)?;
     }
     let mut listed = Vec::new();
     let mut edges = Vec::new();
     let mut ticker = Ticker::new(watch);
-    while let Some((cost, number)) =
-        frontier.pop().filter(|&(cost, _)| wanted.is_none_or(|wanted| cost <= wanted))
-    {
+    while let Some((cost, number)) = frontier.pop() {
         if frontier.visited.len() as u64 > most {
             return Ok(None);
         }
         let state = frontier.visited.state(number).clone();
-        earlier(&state, &mut |step_cost, earlier| edges.push((step_cost, earlier)))?;
+        neighbours(&state, &mut |step_cost, next| edges.push((step_cost, next)))?;
         ticker.tick(edges.len())?;
-        for (step_cost, earlier) in edges.drain(..) {
+        for (step_cost, next) in edges.drain(..) {
             let cost = add_costs(cost, step_cost)?;
-            if wanted.is_none_or(|wanted| cost <= wanted) {
-                frontier.offer(earlier, Some(number), cost, |_| 0)?;
+            if cost <= *distances.end() {
+                frontier.offer(next, Some(number), cost, |_| 0)?;
             }
         }
-        if wanted.is_none_or(|wanted| cost == wanted) {
+        if cost >= *distances.start() {
             listed.push((state, cost));
         }
     }

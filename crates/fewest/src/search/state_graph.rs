@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use super::expand::{add_costs, expand};
 use super::visited::{Number, Visited};
-use crate::Puzzle;
 use crate::outcome::Halt;
 use crate::runtime::{Booking, Ticker, Watch};
+use crate::{Error, Puzzle};
 
 /// A state's place among the moves, its distance, its entry in the queue and in the result, in
 /// vectors that may be half empty.
@@ -110,6 +110,17 @@ impl<'a, P: Puzzle> StateGraph<'a, P> {
         }
         let arrivals = departures.reversed(watch)?;
         Ok(Some(Self { puzzle, states, arrivals, _booking: booking, watch }))
+    }
+
+    /// All that `start` reaches, within the memory limit.
+    pub(super) fn whole(
+        puzzle: &'a P,
+        start: &P::State,
+        copies: usize,
+        watch: &'a Watch<'a>,
+    ) -> Result<Self, Halt> {
+        let graph = Self::explore(puzzle, [start.clone()], u64::MAX, copies, watch)?;
+        Ok(graph.ok_or_else(|| Error::internal("a search without a bound met one"))?)
     }
 
     /// The states are numbered from 0 up to this.

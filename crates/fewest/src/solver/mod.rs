@@ -11,9 +11,12 @@ pub(crate) use by_distance::{
 
 use crate::outcome::settle;
 use crate::runtime::Watch;
-use crate::search::census::hashed_census;
+use crate::search::census::{census_to_goal, hashed_census};
+use crate::search::roll::{roll_from, roll_to_goal};
 use crate::search::{every_path, list_forwards};
-use crate::{Answer, Census, Count, Error, Limits, Listing, Puzzle, Random, Solution, Solutions};
+use crate::{
+    Answer, Census, Count, Error, Limits, Listing, Puzzle, Random, Roll, Solution, Solutions,
+};
 
 /// The state type of a solver's puzzle.
 pub type StateOf<S> = <<S as Solver>::Puzzle as Puzzle>::State;
@@ -118,6 +121,38 @@ pub trait Solver: Sync {
     /// unless the solver can list its goals without a start and search backwards from them.
     fn census_from_goals(&self, _limits: &Limits) -> Result<Census<StateOf<Self>>, Error> {
         Err(Error::input("a census of this puzzle needs a start"))
+    }
+
+    /// Counts the states that can be reached from `start` by their distance to the nearest goal, and
+    /// the dead ends among them. The farthest are the hardest starts.
+    ///
+    /// By default every state and move is kept, and no layer is finished before all have been met.
+    fn census_to_goal(
+        &self,
+        start: &StateOf<Self>,
+        limits: &Limits,
+    ) -> Result<Census<StateOf<Self>>, Error> {
+        census_to_goal(self.puzzle(), start, &Watch::start(limits))
+    }
+
+    /// Each state that [`census`](Self::census) counts, as far as the limit on moves.
+    fn roll(&self, start: &StateOf<Self>, limits: &Limits) -> Answer<Roll<StateOf<Self>>> {
+        settle(roll_from(self.puzzle(), start, &Watch::start(limits)))
+    }
+
+    /// Each state that [`census_to_goal`](Self::census_to_goal) counts, as far as the limit on moves.
+    fn roll_to_goal(&self, start: &StateOf<Self>, limits: &Limits) -> Answer<Roll<StateOf<Self>>> {
+        settle(roll_to_goal(self.puzzle(), start, &Watch::start(limits)))
+    }
+
+    /// For [`generate`](crate::generate), to find the hardest starts: the census of all that are
+    /// solvable, by their distance to a goal. By default it gives none, and they are listed instead.
+    fn census_of_starts(
+        &self,
+        _like: &StateOf<Self>,
+        _limits: &Limits,
+    ) -> Result<Option<Census<StateOf<Self>>>, Error> {
+        Ok(None)
     }
 
     /// For [`generate`](crate::generate): all solvable starts, at one distance or at any, in an

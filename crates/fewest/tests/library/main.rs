@@ -3,6 +3,7 @@
 mod answers;
 mod batches;
 mod census;
+mod designing;
 mod engine;
 mod fuzz;
 mod generated;

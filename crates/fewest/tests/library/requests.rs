@@ -70,6 +70,7 @@ fn serde_and_the_streaming_writer_give_the_same_bytes() {
         json!({"verb": "solve", "length_only": true}),
         json!({"verb": "check", "moves": ""}),
         json!({"verb": "census"}),
+        json!({"verb": "census", "to_goal": true, "states": true}),
         json!({"verb": "generate", "number": 2, "seed": 1}),
     ];
     for session in specs.map(session) {

@@ -4,6 +4,7 @@ mod coordinates;
 mod factor;
 mod product;
 mod ranking;
+pub(super) mod survey;
 #[cfg(test)]
 mod tests;
 

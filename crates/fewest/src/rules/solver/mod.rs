@@ -37,7 +37,7 @@ use graph::GraphSearch;
 pub(super) use tuning::Tuning;
 
 use super::cases::Effort;
-use super::census::{census_from, census_from_goals};
+use super::census::{census_from, census_from_goals, survey};
 use super::derive::estimator::NEVER;
 use super::machine::Machine;
 use super::running::Running;
@@ -50,7 +50,7 @@ use crate::search::deepening::Wanted;
 use crate::search::{every_path_renamed, zero_cost};
 use crate::solver::{Choose, draw_by_walking, first_moves_by_distance, proved_distance};
 use crate::{
-    Answer, Argument, Cache, Census, Count, Error, Hint, Limits, Listing, Outcome, Random,
+    Answer, Argument, Cache, Census, Count, Error, Hint, Limits, Listing, Outcome, Random, Roll,
     Solution, Solutions, Solver, Unsolvable,
 };
 
@@ -346,6 +346,21 @@ impl Solver for RuleSolver {
     fn census(&self, start: &Values, limits: &Limits) -> Result<Census<Values>, Error> {
         self.rules.require_own(start)?;
         census_from(self.exact_machine(), start, &Watch::start(limits))
+    }
+
+    fn census_to_goal(&self, start: &Values, limits: &Limits) -> Result<Census<Values>, Error> {
+        self.require_question(start)?;
+        survey::census_to_goal(self.exact_machine(), start, &Watch::start(limits))
+    }
+
+    fn roll(&self, start: &Values, limits: &Limits) -> Answer<Roll<Values>> {
+        self.rules.require_own(start)?;
+        settle(survey::roll_from(self.exact_machine(), start, &Watch::start(limits)))
+    }
+
+    fn roll_to_goal(&self, start: &Values, limits: &Limits) -> Answer<Roll<Values>> {
+        self.require_question(start)?;
+        settle(survey::roll_to_goal(self.exact_machine(), start, &Watch::start(limits)))
     }
 
     fn census_from_goals(&self, limits: &Limits) -> Result<Census<Values>, Error> {

@@ -1,0 +1,184 @@
+//! Answers `census`.
+//!
+//! The states are always counted first, which is faster and smaller than listing them. So a list or
+//! a graph that cannot fit is refused before it is begun.
+
+use std::sync::Arc;
+
+use super::dot::{self, Graph};
+use super::opened::{Asking, Opened, Start};
+use super::position::OwnState;
+use super::present::{Present, Served};
+use super::{CensusRequest, Finding, Layers, Position, Report, Reports, Status};
+use crate::outcome::Halt;
+use crate::runtime::{Booking, Watch};
+use crate::{Census, Error, Hint, Limit, Limits, Notation, Puzzle, Roll, StateOf};
+
+/// Where the distances are measured from.
+enum Origin<State> {
+    From(State),
+    /// The nearest goal, for the states that this one reaches.
+    GoalFor(State),
+    /// All goals, backwards. The state tells the puzzle's size.
+    Goals(State),
+}
+
+/// Each state of a census, and their graph if it was asked for.
+struct Details<State> {
+    roll: Roll<State>,
+    dot: Option<String>,
+    booking: Booking,
+}
+
+impl<S: Served> Opened<S> {
+    pub(super) fn census(
+        &self,
+        start: &Start<StateOf<S>>,
+        options: &CensusRequest,
+        asking: Asking<'_>,
+    ) -> Result<Reports, Error> {
+        let limits = &asking.limits.started();
+        let origin = self.origin(start, options)?;
+        let census = match &origin {
+            Origin::From(root) => self.solver.census(root, limits)?,
+            Origin::GoalFor(start) => self.solver.census_to_goal(start, limits)?,
+            Origin::Goals(_) => self.solver.census_from_goals(limits)?,
+        };
+        // The limit on moves asks for a part. After any other, there is no room or time for more.
+        let is_as_asked = census.stopped().is_none_or(|stopped| stopped.reason() == Limit::Moves);
+        let details = (is_as_asked && (options.states || options.dot))
+            .then(|| self.details(&origin, &census, options, limits));
+        let (census, mut details) = match details.transpose() {
+            Ok(details) => (census, details),
+            Err(Halt::Stopped(stopped)) => {
+                let bound = census.layers().last().map_or(0, |layer| layer.distance);
+                (Census::partial(census.into_layers(), stopped.with_bound(bound)), None)
+            }
+            Err(Halt::Failed(error)) => return Err(error),
+            Err(Halt::Unsolvable(_)) => return Err(Error::internal("a list has no goal to miss")),
+        };
+        let dot = details.as_mut().and_then(|details| details.dot.take());
+        let summary = self.summary(origin, census, dot, asking);
+        let states = details.filter(|_| options.states).map(|details| self.listed(details));
+        Ok(Box::new(states.into_iter().flatten().chain([summary])))
+    }
+
+    fn origin(
+        &self,
+        start: &Start<StateOf<S>>,
+        options: &CensusRequest,
+    ) -> Result<Origin<StateOf<S>>, Error> {
+        let state = start.any_state()?.clone();
+        Ok(match start {
+            Start::OnlyGoal { .. } if !S::Puzzle::COUNTS_FROM_GOAL => Origin::Goals(state),
+            _ if options.to_goal => Origin::GoalFor(state),
+            _ if S::Puzzle::COUNTS_FROM_GOAL => match self.puzzle().goal(&state) {
+                Some(goal) => Origin::From(goal),
+                None => Origin::GoalFor(state),
+            },
+            _ => Origin::From(state),
+        })
+    }
+
+    fn details(
+        &self,
+        origin: &Origin<StateOf<S>>,
+        census: &Census<StateOf<S>>,
+        options: &CensusRequest,
+        limits: &Limits,
+    ) -> Result<Details<StateOf<S>>, Halt> {
+        let (Origin::From(state) | Origin::GoalFor(state) | Origin::Goals(state)) = origin;
+        let count = all_states(census);
+        if options.dot {
+            dot::admit(count)?;
+        }
+        let watch = Watch::start(limits);
+        let bytes = size_of::<(StateOf<S>, Option<u64>)>() + self.puzzle().heap_bytes(state);
+        let booking = watch
+            .book(count.saturating_mul(bytes as u64))
+            .map_err(|stopped| stopped.because(format!("{count} states are too many to list")))?;
+        let roll = match origin {
+            Origin::From(root) => self.solver.roll(root, limits)?.proved()?,
+            Origin::GoalFor(start) => self.solver.roll_to_goal(start, limits)?.proved()?,
+            Origin::Goals(like) => self.roll_backwards(like, census, limits)?,
+        };
+        let graph = Graph {
+            puzzle: self.puzzle(),
+            roll: &roll,
+            start: (!matches!(origin, Origin::Goals(_))).then_some(state),
+            has_goal: self.lack.is_none(),
+        };
+        let dot = options.dot.then(|| graph.text(&watch)).transpose()?;
+        Ok(Details { roll, dot, booking })
+    }
+
+    /// The solvable states of a puzzle that has no start, as far as the census went.
+    fn roll_backwards(
+        &self,
+        like: &StateOf<S>,
+        census: &Census<StateOf<S>>,
+        limits: &Limits,
+    ) -> Result<Roll<StateOf<S>>, Halt> {
+        let distances = match census.stopped() {
+            Some(_) => census.layers().iter().map(|layer| Some(layer.distance)).collect(),
+            None => vec![None],
+        };
+        let mut roll = Vec::new();
+        for distance in distances {
+            let listed = self.solver.list_starts(like, distance, u64::MAX, limits)?.proved()?;
+            roll.extend(listed.into_iter().flatten().map(|(state, far)| (state, Some(far))));
+        }
+        // A format may define backward rules that disagree with its moves.
+        if roll.len() as u64 != census.states() {
+            let fault = "the file's backward rules and its moves give different states to list";
+            return Err(Error::input(fault).with_hint(Hint::give_start()).into());
+        }
+        Ok(roll)
+    }
+
+    fn listed(&self, details: Details<StateOf<S>>) -> impl Iterator<Item = Report> + use<S> {
+        let solver = Arc::clone(&self.solver);
+        let Details { roll, booking, .. } = details;
+        roll.into_iter().map(move |(state, distance)| {
+            // The list counts against the memory limit until the last of it is read.
+            let _held = &booking;
+            Report {
+                start: Some(Position::new(OwnState::new(&solver, state))),
+                finding: distance.map_or(Finding::DeadEnd, Finding::Distance),
+                ..Report::new(Status::Listed)
+            }
+        })
+    }
+
+    fn summary(
+        &self,
+        origin: Origin<StateOf<S>>,
+        census: Census<StateOf<S>>,
+        dot: Option<String>,
+        asking: Asking<'_>,
+    ) -> Report {
+        let puzzle = self.puzzle();
+        let mut report = match census.stopped() {
+            Some(stopped) => Report::stopped(stopped, asking.naming),
+            None => Report::new(Status::Complete),
+        };
+        report.finding = Finding::Layers(Layers {
+            states: all_states(&census),
+            radius: census.radius(),
+            farthest: census.farthest().iter().map(|state| puzzle.state_text(state)).collect(),
+            has_costs: puzzle.has_costs(),
+            is_to_goal: matches!(origin, Origin::GoalFor(_)),
+            dead_ends: census.dead_ends(),
+            dot,
+            layers: census.into_layers(),
+        });
+        if let Origin::From(start) | Origin::GoalFor(start) = origin {
+            report.start = Some(Position::new(self.own(start)));
+        }
+        report
+    }
+}
+
+fn all_states<State>(census: &Census<State>) -> u64 {
+    census.states() + census.dead_ends().unwrap_or(0)
+}

@@ -1,0 +1,83 @@
+//! The graph of a census in the language of Graphviz, with a line for each state and each move.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use crate::outcome::Halt;
+use crate::runtime::{Ticker, Watch};
+use crate::{Argument, Error, Hint, Notation, Roll};
+
+const MOST_STATES: u64 = 1_000_000;
+
+/// Fails if a graph of this many states would be too large.
+pub(super) fn admit(states: u64) -> Result<(), Error> {
+    if states <= MOST_STATES {
+        return Ok(());
+    }
+    let fault = format!("a graph holds at most {MOST_STATES} states, and this one has {states}");
+    Err(Error::input(fault).with_hint(Hint::new("choose a part with {} N", [Argument::MaxMoves])))
+}
+
+/// The listed states, and the moves between them.
+pub(super) struct Graph<'a, P: Notation> {
+    pub(super) puzzle: &'a P,
+    pub(super) roll: &'a Roll<P::State>,
+    pub(super) start: Option<&'a P::State>,
+    /// Whether the puzzle's goal is the user's, and no stand-in.
+    pub(super) has_goal: bool,
+}
+
+impl<P: Notation> Graph<'_, P> {
+    pub(super) fn text(&self, watch: &Watch<'_>) -> Result<String, Halt> {
+        let _numbers =
+            watch.book((3 * self.roll.len() * size_of::<(&P::State, usize)>()) as u64)?;
+        let numbers: HashMap<_, usize> =
+            self.roll.iter().map(|(state, _)| state).zip(0..).collect();
+        let mut booking = watch.book(0)?;
+        let mut ticker = Ticker::silent(watch);
+        let mut text = String::from("digraph states {\n  node [shape=box];\n");
+        for (number, (state, distance)) in self.roll.iter().enumerate() {
+            let _ = writeln!(text, "  {number} [{}];", self.node(state, *distance));
+            let mut moves = 0;
+            self.puzzle.successors(state, |step, next| {
+                moves += 1;
+                if let Some(next) = numbers.get(&next) {
+                    let _ = writeln!(text, "  {number} -> {next} [{}];", self.edge(state, &step));
+                }
+            })?;
+            ticker.tick(moves)?;
+            watch.rebook(&mut booking, 2 * text.len() as u64)?;
+        }
+        text.push_str("}\n");
+        Ok(text)
+    }
+
+    fn node(&self, state: &P::State, distance: Option<u64>) -> String {
+        let name = escaped(&self.puzzle.state_text(state));
+        let mut attributes = match distance {
+            Some(distance) => format!("label=\"{name}\\n{distance}\", distance={distance}"),
+            None => format!("label=\"{name}\\ndead end\", style=dashed"),
+        };
+        if self.start == Some(state) {
+            attributes.push_str(", penwidth=3");
+        }
+        if self.has_goal && self.puzzle.is_goal(state) {
+            attributes.push_str(", peripheries=2");
+        }
+        attributes
+    }
+
+    fn edge(&self, state: &P::State, step: &P::Move) -> String {
+        let name = escaped(&self.puzzle.move_text(step));
+        if !self.puzzle.has_costs() {
+            return format!("label=\"{name}\"");
+        }
+        let cost = self.puzzle.cost(state, step);
+        format!("label=\"{name}\\ncost {cost}\", cost={cost}")
+    }
+}
+
+/// Text that a quoted label shows as it is. Graphviz reads `\` as an escape and `&` as an entity.
+fn escaped(text: &str) -> String {
+    text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace('\n', "\\n")
+}

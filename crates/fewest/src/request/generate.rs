@@ -1,0 +1,38 @@
+//! Answers `generate`.
+
+use std::sync::Arc;
+
+use super::opened::{Asking, Opened, Start};
+use super::position::OwnState;
+use super::present::Served;
+use super::{Finding, GenerateRequest, Position, Report, Reports, Status};
+use crate::{Distances, Error, Outcome, Sample, StateOf, generate};
+
+impl<S: Served> Opened<S> {
+    pub(super) fn generate(
+        &self,
+        start: &Start<StateOf<S>>,
+        options: &GenerateRequest,
+        asking: Asking<'_>,
+    ) -> Result<Reports, Error> {
+        let mut sample = Sample::new(options.number, options.seed);
+        if options.distance.is_some() && options.distances.is_some() {
+            return Err(Error::input("give either `distance` or `distances`, not both"));
+        }
+        if let Some(distances) = options.distance.map(Distances::Exactly).or(options.distances) {
+            sample = sample.with_distances(distances);
+        }
+        let made = match generate(&*self.solver, start.any_state()?, sample, asking.limits)? {
+            Outcome::Solved(made) | Outcome::Unproved { best: made, .. } => made,
+            unfinished => {
+                return Ok(Box::new([Report::of_outcome(&unfinished, asking.naming)].into_iter()));
+            }
+        };
+        let solver = Arc::clone(&self.solver);
+        Ok(Box::new(made.into_iter().map(move |(state, distance)| Report {
+            start: Some(Position::new(OwnState::new(&solver, state))),
+            finding: distance.map_or(Finding::Nothing, Finding::Distance),
+            ..Report::new(Status::Generated)
+        })))
+    }
+}

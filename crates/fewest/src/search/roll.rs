@@ -1,0 +1,72 @@
+//! Names each state that a census counts. A limit on moves ends the list at that distance.
+
+use super::starts::list_between;
+use super::state_graph::StateGraph;
+use crate::outcome::Halt;
+use crate::runtime::Watch;
+use crate::{Error, Puzzle, Reversible};
+
+/// States with their distances, nearest first. A dead end has none, and comes last.
+pub type Roll<State> = Vec<(State, Option<u64>)>;
+
+/// The states that `start` reaches, by their distance from it.
+pub(crate) fn roll_from<P: Puzzle>(
+    puzzle: &P,
+    start: &P::State,
+    watch: &Watch<'_>,
+) -> Result<Roll<P::State>, Halt> {
+    let later = |state: &P::State, visit: &mut dyn FnMut(u64, P::State)| {
+        puzzle.successors(state, |step, next| visit(puzzle.cost(state, &step), next))
+    };
+    let distances = 0..=watch.max_moves();
+    let heap_bytes = puzzle.heap_bytes(start);
+    let listed = list_between([start.clone()], later, distances, u64::MAX, heap_bytes, watch)?;
+    Ok(listed.into_iter().flatten().map(|(state, distance)| (state, Some(distance))).collect())
+}
+
+/// The states that `start` reaches, by their distance to the nearest goal.
+pub(crate) fn roll_to_goal<P: Puzzle>(
+    puzzle: &P,
+    start: &P::State,
+    watch: &Watch<'_>,
+) -> Result<Roll<P::State>, Halt> {
+    let graph = StateGraph::whole(puzzle, start, 2, watch)?;
+    let solvable = graph.towards_goals(u64::MAX)?;
+    let mut is_dead_end = vec![true; graph.size() as usize];
+    let mut roll = Vec::with_capacity(is_dead_end.len());
+    for (number, distance) in solvable {
+        if distance > watch.max_moves() {
+            return Ok(roll);
+        }
+        is_dead_end[number as usize] = false;
+        roll.push((graph.state(number).clone(), Some(distance)));
+    }
+    let dead_ends = (0..graph.size()).filter(|&number| is_dead_end[number as usize]);
+    roll.extend(dead_ends.map(|number| (graph.state(number).clone(), None)));
+    Ok(roll)
+}
+
+/// A puzzle without costs, with each move reversed. Distances from a state in it are distances to
+/// that state in the puzzle.
+pub(crate) struct Reversed<'a, P>(pub(crate) &'a P);
+
+impl<P: Reversible> Puzzle for Reversed<'_, P> {
+    type State = P::State;
+    type Move = P::Move;
+
+    fn successors(
+        &self,
+        state: &P::State,
+        visit: impl FnMut(P::Move, P::State),
+    ) -> Result<(), Error> {
+        self.0.predecessors(state, visit)
+    }
+
+    fn is_goal(&self, _state: &P::State) -> bool {
+        false
+    }
+
+    fn heap_bytes(&self, state: &P::State) -> usize {
+        self.0.heap_bytes(state)
+    }
+}

@@ -1,0 +1,134 @@
+//! Draws starts that are too many to list. Try number `i` has its own stream of random numbers, so
+//! the result does not depend on the threads.
+
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+use std::sync::OnceLock;
+
+use super::{Made, Maker};
+use crate::outcome::Halt;
+use crate::search::wander_forwards;
+use crate::{Event, Limit, Outcome, Puzzle, Random, Solver, StateOf};
+
+/// Drawing is given up after this many tries in a row have brought nothing new.
+const MOST_MISSES: usize = 200;
+/// One try at an exact distance solves this many drawn starts, and then this many nearby ones.
+const DRAWS_PER_TRY: usize = 12;
+const WALKS_PER_TRY: usize = 60;
+
+impl<S: Solver> Maker<'_, S> {
+    /// Starts at a distance in `range`, or at any.
+    pub(super) fn draw_all(
+        &self,
+        range: Option<RangeInclusive<u64>>,
+    ) -> Result<Vec<Made<S>>, Halt> {
+        let _starts = self.watch.book(5 * self.sample.number as u64 * self.start_bytes())?;
+        let mut made = Vec::new();
+        let mut seen = HashSet::new();
+        let mut tries = 0;
+        let mut misses = 0;
+        while made.len() < self.sample.number {
+            let round: Vec<OnceLock<_>> =
+                (made.len()..self.sample.number).take(64).map(|_| OnceLock::new()).collect();
+            self.watch.crew().share(
+                round.iter().enumerate(),
+                || (),
+                |(), (index, slot)| {
+                    let random = &mut Random::new(self.sample.seed, tries + index as u64);
+                    let drawn = match &range {
+                        Some(range) => self.try_within(range, random)?,
+                        None => self.draw(None, random)?.map(|state| (state, None)),
+                    };
+                    slot.get_or_init(|| drawn);
+                    Ok::<(), Halt>(self.watch.poll()?)
+                },
+            )?;
+            tries += round.len() as u64;
+            for drawn in round.into_iter().filter_map(OnceLock::into_inner) {
+                let fresh = drawn.filter(|(state, _)| seen.insert(state.clone()));
+                misses = if fresh.is_some() { 0 } else { misses + 1 };
+                made.extend(fresh);
+            }
+            if misses >= MOST_MISSES {
+                let detail = format!(
+                    "found only {}; such starts are rare, or there are no more",
+                    made.len()
+                );
+                return Err(self.watch.stopped(Limit::Effort).because(detail).into());
+            }
+            self.watch.tell(Event::Working {
+                task: "making starts",
+                fraction: made.len() as f64 / self.sample.number as f64,
+            });
+        }
+        Ok(made)
+    }
+
+    /// Aims at one distance of the range, and settles for any that is nearer but within it.
+    fn try_within(
+        &self,
+        range: &RangeInclusive<u64>,
+        random: &mut Random,
+    ) -> Result<Option<Made<S>>, Halt> {
+        let wanted = match range.end() - range.start() {
+            0 => *range.start(),
+            span => range.start() + random.below(span.saturating_add(1)),
+        };
+        let puzzle = self.solver.puzzle();
+        let draws = if self.solver.solves_any_start(self.like) { DRAWS_PER_TRY } else { 0 };
+        let mut farthest = (0, puzzle.goal(self.like).unwrap_or_else(|| self.like.clone()));
+        for attempt in 0..draws + WALKS_PER_TRY {
+            // A walk this short cannot lead to a start much harder than the one wanted.
+            let steps = (wanted - farthest.0).clamp(2, 100_000) + 2 * random.below(2);
+            let candidate = if attempt < draws {
+                self.draw(Some(wanted), random)?
+            } else {
+                Some(wander_forwards(puzzle, farthest.1.clone(), steps, random, &self.watch)?)
+            };
+            let Some(candidate) = candidate else { continue };
+            match self.approach(candidate, wanted)? {
+                Some((distance, state)) if range.contains(&distance) => {
+                    return Ok(Some((state, Some(distance))));
+                }
+                Some(nearer) if nearer.0 >= farthest.0 => farthest = nearer,
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+
+    fn draw(&self, distance: Option<u64>, random: &mut Random) -> Result<Option<StateOf<S>>, Halt> {
+        if_solvable(self.solver.draw(self.like, distance, random, self.limits)?)
+    }
+
+    /// The first state of a shortest solution that is no farther than `wanted`, with its distance.
+    /// Every part of a shortest solution is shortest, so that distance is proved.
+    fn approach(
+        &self,
+        mut state: StateOf<S>,
+        wanted: u64,
+    ) -> Result<Option<(u64, StateOf<S>)>, Halt> {
+        let Some(solution) =
+            if_solvable(self.solver.solve_for_sampling(&state, wanted, self.limits)?)?
+        else {
+            return Ok(None);
+        };
+        let puzzle = self.solver.puzzle();
+        let mut left = solution.distance().saturating_u64();
+        if !puzzle.has_costs() {
+            let surplus = solution.length().saturating_sub(&wanted.into());
+            return Ok(Some((left.min(wanted), solution.state_after(puzzle, &state, &surplus)?)));
+        }
+        for step in solution.moves() {
+            if left > wanted {
+                left -= puzzle.cost(&state, &step);
+                puzzle.play(&mut state, &step)?;
+            }
+        }
+        Ok(Some((left, state)))
+    }
+}
+
+fn if_solvable<T>(outcome: Outcome<T>) -> Result<Option<T>, Halt> {
+    if matches!(outcome, Outcome::Unsolvable(_)) { Ok(None) } else { outcome.proved().map(Some) }
+}

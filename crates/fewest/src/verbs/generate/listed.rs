@@ -1,0 +1,142 @@
+//! Chooses among starts that can all be listed.
+
+use std::ops::RangeInclusive;
+
+use super::{Distances, Made, Maker};
+use crate::outcome::Halt;
+use crate::{Census, Error, Limit, Listing, Puzzle, Random, Solver, StateOf};
+
+/// Listing is given up beyond this many states, or beyond a multiple of the starts asked for.
+const STATES_WORTH_LISTING: u64 = 1_000_000;
+const STATES_LISTED_PER_START: u64 = 8;
+/// Each distance of a range takes a search of its own, unless the whole space can be listed.
+const MOST_DISTANCES_LISTED: u64 = 64;
+
+/// The sample, or none if its starts are too many to list.
+type Chosen<S> = Result<Option<Vec<Made<S>>>, Halt>;
+
+impl<S: Solver> Maker<'_, S> {
+    /// Starts at one distance, or at any.
+    pub(super) fn choose_at(&self, distance: Option<u64>) -> Chosen<S> {
+        let distances = distance.map(Distances::Exactly);
+        let choose = |all| self.choose(all, distances);
+        let preferred = self.solver.choose_starts(distance, self.most(), &choose, self.limits)?;
+        match preferred.proved()? {
+            Some(chosen) => Ok(Some(with_distances(chosen))),
+            None => self.choose_from(self.list(distance, self.most())?, distances),
+        }
+    }
+
+    pub(super) fn choose_between(&self, range: RangeInclusive<u64>) -> Chosen<S> {
+        let distances = Distances::Between(*range.start(), *range.end());
+        let listed = match self.list(None, self.most())? {
+            Some(mut all) => {
+                all.retain(|(_, distance)| range.contains(distance));
+                Some(all)
+            }
+            None => self.list_each(range)?,
+        };
+        self.choose_from(listed, Some(distances))
+    }
+
+    /// Starts at the greatest distance, which only a search of the whole space can prove.
+    pub(super) fn make_hardest(&self) -> Result<Vec<Made<S>>, Halt> {
+        if let Some(census) = self.solver.census_of_starts(self.like, self.limits)? {
+            return self.make_farthest(&census);
+        }
+        let listed_bytes = 3 * self.start_bytes();
+        let Some(mut all) = self.list(None, self.watch.memory_left() / listed_bytes)? else {
+            let detail = "the greatest distance is known only once every start is listed";
+            return Err(self.watch.stopped(Limit::Memory).because(detail).into());
+        };
+        let greatest = all.iter().map(|&(_, distance)| distance).max();
+        all.retain(|&(_, distance)| Some(distance) == greatest);
+        Ok(with_distances(self.choose(all, greatest.map(Distances::Exactly))?))
+    }
+
+    /// A census holds far more states than a list, but names only a few of the farthest.
+    fn make_farthest(&self, census: &Census<StateOf<S>>) -> Result<Vec<Made<S>>, Halt> {
+        if let Some(stopped) = census.stopped() {
+            return Err(stopped.clone().into());
+        }
+        let last = census.layers().last().ok_or_else(|| Error::internal("a goal is a dead end"))?;
+        let distances = Some(Distances::Exactly(last.distance));
+        self.require_enough(last.states, distances)?;
+        let known =
+            Vec::from_iter(census.farthest().iter().map(|far| (far.clone(), last.distance)));
+        if known.len() as u64 != last.states
+            && let Some(chosen) = self.choose_at(Some(last.distance))?
+        {
+            return Ok(chosen);
+        }
+        if known.len() >= self.sample.number {
+            return Ok(with_distances(self.choose(known, distances)?));
+        }
+        self.draw_all(Some(last.distance..=last.distance))
+    }
+
+    fn most(&self) -> u64 {
+        STATES_WORTH_LISTING.max(STATES_LISTED_PER_START * self.sample.number as u64)
+    }
+
+    pub(super) fn start_bytes(&self) -> u64 {
+        (size_of::<Made<S>>() + self.solver.puzzle().heap_bytes(self.like)) as u64
+    }
+
+    fn list(&self, distance: Option<u64>, most: u64) -> Result<Listing<StateOf<S>>, Halt> {
+        self.solver.list_starts(self.like, distance, most, self.limits)?.proved()
+    }
+
+    fn list_each(&self, range: RangeInclusive<u64>) -> Result<Listing<StateOf<S>>, Halt> {
+        if range.end() - range.start() >= MOST_DISTANCES_LISTED {
+            return Ok(None);
+        }
+        let mut all = Vec::new();
+        let mut booking = self.watch.book(0)?;
+        // The farthest is the likeliest to fail.
+        for distance in range.rev() {
+            match self.list(Some(distance), self.most())? {
+                Some(layer) if (all.len() + layer.len()) as u64 <= self.most() => {
+                    let starts = (all.len() + layer.len()) as u64;
+                    self.watch.rebook(&mut booking, 2 * starts * self.start_bytes())?;
+                    all.extend(layer);
+                }
+                _ => return Ok(None),
+            }
+        }
+        Ok(Some(all))
+    }
+
+    fn choose_from(&self, listed: Listing<StateOf<S>>, distances: Option<Distances>) -> Chosen<S> {
+        Ok(listed.map(|all| self.choose(all, distances)).transpose()?.map(with_distances))
+    }
+
+    fn choose(
+        &self,
+        mut all: Vec<(StateOf<S>, u64)>,
+        distances: Option<Distances>,
+    ) -> Result<Vec<(StateOf<S>, u64)>, Error> {
+        self.require_enough(all.len() as u64, distances)?;
+        // A listing's order is fixed by the move order, and owes nothing to hashes or threads.
+        let mut random = Random::new(self.sample.seed, 0);
+        let pick = |_| all.swap_remove(random.index(all.len()));
+        Ok((0..self.sample.number).map(pick).collect())
+    }
+
+    fn require_enough(&self, count: u64, distances: Option<Distances>) -> Result<(), Error> {
+        let number = self.sample.number;
+        if count >= number as u64 {
+            return Ok(());
+        }
+        let kind = distances.map_or("solvable starts".to_owned(), |distances| {
+            format!("starts at distance {distances}")
+        });
+        Err(Error::input(format!(
+            "there are only {count} {kind}, fewer than the {number} asked for"
+        )))
+    }
+}
+
+fn with_distances<State>(chosen: Vec<(State, u64)>) -> Vec<(State, Option<u64>)> {
+    chosen.into_iter().map(|(state, distance)| (state, Some(distance))).collect()
+}
