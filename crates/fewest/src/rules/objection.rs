@@ -14,6 +14,11 @@ impl Rules {
         let reason = match (self.labelled.get(label).map(|rules| &rules.places[..]), impossible) {
             (_, Ok(place)) => self.unmet_origin(self.impossible[place].1),
             (Some(&[only]), _) => self.unmet_by(&self.model.moves[only], state),
+            (Some(places), _) => {
+                let rules = places.iter().map(|&place| &self.model.moves[place]);
+                let is_one_move = rules.clone().any(Rule::is_for_one_cost);
+                rules.filter(|_| is_one_move).find_map(|rule| self.unmet_by(rule, state))
+            }
             _ => None,
         };
         reason.unwrap_or_else(|| {
@@ -25,6 +30,7 @@ impl Rules {
         let variables = &self.model.variables;
         match rule.unmet(variables, state).ok()? {
             Some(Unmet::Check(origin)) => self.unmet_origin(origin),
+            Some(Unmet::Test(test)) if test.origin == Origin::Cost => None,
             Some(Unmet::Test(test)) => self.unmet_origin(test.origin).or_else(|| {
                 let domain = variables.domain(test.variable);
                 Some(format!(
@@ -62,7 +68,7 @@ impl Rules {
                 let variable = &self.model.variables.list[variable];
                 Some(format!("{} would leave {}", variable.name, variable.domain.description()))
             }
-            Origin::Unwritten => None,
+            Origin::Cost | Origin::Unwritten => None,
         }
     }
 }

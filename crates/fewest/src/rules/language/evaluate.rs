@@ -3,8 +3,10 @@
 //! Both sides of a choice are turned into terms. So that an error on the side not taken stays
 //! silent, each check is joined to the *path*: the condition under which the text gets there.
 
-use super::tree::{Cells, Expression, Fold, Form, Place, Range, Relation};
-use crate::rules::model::{Builder, Operator, Term, Variables};
+use smallvec::SmallVec;
+
+use super::tree::{Expression, Form, Relation, Whole};
+use crate::rules::model::{Builder, Operator, Term, Terms, Variables};
 use crate::rules::source::{Fault, Span};
 
 /// Loading ends after this many steps in all, which take about a second.
@@ -17,20 +19,23 @@ pub(super) struct Evaluator<'a> {
     pub(super) builder: Builder<'a>,
     pub(super) locals: Vec<Term>,
     pub(super) path: Term,
-    steps: &'a mut u64,
+    /// Where the locals of the formula or procedure in hand begin.
+    frame: usize,
+    pub(super) steps: &'a mut u64,
 }
-
-/// The cells that a place may be, each with the condition that it is.
-pub(super) type Candidates = Vec<(Term, usize)>;
 
 impl<'a> Evaluator<'a> {
     pub(super) fn new(variables: &'a Variables, locals: &[i64], steps: &'a mut u64) -> Self {
-        let mut builder = Builder::new(variables);
-        let (path, locals) = (
-            builder.terms.constant(1),
-            locals.iter().map(|&value| builder.terms.constant(value)).collect(),
-        );
-        Self { builder, locals, path, steps }
+        let builder = Builder::new(variables);
+        let mut evaluator =
+            Self { builder, locals: Vec::new(), path: Terms::TRUE, frame: 0, steps };
+        evaluator.set_locals(locals.iter().copied());
+        evaluator
+    }
+
+    pub(super) fn set_locals(&mut self, values: impl Iterator<Item = i64>) {
+        self.locals.clear();
+        self.locals.extend(values.map(|value| self.builder.terms.constant(value)));
     }
 
     /// The value of an expression that does not read the state.
@@ -39,95 +44,143 @@ impl<'a> Evaluator<'a> {
         locals: &[i64],
         steps: &mut u64,
     ) -> Evaluated<i64> {
+        if let Form::Constant(value) = expression.form {
+            return spend(steps, 1, expression.span).map(|()| value);
+        }
         let variables = Variables::none();
         let mut evaluator = Evaluator::new(&variables, locals, steps);
         let value = evaluator.known(expression)?;
         evaluator.builder.first_fault().map_or(Ok(value), Err)
     }
 
-    fn known(&mut self, expression: &Expression) -> Evaluated<i64> {
-        let term = self.value(expression)?;
-        self.builder
-            .terms
-            .as_constant(term)
-            .ok_or_else(|| expression.span.fault("this must be known when the file is loaded"))
+    /// One value of an array that does not read the state.
+    pub(super) fn constant_item(&mut self, whole: &Whole, cell: usize) -> Evaluated<i64> {
+        let term = self.item(whole, cell)?;
+        self.builder.first_fault().map_or_else(|| self.as_known(term, whole.span), Err)
     }
 
+    pub(super) fn known(&mut self, expression: &Expression) -> Evaluated<i64> {
+        let term = self.value(expression)?;
+        self.as_known(term, expression.span)
+    }
+
+    fn as_known(&self, term: Term, span: Span) -> Evaluated<i64> {
+        let known = self.builder.terms.as_constant(term);
+        known.ok_or_else(|| span.fault("this must be known when the file is loaded"))
+    }
+
+    #[inline]
     pub(super) fn step(&mut self, span: Span) -> Evaluated<()> {
-        *self.steps += 1;
-        if *self.steps > MOST_STEPS || self.builder.terms.len() > MOST_TERMS {
-            return Err(span.fault("unrolling the loops takes more than the limit of 10 million steps, or 200,000 operations for one move; use smaller ranges"));
+        if self.builder.terms.len() > MOST_TERMS {
+            return Err(too_much(span));
         }
-        Ok(())
+        spend(self.steps, 1, span)
     }
 
     /// Whether no state gets to this point.
     pub(super) fn is_unreached(&self) -> bool {
-        self.builder.is_dead() || self.builder.terms.as_constant(self.path) == Some(0)
+        self.builder.is_dead() || self.path == Terms::FALSE
     }
 
     /// Runs `work` for the states that meet `condition`, unless there are none.
+    #[inline]
     pub(super) fn under<T>(
         &mut self,
         condition: Term,
         work: impl FnOnce(&mut Self) -> Evaluated<T>,
     ) -> Evaluated<Option<T>> {
-        let (outer, inner) = (self.path, self.builder.terms.and(self.path, condition));
-        self.path = inner;
+        let outer = self.path;
+        self.path = self.builder.terms.and(outer, condition);
         let result = if self.is_unreached() { Ok(None) } else { work(self).map(Some) };
         self.path = outer;
         result
     }
 
-    fn fail_if(&mut self, condition: Term, span: Span, message: impl FnOnce() -> String) {
+    pub(super) fn fail_if(
+        &mut self,
+        condition: Term,
+        span: Span,
+        message: impl FnOnce() -> String,
+    ) {
         let condition = self.builder.terms.and(self.path, condition);
         self.builder.fail_if(condition, || span.fault(message()));
     }
 
+    /// Most expressions are numbers or names, which need no call.
+    #[inline(always)]
     pub(super) fn value(&mut self, expression: &Expression) -> Evaluated<Term> {
         self.step(expression.span)?;
-        Ok(match &expression.form {
-            Form::Constant(value) => self.builder.terms.constant(*value),
-            Form::Local(place) => self.locals[*place],
+        match &expression.form {
+            Form::Constant(value) => Ok(self.builder.terms.constant(*value)),
+            Form::Local(place) => Ok(self.locals[self.frame + place]),
+            _ => self.compound(expression),
+        }
+    }
+
+    fn compound(&mut self, expression: &Expression) -> Evaluated<Term> {
+        match &expression.form {
+            Form::Constant(_) | Form::Local(_) => self.value(expression),
             Form::Read(place) => {
-                let candidates = self.candidates(place)?;
-                self.read(place, &candidates)
+                self.candidates(place).map(|candidates| self.read(place, &candidates))
             }
             Form::Call(formula, arguments) => {
-                let arguments = arguments
-                    .iter()
-                    .map(|argument| self.value(argument))
-                    .collect::<Evaluated<_>>()?;
-                let callers = std::mem::replace(&mut self.locals, arguments);
-                let result = self.value(&formula.body)?;
-                self.locals = callers;
-                result
+                self.call(arguments, |evaluator| evaluator.value(&formula.body))
             }
-            Form::Arithmetic(first, rest) => {
-                rest.iter().try_fold(self.value(first)?, |left, (operator, span, right)| {
-                    let right = self.value(right)?;
-                    Ok(self.checked(*operator, *span, left, right))
-                })?
+            Form::Arithmetic(first, rest) => self.arithmetic(first, rest),
+            Form::Comparison(first, rest) => self.comparison(first, rest),
+            Form::Absolute(inner) => self.absolute(inner, expression.span),
+            Form::Not(inner) => self.value(inner).map(|inner| self.builder.terms.not(inner)),
+            Form::Choice(arms, otherwise) => self.choice(arms, otherwise),
+            Form::List(fold, items) => self.fold_list(*fold, items),
+            Form::Over(fold, ranges, body) => self.fold_over(*fold, ranges, body),
+            Form::Extreme(operator, ranges, body) => {
+                self.extreme(*operator, ranges, body, expression.span)
             }
-            Form::Comparison(first, rest) => self.comparison(first, rest)?,
-            Form::Absolute(inner) => {
-                let (zero, inner) = (self.builder.terms.constant(0), self.value(inner)?);
-                let negated = self.checked(Operator::Subtract, expression.span, zero, inner);
-                self.builder.terms.apply(Operator::Greatest, inner, negated)
-            }
-            Form::Not(inner) => self.value(inner).map(|inner| self.builder.terms.not(inner))?,
-            Form::Choice(parts) => self.choice(parts)?,
-            Form::List(fold, items) => items
-                .iter()
-                .try_fold(self.neutral(*fold), |so_far, item| self.fold(*fold, so_far, item))?,
-            Form::Over(fold, ranges, body) => {
-                let mut so_far = self.neutral(*fold);
-                self.each(ranges, &mut |evaluator| {
-                    evaluator.fold(*fold, so_far, body).map(|folded| so_far = folded)
-                })?;
-                so_far
-            }
-        })
+            Form::Among(value, items) => self.is_among(value, items),
+            Form::Alike(sides) => self.are_alike(sides),
+        }
+    }
+
+    pub(super) fn values(&mut self, expressions: &[Expression]) -> Evaluated<SmallVec<[Term; 4]>> {
+        let mut values = SmallVec::new();
+        for expression in expressions {
+            values.push(self.value(expression)?);
+        }
+        Ok(values)
+    }
+
+    /// Runs `body` with the arguments as its only locals.
+    pub(super) fn call(
+        &mut self,
+        arguments: &[Expression],
+        body: impl FnOnce(&mut Self) -> Evaluated<Term>,
+    ) -> Evaluated<Term> {
+        let arguments = self.values(arguments)?;
+        let callers = std::mem::replace(&mut self.frame, self.locals.len());
+        self.locals.extend_from_slice(&arguments);
+        let result = body(self);
+        self.locals.truncate(self.frame);
+        self.frame = callers;
+        result
+    }
+
+    fn arithmetic(
+        &mut self,
+        first: &Expression,
+        rest: &[(Operator, Span, Expression)],
+    ) -> Evaluated<Term> {
+        let mut left = self.value(first)?;
+        for (operator, span, right) in rest {
+            let right = self.value(right)?;
+            left = self.checked(*operator, *span, left, right);
+        }
+        Ok(left)
+    }
+
+    fn absolute(&mut self, inner: &Expression, span: Span) -> Evaluated<Term> {
+        let (zero, inner) = (self.builder.terms.constant(0), self.value(inner)?);
+        let negated = self.checked(Operator::Subtract, span, zero, inner);
+        Ok(self.builder.terms.apply(Operator::Greatest, inner, negated))
     }
 
     pub(super) fn checked(
@@ -142,7 +195,9 @@ impl<'a> Evaluator<'a> {
             self.fail_if(is_zero, span, || "division by zero".to_owned());
         }
         let overflows = self.builder.terms.overflows(operator, left, right);
-        self.fail_if(overflows, span, || "64-bit overflow".to_owned());
+        if overflows != Terms::FALSE {
+            self.fail_if(overflows, span, || "64-bit overflow".to_owned());
+        }
         self.builder.terms.apply(operator, left, right)
     }
 
@@ -151,13 +206,11 @@ impl<'a> Evaluator<'a> {
         first: &Expression,
         rest: &[(Relation, Expression)],
     ) -> Evaluated<Term> {
-        let (mut left, mut holds) = (self.value(first)?, self.neutral(Fold::All));
+        let (mut left, mut holds) = (self.value(first)?, Terms::TRUE);
         for (relation, right) in rest {
             let Some(right) = self.under(holds, |evaluator| evaluator.value(right))? else { break };
-            let (terms, sides) = (
-                &mut self.builder.terms,
-                if relation.is_swapped { (right, left) } else { (left, right) },
-            );
+            let terms = &mut self.builder.terms;
+            let sides = if relation.is_swapped { (right, left) } else { (left, right) };
             let link = terms.apply(relation.operator, sides.0, sides.1);
             let link = if relation.is_negated { terms.not(link) } else { link };
             (left, holds) = (right, terms.and(holds, link));
@@ -165,92 +218,56 @@ impl<'a> Evaluator<'a> {
         Ok(holds)
     }
 
-    fn choice(&mut self, [condition, yes, no]: &[Expression; 3]) -> Evaluated<Term> {
-        let condition = self.value(condition)?;
-        let otherwise = self.builder.terms.not(condition);
-        let yes = self.under(condition, |evaluator| evaluator.value(yes))?;
-        Ok(match (yes, self.under(otherwise, |evaluator| evaluator.value(no))?) {
-            (Some(yes), Some(no)) => self.builder.terms.choose(condition, yes, no),
-            (yes, no) => yes.or(no).unwrap_or_else(|| self.neutral(Fold::Sum)),
-        })
-    }
-
-    fn neutral(&mut self, fold: Fold) -> Term {
-        self.builder.terms.constant((fold == Fold::All).into())
-    }
-
-    fn fold(&mut self, fold: Fold, so_far: Term, item: &Expression) -> Evaluated<Term> {
-        let (operator, is_open) = match fold {
-            Fold::All => (Operator::Least, so_far),
-            Fold::Any => (Operator::Greatest, self.builder.terms.not(so_far)),
-            Fold::Sum => (Operator::Add, self.neutral(Fold::All)),
-        };
-        let value = self.under(is_open, |evaluator| evaluator.value(item))?;
-        Ok(value.map_or(so_far, |value| self.checked(operator, item.span, so_far, value)))
-    }
-
-    /// Calls `body` with the locals of `ranges` set to each combination of values.
-    pub(super) fn each(
+    fn choice(
         &mut self,
-        ranges: &[Range],
-        body: &mut dyn FnMut(&mut Self) -> Evaluated<()>,
-    ) -> Evaluated<()> {
-        let Some((range, inner)) = ranges.split_first() else { return body(self) };
-        for value in self.known(&range.low)?..=self.known(&range.high)? {
-            self.step(range.low.span.to(range.high.span))?;
-            self.locals.push(self.builder.terms.constant(value));
-            self.each(inner, body)?;
-            self.locals.pop();
-        }
-        Ok(())
+        arms: &[(Expression, Expression)],
+        otherwise: &Expression,
+    ) -> Evaluated<Term> {
+        let arms = arms.iter().map(|(condition, value)| (condition, value));
+        let chosen = self.select(arms, otherwise, Self::value, Terms::choose)?;
+        Ok(chosen.unwrap_or(Terms::FALSE))
     }
 
-    pub(super) fn candidates(&mut self, place: &Place) -> Evaluated<Candidates> {
-        let mut candidates = vec![(self.neutral(Fold::All), 0)];
-        for (index, domain) in place.indexes.iter().zip(&place.array.indexes) {
-            let term = self.value(index)?;
-            let (is_outside, known) =
-                (self.builder.terms.is_outside(term, domain), self.builder.terms.as_constant(term));
-            self.fail_if(is_outside, index.span, || {
-                format!(
-                    "an index of `{}` is out of range {}",
-                    place.array.name,
-                    domain.description()
-                )
-            });
-            let values = known.map_or(domain.low..=domain.high, |value| value..=value);
-            let mut refined = Vec::new();
-            for ((so_far, cell), value) in candidates
-                .into_iter()
-                .flat_map(|candidate| values.clone().map(move |value| (candidate, value)))
-            {
-                self.step(index.span)?;
-                let is_this = self.builder.terms.is_equal_to(term, value);
-                let condition = self.builder.terms.and(so_far, is_this);
-                if let Some(stored) = domain
-                    .stored(value)
-                    .filter(|_| self.builder.terms.as_constant(condition) != Some(0))
-                {
-                    refined.push((condition, cell * domain.size() as usize + stored as usize));
-                }
+    /// Works on each arm of an `else if` chain for the states that take it, and joins the results.
+    /// There is none if no state gets here.
+    pub(super) fn select<'e, Arm: Copy>(
+        &mut self,
+        arms: impl Iterator<Item = (&'e Expression, Arm)>,
+        otherwise: Arm,
+        work: impl Fn(&mut Self, Arm) -> Evaluated<Term>,
+        join: fn(&mut Terms, Term, Term, Term) -> Term,
+    ) -> Evaluated<Option<Term>> {
+        let outer = self.path;
+        let mut taken = SmallVec::<[(Term, Term); 2]>::new();
+        for (condition, arm) in arms {
+            if self.is_unreached() {
+                break;
             }
-            candidates = refined;
+            let condition = self.value(condition)?;
+            if let Some(result) = self.under(condition, |evaluator| work(evaluator, arm))? {
+                taken.push((condition, result));
+            }
+            let is_passed = self.builder.terms.not(condition);
+            self.path = self.builder.terms.and(self.path, is_passed);
         }
-        Ok(candidates)
+        let mut joined = self.under(Terms::TRUE, |evaluator| work(evaluator, otherwise))?;
+        self.path = outer;
+        while let Some((condition, yes)) = taken.pop() {
+            joined =
+                Some(joined.map_or(yes, |no| join(&mut self.builder.terms, condition, yes, no)));
+        }
+        Ok(joined)
     }
+}
 
-    pub(super) fn read(&mut self, place: &Place, candidates: &Candidates) -> Term {
-        let mut result = None;
-        for &(condition, cell) in candidates {
-            let value = match &place.array.cells {
-                Cells::Constants(values) => self.builder.terms.constant(values[cell]),
-                Cells::Variables(first) => self.builder.read(first + cell),
-            };
-            result = Some(
-                result.map_or(value, |others| self.builder.terms.choose(condition, value, others)),
-            );
-        }
-        // With no candidate the index has already failed, and any value will do.
-        result.unwrap_or_else(|| self.neutral(Fold::Sum))
-    }
+/// Counts work towards the limit on loading.
+#[inline]
+pub(super) fn spend(steps: &mut u64, more: u64, span: Span) -> Evaluated<()> {
+    *steps += more;
+    if *steps > MOST_STEPS { Err(too_much(span)) } else { Ok(()) }
+}
+
+#[cold]
+fn too_much(span: Span) -> Fault {
+    span.fault("unrolling the loops takes more than the limit of 10 million steps, or 200,000 operations for one move; use smaller ranges")
 }

@@ -72,14 +72,17 @@ impl Expansion<'_> {
         );
         for value in low..=high {
             chosen.push(value);
-            self.choose(declared, rest, chosen)?;
+            let is_kept = |filter| Evaluator::constant(filter, chosen, &mut self.steps);
+            if range.filter.as_ref().map(is_kept).transpose()? != Some(0) {
+                self.choose(declared, rest, chosen)?;
+            }
             chosen.pop();
         }
         Ok(())
     }
 
     fn ground(&mut self, declared: &Move, chosen: &[i64]) -> Evaluated<()> {
-        if self.labels.len() >= MOST_RULES {
+        if self.labels.len().max(self.rules.len()) >= MOST_RULES {
             return Err(declared
                 .span
                 .fault("the moves expand to more than the limit of 100,000; use smaller ranges"));
@@ -96,19 +99,12 @@ impl Expansion<'_> {
         let mut evaluator = Evaluator::new(self.variables, chosen, &mut self.steps);
         declared.condition.iter().try_for_each(|condition| evaluator.require(condition))?;
         evaluator.run(&declared.body)?;
-        // A move that its parameters rule out needs no sensible cost.
-        let is_possible = !evaluator.builder.is_dead();
         let label = self.labels.len() - 1;
         self.impossible.extend(evaluator.builder.impossible().map(|origin| (label, origin)));
-        let mut rule = evaluator.builder.finish(label, 1);
-        if let (Some(rule), Some(cost), true) = (&mut rule, &declared.cost, is_possible) {
-            let amount = Evaluator::constant(cost, chosen, &mut self.steps)?;
-            rule.cost = amount.try_into().map_err(|_| {
-                cost.span.fault(format!("a cost cannot be negative, but this is {amount}"))
-            })?;
+        for rule in evaluator.priced(label, declared.cost.as_ref(), chosen)? {
+            self.count(&rule, declared.span)?;
+            self.rules.push(rule);
         }
-        rule.iter().try_for_each(|rule| self.count(rule, declared.span))?;
-        self.rules.extend(rule);
         Ok(())
     }
 

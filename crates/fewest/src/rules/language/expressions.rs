@@ -4,6 +4,8 @@ use super::parser::{Parsed, Parser};
 use super::tree::{Expression, Fold, Form, Relation, Type};
 use crate::rules::model::Operator;
 
+const AT_MOST: Relation = Relation { operator: Operator::Less, is_swapped: true, is_negated: true };
+
 type Level<'a> = fn(&mut Parser<'a>) -> Parsed<Expression>;
 
 impl<'a> Parser<'a> {
@@ -30,14 +32,21 @@ impl<'a> Parser<'a> {
         self.require_type(&expression, &self.truth).map(|()| expression)
     }
 
+    /// An `else if` chain is one flat list, so it may be long.
     fn choice(&mut self) -> Parsed<Expression> {
-        let start = self.advance().span;
-        let condition = self.condition()?;
-        self.expect("then")?;
-        let yes = self.expression()?;
-        self.expect("else")?;
-        let (no, of) = (self.typed(Self::expression, &yes.of)?, yes.of.clone());
-        self.expression_from(start, Form::Choice(Box::new([condition, yes, no])), of)
+        let start = self.peek().span;
+        let mut arms = Vec::new();
+        while self.take("if") {
+            let condition = self.condition()?;
+            self.expect("then")?;
+            arms.push((condition, self.expression()?));
+            self.expect("else")?;
+        }
+        let (otherwise, of) = (self.expression()?, arms[0].1.of.clone());
+        for value in arms.iter().map(|arm| &arm.1).chain([&otherwise]) {
+            self.require_type(value, &of)?;
+        }
+        self.expression_from(start, Form::Choice(arms, Box::new(otherwise)), of)
     }
 
     fn junction(&mut self, word: &str, fold: Fold, level: Level<'a>) -> Parsed<Expression> {
@@ -66,9 +75,36 @@ impl<'a> Parser<'a> {
         self.expression_from(start, Form::Not(Box::new(inner)), truth)
     }
 
+    pub(super) fn negated(&self, condition: Expression) -> Parsed<Expression> {
+        self.expression_from(condition.span, Form::Not(Box::new(condition)), self.truth.clone())
+    }
+
+    /// What follows a value in `x in {a, b}`, `x in 1..n` or `x not in part`.
+    fn membership(&mut self, value: Expression) -> Parsed<Expression> {
+        let is_negated = self.take("not");
+        self.take_new("in")?;
+        let start = value.span;
+        let form = if self.take("{") {
+            let items = self.list("}", |parser| parser.typed(Self::expression, &value.of))?;
+            Form::Among(Box::new(value), items)
+        } else {
+            let (low, high) = self.ends()?;
+            self.require_type(&value, &low.of)?;
+            Form::Comparison(Box::new(low), vec![(AT_MOST, value), (AT_MOST, high)])
+        };
+        let is_member = self.expression_from(start, form, self.truth.clone())?;
+        if is_negated { self.negated(is_member) } else { Ok(is_member) }
+    }
+
     /// Comparisons chain, as in `1 <= x < n`.
     fn comparison(&mut self) -> Parsed<Expression> {
+        if self.compares_wholes() {
+            return self.comparison_of_wholes();
+        }
         let (first, mut rest) = (self.sum()?, Vec::new());
+        if self.peek().text == "in" || (self.peek().text == "not" && self.peek_second() == "in") {
+            return self.membership(first);
+        }
         while let Some(relation) = relation(self.peek().text) {
             self.advance();
             if relation.operator == Operator::Less {
@@ -136,7 +172,7 @@ fn relation(symbol: &str) -> Option<Relation> {
         "<" => (Operator::Less, false, false),
         ">" => (Operator::Less, true, false),
         ">=" => (Operator::Less, false, true),
-        "<=" => (Operator::Less, true, true),
+        "<=" => return Some(AT_MOST),
         _ => return None,
     };
     Some(Relation { operator, is_swapped, is_negated })

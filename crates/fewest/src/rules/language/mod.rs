@@ -3,18 +3,24 @@
 //! Names must be declared before use, so one pass parses, resolves and checks types. Expansion then
 //! runs each move, for each choice of its parameters, on a [`Builder`](super::model::Builder).
 
+mod arrays;
+mod costs;
 mod declarations;
 mod evaluate;
 mod execute;
 mod expand;
 mod expressions;
+mod folds;
 mod lexer;
 mod operands;
 mod parser;
 mod picture;
+mod places;
+mod routines;
 mod statements;
 mod text;
 mod tree;
+mod wholes;
 
 use std::sync::Arc;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::lexer::{Kind, Token};
 use super::parser::{Meaning, Parsed, Parser};
-use super::tree::{Array, Expression, Fold, Form, Formula, Place, Range, Type};
+use super::tree::{Array, Cells, Expression, Fold, Form, Formula, Place, Range, Type};
 use crate::rules::model::{Domain, Operator};
 
 impl<'a> Parser<'a> {
@@ -28,14 +28,14 @@ impl<'a> Parser<'a> {
             (Kind::Number(number), _) => (Form::Constant(number), None),
             (Kind::Name, _) => self.named(token)?,
             (_, "true" | "false") => (Form::Constant((token.text == "true").into()), truth),
-            (_, "all") => (self.over(Fold::All, &truth)?, truth),
-            (_, "any") => (self.over(Fold::Any, &truth)?, truth),
-            (_, "count") => (self.over(Fold::Sum, &truth)?, None),
-            (_, "sum") => (self.over(Fold::Sum, &None)?, None),
+            (_, "all") => (self.fold(Fold::All, &truth)?, truth),
+            (_, "any") => (self.fold(Fold::Any, &truth)?, truth),
+            (_, "count") => (self.fold(Fold::Sum, &truth)?, None),
+            (_, "sum") => (self.fold(Fold::Sum, &None)?, None),
             (_, "min") => (self.extreme(Operator::Least)?, None),
             (_, "max") => (self.extreme(Operator::Greatest)?, None),
             (_, "abs") => (Form::Absolute(Box::new(self.typed(Self::expression, &None)?)), None),
-            (_, "len") => (self.length()?, None),
+            (_, "len") => (self.size("len", 0)?, None),
             _ => {
                 let inner = self.expression()?;
                 return self
@@ -53,9 +53,18 @@ impl<'a> Parser<'a> {
         if let Some(place) = self.locals.iter().position(|local| local.name == name.text) {
             return Ok((Form::Local(place), self.locals[place].of.clone()));
         }
+        if ["height", "width"].contains(&name.text)
+            && self.peek().text == "("
+            && !self.is_declared(name.text)
+        {
+            return Ok((self.side_length(name)?, None));
+        }
         match self.globals.get(name.text).cloned().ok_or_else(|| self.unknown(name))? {
             Meaning::Value(names, value) => Ok((Form::Constant(value), Some(names))),
-            Meaning::Array(array) => Ok((Form::Read(self.place(&array)?), array.of.clone())),
+            Meaning::Array(array) => Ok((read(self.place(&array)?), array.of.clone())),
+            Meaning::Procedure(_) => {
+                Err(name.span.fault(format!("`{}` is a procedure, so it has no value", name.text)))
+            }
             Meaning::Formula(formula) => Ok((self.call(&formula, name)?, formula.body.of.clone())),
             Meaning::Set(_) | Meaning::Part(_) => {
                 Err(name.span.fault(format!("`{}` is a set; name one of its values", name.text)))
@@ -87,31 +96,30 @@ impl<'a> Parser<'a> {
     }
 
     fn call(&mut self, formula: &Rc<Formula>, name: Token<'a>) -> Parsed<Form> {
-        let arguments = if self.take("(") { self.list(")", Self::expression)? } else { Vec::new() };
-        if arguments.len() != formula.parameters.len() {
-            let (wanted, given) = (formula.parameters.len(), arguments.len());
-            return Err(name
-                .span
-                .to(self.last)
-                .fault(format!("`{}` takes {wanted} values, not {given}", name.text)));
-        }
-        for (place, (argument, of)) in arguments.iter().zip(&formula.parameters).enumerate() {
-            self.require_type(argument, of)?;
-            if formula.constant_parameters & 2 << place != 0 {
-                self.require_constant(argument)?;
-            }
-        }
-        Ok(Form::Call(Rc::clone(formula), arguments))
-    }
-
-    fn over(&mut self, fold: Fold, of: &Type) -> Parsed<Form> {
-        self.nested(|parser| {
-            let ranges = parser.list(":", |parser| parser.binding("in"))?;
-            Ok(Form::Over(fold, ranges, Box::new(parser.typed(Self::expression, of)?)))
+        let arguments = self.arguments(&formula.signature, name)?;
+        Ok(match formula.body.form {
+            Form::Constant(value) if arguments.is_empty() => Form::Constant(value),
+            _ => Form::Call(Rc::clone(formula), arguments),
         })
     }
 
+    /// The inside of `all(...)` and its like: the ranges, and what is worked out for each value.
+    fn over(&mut self, of: &Type) -> Parsed<(Vec<Range>, Box<Expression>)> {
+        self.nested(|parser| {
+            let ranges = parser.list(":", |parser| parser.binding("in"))?;
+            Ok((ranges, Box::new(parser.typed(Self::expression, of)?)))
+        })
+    }
+
+    fn fold(&mut self, fold: Fold, of: &Type) -> Parsed<Form> {
+        self.over(of).map(|(ranges, body)| Form::Over(fold, ranges, body))
+    }
+
     fn extreme(&mut self, operator: Operator) -> Parsed<Form> {
+        if self.peek_second() == "in" {
+            self.require_version_2(self.peek().span, "`min` or `max` over a range")?;
+            return self.over(&None).map(|(ranges, body)| Form::Extreme(operator, ranges, body));
+        }
         let (first, mut rest) = (self.typed(Self::expression, &None)?, Vec::new());
         while self.take(",") {
             rest.push((operator, self.last, self.typed(Self::expression, &None)?));
@@ -119,36 +127,55 @@ impl<'a> Parser<'a> {
         Ok(Form::Arithmetic(Box::new(first), rest))
     }
 
-    fn length(&mut self) -> Parsed<Form> {
+    /// The size of one index of the array that comes next, for the function of this name.
+    fn size(&mut self, function: &str, index: usize) -> Parsed<Form> {
         let name = self.name()?;
-        match self.globals.get(name.text) {
-            Some(Meaning::Array(array)) if !array.indexes.is_empty() => {
-                Ok(Form::Constant(array.indexes[0].size() as i64))
-            }
-            Some(_) => Err(name.span.fault("`len` needs an array")),
-            None => Err(self.unknown(name)),
+        let size =
+            self.array_named(name.text).and_then(|array| Some(array.indexes.get(index)?.size()));
+        match size {
+            Some(size) => Ok(Form::Constant(size as i64)),
+            None if !self.is_declared(name.text) => Err(self.unknown(name)),
+            None if index == 0 => Err(name.span.fault(format!("`{function}` needs an array"))),
+            None => Err(name.span.fault(format!("`{function}` needs an array with two indexes"))),
         }
     }
 
-    /// `name in range` or `name: range`, which declares a local.
+    /// `height(grid)` or `width(grid)`, unless the file has its own meaning for the name.
+    fn side_length(&mut self, name: Token<'a>) -> Parsed<Form> {
+        self.require_version_2(name.span, format_args!("`{}`", name.text))?;
+        self.expect("(")?;
+        let form = self.size(name.text, (name.text == "width").into())?;
+        self.expect(")").map(|()| form)
+    }
+
+    /// `name in range` or `name: range`, which declares a local, and perhaps `if filter`.
     pub(super) fn binding(&mut self, joint: &str) -> Parsed<Range> {
         let name = self.name()?;
         self.expect(joint)?;
         let range = self.range()?;
-        self.declare_local(name, range.low.of.clone(), 0).map(|()| range)
+        self.declare_local(name, range.low.of.clone(), 0)?;
+        let filter = if self.take_new("if")? { Some(self.condition()?) } else { None };
+        Ok(Range { filter, ..range })
     }
 
-    /// `low..high`, `bool`, `{a, b}`, or the name of a set.
+    /// A range that is known when the file is loaded.
     pub(super) fn range(&mut self) -> Parsed<Range> {
+        let (low, high) = self.ends()?;
+        self.require_constant(&low)?;
+        self.require_constant(&high)?;
+        Ok(Range { low, high, filter: None })
+    }
+
+    /// The ends of `low..high`, `bool`, `{a, b}`, or a set or a part by its name.
+    pub(super) fn ends(&mut self) -> Parsed<(Expression, Expression)> {
         let start = self.peek().span;
         if let Some(Domain { low, high, names }) = self.named_values()? {
             let end = |value| self.expression_from(start, Form::Constant(value), names.clone());
-            return Ok(Range { low: end(low)?, high: end(high)? });
+            return Ok((end(low)?, end(high)?));
         }
         let low = self.typed(Self::sum, &None)?;
         self.expect("..")?;
-        let high = self.typed(Self::sum, &None)?;
-        self.require_constant(&low).and(self.require_constant(&high)).map(|()| Range { low, high })
+        Ok((low, self.typed(Self::sum, &None)?))
     }
 
     /// The set, or the part of one, that comes next, if one does.
@@ -186,5 +213,13 @@ impl<'a> Parser<'a> {
             self.declare(token, Meaning::Value(Arc::clone(&names), value))
         })?;
         Ok(Some(names))
+    }
+}
+
+/// A single parameter is looked up once, here.
+fn read(place: Place) -> Form {
+    match &place.array.cells {
+        Cells::Constants(values) if place.indexes.is_empty() => Form::Constant(values[0]),
+        _ => Form::Read(place),
     }
 }

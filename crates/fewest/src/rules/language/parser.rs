@@ -1,12 +1,14 @@
 //! The parser's state: the tokens that are left and the names in scope.
 
-use std::collections::HashMap;
 use std::fmt::Display;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use foldhash::fast::RandomState;
+use hashbrown::HashMap;
+
 use super::lexer::{KEYWORDS, Kind, Token, tokens};
-use super::tree::{Array, Expression, File, Form, Formula, Inputs, STATE, Type};
+use super::tree::{Array, Expression, File, Form, Formula, Inputs, Procedure, STATE, Type};
 use crate::Error;
 use crate::input::text::quoted;
 use crate::rules::model::Domain;
@@ -27,6 +29,7 @@ pub(super) enum Meaning {
     Part(Domain),
     Value(Arc<[String]>, i64),
     Formula(Rc<Formula>),
+    Procedure(Rc<Procedure>),
 }
 
 pub(super) struct Local<'a> {
@@ -42,14 +45,18 @@ pub(super) struct Parser<'a> {
     pub(super) settings: Vec<(&'a str, &'a str)>,
     pub(super) tokens: Vec<Token<'a>>,
     pub(super) last: Span,
-    pub(super) globals: HashMap<&'a str, Meaning>,
+    pub(super) globals: HashMap<&'a str, Meaning, RandomState>,
     pub(super) locals: Vec<Local<'a>>,
-    /// The parameters of the formula in hand that bound a range.
+    /// The parameters of the formula or procedure in hand that bound a range.
     pub(super) constant_parameters: Inputs,
     pub(super) truth: Type,
     pub(super) file: File,
     /// Whether the picture is passed over unread, as it is for each level of a pack.
     pub(super) skips_picture: bool,
+    /// How many loops the statement in hand is inside.
+    pub(super) loops: usize,
+    /// The greatest depth that the procedure in hand has reached.
+    pub(super) deepest: usize,
     depth: usize,
 }
 
@@ -75,12 +82,14 @@ impl<'a> Parser<'a> {
             settings: settings.to_vec(),
             tokens: tokens(&source.0).map_err(|fault| source.error(fault))?,
             last: Span::default(),
-            globals: HashMap::new(),
+            globals: HashMap::default(),
             locals: Vec::new(),
             constant_parameters: 0,
             truth: Some(["false", "true"].map(str::to_owned).into()),
             file: File::default(),
             skips_picture: false,
+            loops: 0,
+            deepest: 0,
             depth: 0,
         })
     }
@@ -116,6 +125,16 @@ impl<'a> Parser<'a> {
             self.require_version_2(self.peek().span, format_args!("`{word}` here"))?;
         }
         Ok(self.take(word))
+    }
+
+    /// Whether this word comes next, and is not a name that the file has declared.
+    pub(super) fn is_undeclared(&self, word: &str) -> bool {
+        self.peek().text == word && !self.is_declared(word)
+    }
+
+    /// Like [`take_new`](Self::take_new), where a name could stand too. The file's own name wins.
+    pub(super) fn take_undeclared(&mut self, word: &str) -> Parsed<bool> {
+        Ok(self.is_undeclared(word) && self.take_new(word)?)
     }
 
     pub(super) fn require_version_2(&self, span: Span, what: impl Display) -> Parsed<()> {
@@ -167,11 +186,16 @@ impl<'a> Parser<'a> {
     pub(super) fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         let locals = self.locals.len();
         self.depth += 1;
-        let parsed =
-            if self.depth > DEEPEST { Err(too_deep(self.peek().span)) } else { parse(self) };
+        let parsed = self.reach_depth(0, self.peek().span).and_then(|()| parse(self));
         self.depth -= 1;
         self.locals.truncate(locals);
         parsed
+    }
+
+    /// Notes that the text nests `further` beyond the present depth.
+    pub(super) fn reach_depth(&mut self, further: usize, span: Span) -> Parsed<()> {
+        self.deepest = self.deepest.max(self.depth + further);
+        if self.depth + further > DEEPEST { Err(too_deep(span)) } else { Ok(()) }
     }
 
     pub(super) fn name(&mut self) -> Parsed<Token<'a>> {
@@ -184,11 +208,13 @@ impl<'a> Parser<'a> {
         }
     }
 
+    pub(super) fn is_declared(&self, name: &str) -> bool {
+        self.globals.contains_key(name) || self.locals.iter().any(|local| local.name == name)
+    }
+
     /// Fails if the name is taken: nothing may hide anything else.
     fn require_new(&self, name: Token<'_>) -> Parsed<()> {
-        if self.globals.contains_key(name.text)
-            || self.locals.iter().any(|local| local.name == name.text)
-        {
+        if self.is_declared(name.text) {
             return Err(name
                 .span
                 .fault(format!("`{}` is already declared; choose another name", name.text)));
@@ -209,12 +235,21 @@ impl<'a> Parser<'a> {
         inputs: Inputs,
     ) -> Parsed<()> {
         self.require_new(name)?;
+        self.push_local(Local { name: name.text, of, inputs }, name.span)
+    }
+
+    /// A local that no text can name.
+    pub(super) fn declare_counter(&mut self) -> Parsed<()> {
+        self.push_local(Local { name: "#", of: None, inputs: 0 }, self.last)
+    }
+
+    fn push_local(&mut self, local: Local<'a>, span: Span) -> Parsed<()> {
         if self.locals.len() >= MOST_LOCALS {
-            return Err(name
-                .span
-                .fault(format!("at most {MOST_LOCALS} local names may be in use at once")));
+            return Err(
+                span.fault(format!("at most {MOST_LOCALS} local names may be in use at once"))
+            );
         }
-        self.locals.push(Local { name: name.text, of, inputs });
+        self.locals.push(local);
         Ok(())
     }
 
@@ -235,16 +270,16 @@ impl<'a> Parser<'a> {
 
     /// An expression that runs from `start` to the last token taken.
     pub(super) fn expression_from(&self, start: Span, form: Form, of: Type) -> Parsed<Expression> {
-        let (inputs, depth) = match &form {
+        let (mut inputs, mut depth) = match &form {
             Form::Local(place) => (self.locals[*place].inputs, 0),
-            Form::Read(place) if matches!(place.array.cells, super::tree::Cells::Variables(_)) => {
-                (STATE, 0)
-            }
+            Form::Read(place) => (place.array.inputs(), 0),
+            Form::Alike(sides) => (sides[0].inputs() | sides[1].inputs(), 0),
             Form::Call(formula, _) => (formula.body.inputs & STATE, formula.body.depth),
             _ => (0, 0),
         };
-        let (inputs, depth) = form.parts().iter().fold((inputs, depth), |(inputs, depth), part| {
-            (inputs | part.inputs, depth.max(part.depth))
+        form.visit_parts(&mut |part| {
+            inputs |= part.inputs;
+            depth = depth.max(part.depth);
         });
         let span = start.to(self.last);
         if depth >= DEEPEST {
@@ -255,29 +290,33 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn require_type(&self, expression: &Expression, wanted: &Type) -> Parsed<()> {
+        self.require_kind(&expression.of, expression.span, wanted)
+    }
+
+    pub(super) fn require_kind(&self, found: &Type, span: Span, wanted: &Type) -> Parsed<()> {
         let describe = |of: &Type| match of {
             None => "a number".to_owned(),
             _ if *of == self.truth => "a condition".to_owned(),
             Some(names) => format!("one of {}", Domain::named(Arc::clone(names)).description()),
         };
-        if expression.of == *wanted {
+        if found == wanted {
             return Ok(());
         }
-        Err(expression.span.fault(format!(
-            "expected {}, but this is {}",
-            describe(wanted),
-            describe(&expression.of)
-        )))
+        Err(span.fault(format!("expected {}, but this is {}", describe(wanted), describe(found))))
     }
 
     /// Fails unless the value is known when the file is loaded.
     pub(super) fn require_constant(&mut self, expression: &Expression) -> Parsed<()> {
-        if expression.inputs & STATE != 0 {
-            return Err(expression.span.fault(
+        self.require_known(expression.inputs, expression.span)
+    }
+
+    pub(super) fn require_known(&mut self, inputs: Inputs, span: Span) -> Parsed<()> {
+        if inputs & STATE != 0 {
+            return Err(span.fault(
                 "this must be known when the file is loaded, so it cannot depend on the state",
             ));
         }
-        self.constant_parameters |= expression.inputs;
+        self.constant_parameters |= inputs;
         Ok(())
     }
 }

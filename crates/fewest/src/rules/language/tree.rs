@@ -30,12 +30,38 @@ pub(super) struct Place {
     pub(super) span: Span,
 }
 
-/// A `let` outside moves. Its parameters are its first locals.
-pub(super) struct Formula {
+/// One value, or an array that is taken whole.
+pub(super) struct Whole {
+    /// The size of each index.
+    pub(super) shape: Vec<u64>,
+    pub(super) of: Type,
+    pub(super) span: Span,
+    pub(super) items: Items,
+}
+
+pub(super) enum Items {
+    Written(Vec<Expression>),
+    Named(Rc<Array>),
+}
+
+/// What a formula or a procedure takes. Its parameters are its first locals.
+pub(super) struct Signature {
     pub(super) parameters: Vec<Type>,
     /// The parameters that bound a range, and so must be known when the file is loaded.
-    pub(super) constant_parameters: Inputs,
+    pub(super) constants: Inputs,
+}
+
+/// A `let` outside moves.
+pub(super) struct Formula {
+    pub(super) signature: Signature,
     pub(super) body: Expression,
+}
+
+pub(super) struct Procedure {
+    pub(super) signature: Signature,
+    pub(super) body: Vec<Statement>,
+    /// How deep its blocks nest, through other procedures too.
+    pub(super) depth: usize,
 }
 
 /// What a value depends on that is not known at loading: the state is bit 0, and a formula's
@@ -63,10 +89,17 @@ pub(super) enum Form {
     Comparison(Box<Expression>, Vec<(Relation, Expression)>),
     Absolute(Box<Expression>),
     Not(Box<Expression>),
-    Choice(Box<[Expression; 3]>),
-    /// Items folded in order. `all` and `any` stop at the first that decides.
+    /// The value after the first condition that holds, or else the last.
+    Choice(Vec<(Expression, Expression)>, Box<Expression>),
+    /// Conditions folded in order, up to the first that decides.
     List(Fold, Vec<Expression>),
     Over(Fold, Vec<Range>, Box<Expression>),
+    /// The least or the greatest value over some ranges.
+    Extreme(Operator, Vec<Range>, Box<Expression>),
+    /// Whether the first equals one of the others.
+    Among(Box<Expression>, Vec<Expression>),
+    /// Whether two arrays of one shape are equal.
+    Alike(Box<[Whole; 2]>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -88,16 +121,26 @@ pub(super) struct Relation {
 pub(super) struct Range {
     pub(super) low: Expression,
     pub(super) high: Expression,
+    /// The values that fail this are left out. It sees the new local.
+    pub(super) filter: Option<Expression>,
 }
 
 pub(super) enum Statement {
     /// With an operator, as in `+=`, the old value is its left side.
     Assign(Place, Option<(Operator, Span)>, Expression),
-    Swap(Place, Place),
+    /// All indexes and values are worked out before anything is written.
+    Simultaneous(Vec<Place>, Vec<Expression>),
+    /// Each value moves to the next place, and the last to the first.
+    Cycle(Vec<Place>),
+    /// Sets the consecutive variables that begin with this one.
+    Fill(usize, Whole),
     /// Adds a local until the end of the block.
     Let(Expression),
-    If(Expression, Vec<Statement>, Vec<Statement>),
+    /// The block after the first condition that holds, or else the last.
+    If(Vec<(Expression, Vec<Statement>)>, Vec<Statement>),
     For(Vec<Range>, Vec<Statement>),
+    Break,
+    Call(Rc<Procedure>, Vec<Expression>, Span),
 }
 
 pub(super) struct Move {
@@ -124,24 +167,70 @@ pub(super) struct File {
     pub(super) steps: u64,
 }
 
+impl Array {
+    pub(super) fn inputs(&self) -> Inputs {
+        if matches!(self.cells, Cells::Variables(_)) { STATE } else { 0 }
+    }
+}
+
+impl Whole {
+    pub(super) fn len(&self) -> usize {
+        self.shape.iter().product::<u64>() as usize
+    }
+
+    fn written(&self) -> &[Expression] {
+        if let Items::Written(items) = &self.items { items } else { &[] }
+    }
+
+    pub(super) fn inputs(&self) -> Inputs {
+        match &self.items {
+            Items::Written(items) => items.iter().fold(0, |inputs, item| inputs | item.inputs),
+            Items::Named(array) => array.inputs(),
+        }
+    }
+
+    pub(super) fn span_of(&self, cell: usize) -> Span {
+        self.written().get(cell).map_or(self.span, |item| item.span)
+    }
+
+    /// Lists are indexed from 1.
+    pub(super) fn indexes(&self) -> Vec<Domain> {
+        let from_one = |&length: &u64| Domain { low: 1, high: length as i64, names: None };
+        match &self.items {
+            Items::Written(_) => self.shape.iter().map(from_one).collect(),
+            Items::Named(array) => array.indexes.clone(),
+        }
+    }
+}
+
 impl Form {
-    pub(super) fn parts(&self) -> Vec<&Expression> {
+    pub(super) fn visit_parts(&self, visit: &mut impl FnMut(&Expression)) {
         match self {
-            Self::Constant(_) | Self::Local(_) => Vec::new(),
+            Self::Constant(_) | Self::Local(_) => {}
             Self::Read(Place { indexes: parts, .. })
             | Self::Call(_, parts)
-            | Self::List(_, parts) => parts.iter().collect(),
+            | Self::List(_, parts) => parts.iter().for_each(visit),
             Self::Arithmetic(first, rest) => {
-                rest.iter().map(|link| &link.2).chain([&**first]).collect()
+                rest.iter().map(|link| &link.2).chain([&**first]).for_each(visit);
             }
             Self::Comparison(first, rest) => {
-                rest.iter().map(|link| &link.1).chain([&**first]).collect()
+                rest.iter().map(|link| &link.1).chain([&**first]).for_each(visit);
             }
-            Self::Absolute(inner) | Self::Not(inner) => vec![inner],
-            Self::Choice(parts) => parts.iter().collect(),
-            Self::Over(_, ranges, body) => {
-                ranges.iter().flat_map(|range| [&range.low, &range.high]).chain([&**body]).collect()
+            Self::Absolute(inner) | Self::Not(inner) => visit(inner),
+            Self::Choice(arms, last) => {
+                arms.iter().flat_map(|arm| [&arm.0, &arm.1]).chain([&**last]).for_each(visit);
             }
+            Self::Over(_, ranges, body) | Self::Extreme(_, ranges, body) => {
+                for range in ranges {
+                    [&range.low, &range.high]
+                        .into_iter()
+                        .chain(&range.filter)
+                        .for_each(&mut *visit);
+                }
+                visit(body);
+            }
+            Self::Among(first, rest) => rest.iter().chain([&**first]).for_each(visit),
+            Self::Alike(sides) => sides.iter().flat_map(Whole::written).for_each(visit),
         }
     }
 }

@@ -7,6 +7,7 @@ use super::{
 };
 use crate::rules::source::Fault;
 
+#[derive(Clone)]
 pub(in crate::rules) struct Builder<'a> {
     variables: &'a Variables,
     pub(in crate::rules) terms: Terms,
@@ -64,12 +65,32 @@ impl<'a> Builder<'a> {
         self.written.insert(variable, value);
     }
 
+    /// Until the writes are restored, reads see the state before the move.
+    pub(in crate::rules) fn take_writes(&mut self) -> BTreeMap<usize, Term> {
+        std::mem::take(&mut self.written)
+    }
+
+    pub(in crate::rules) fn restore_writes(&mut self, written: BTreeMap<usize, Term>) {
+        self.written = written;
+    }
+
+    /// False if this value of one variable is enough to break a requirement.
+    pub(in crate::rules) fn may_allow(&self, variable: usize, value: i64) -> bool {
+        let values = self.terms.values_given(variable, value);
+        !self.checks.iter().any(
+            |check| matches!(check, Check::Require(term, _) if values[term.place()] == Some(0)),
+        )
+    }
+
     /// Makes the move illegal unless `condition` is true.
     pub(in crate::rules) fn require(&mut self, condition: Term) {
         self.require_because(condition, Origin::Unwritten);
     }
 
     pub(in crate::rules) fn require_because(&mut self, condition: Term, origin: Origin) {
+        if condition == Terms::TRUE {
+            return;
+        }
         let mut parts = vec![condition];
         while let Some(part) = parts.pop().filter(|_| !self.is_dead()) {
             match (self.terms.operation(part), self.as_test(part)) {

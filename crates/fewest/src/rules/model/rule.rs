@@ -31,6 +31,8 @@ pub(in crate::rules) enum Origin {
     Written(Span),
     /// This variable must stay within its domain.
     Range(usize),
+    /// The move has another cost in the other states, and another rule for them.
+    Cost,
     #[default]
     Unwritten,
 }
@@ -81,6 +83,12 @@ impl Rule {
 
     pub(in crate::rules) fn can_fail(&self) -> bool {
         self.checks.iter().any(|check| matches!(check, Check::FailIf(..)))
+    }
+
+    /// Whether the rule is one of several that differ only in what the move costs.
+    pub(in crate::rules) fn is_for_one_cost(&self) -> bool {
+        self.tests.iter().any(|test| test.origin == Origin::Cost)
+            || self.checks.iter().any(|check| matches!(check, Check::Require(_, Origin::Cost)))
     }
 
     pub(in crate::rules) fn is_unconditional(&self) -> bool {

@@ -1,6 +1,9 @@
 //! Values as terms over the state before a move. Equal terms are shared, and each knows its range,
 //! so constants fold and checks that cannot fail vanish.
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
 use foldhash::fast::FixedState;
 use hashbrown::HashMap;
 
@@ -10,13 +13,33 @@ use super::{Domain, Operation, Operator, Term};
 type Bounds = (i128, i128);
 const ANY: Bounds = (i64::MIN as i128, i64::MAX as i128);
 
-#[derive(Default)]
+/// These constants are found without hashing. Loading a file is mostly arithmetic on them.
+const SMALL: Range<i64> = -16..48;
+
+#[derive(Clone)]
 pub(in crate::rules) struct Terms {
     list: Vec<(Operation, Bounds)>,
     known: HashMap<Operation, Term, FixedState>,
+    /// Those not yet made are [`Self::FALSE`].
+    small: [Term; (SMALL.end - SMALL.start) as usize],
+}
+
+impl Default for Terms {
+    fn default() -> Self {
+        let mut list = Vec::with_capacity(16);
+        list.push((Operation::Constant(0), (0, 0)));
+        let mut terms = Self { list, known: HashMap::default(), small: [Self::FALSE; _] };
+        terms.constant(1);
+        terms
+    }
 }
 
 impl Terms {
+    /// The constant 0.
+    pub(in crate::rules) const FALSE: Term = Term(0);
+    /// The constant 1.
+    pub(in crate::rules) const TRUE: Term = Term(1);
+
     pub(in crate::rules) fn len(&self) -> usize {
         self.list.len()
     }
@@ -42,8 +65,23 @@ impl Terms {
         if let Operation::Constant(value) = self.operation(term) { Some(value) } else { None }
     }
 
+    #[inline]
     pub(in crate::rules) fn constant(&mut self, value: i64) -> Term {
-        self.intern(Operation::Constant(value), (value.into(), value.into()))
+        match self.small.get(value.wrapping_sub(SMALL.start) as usize) {
+            Some(&term) if term != Self::FALSE || value == 0 => term,
+            _ => self.other_constant(value),
+        }
+    }
+
+    fn other_constant(&mut self, value: i64) -> Term {
+        let entry = (Operation::Constant(value), (value.into(), value.into()));
+        if !SMALL.contains(&value) {
+            return self.intern(entry.0, entry.1);
+        }
+        let term = Term(self.list.len() as u32);
+        self.list.push(entry);
+        self.small[(value - SMALL.start) as usize] = term;
+        term
     }
 
     pub(in crate::rules) fn load(&mut self, variable: usize, domain: &Domain) -> Term {
@@ -51,12 +89,19 @@ impl Terms {
     }
 
     /// The result wraps where it overflows. See [`overflows`](Self::overflows).
+    #[inline]
     pub(in crate::rules) fn apply(&mut self, operator: Operator, left: Term, right: Term) -> Term {
+        match (self.as_constant(left), self.as_constant(right)) {
+            (Some(one), Some(other)) => {
+                self.constant(operator.exact(one.into(), other.into()) as i64)
+            }
+            _ => self.apply_to_unknown(operator, left, right),
+        }
+    }
+
+    fn apply_to_unknown(&mut self, operator: Operator, left: Term, right: Term) -> Term {
         let (one, other) = (self.bounds(left), self.bounds(right));
         match (operator, self.as_constant(left), self.as_constant(right)) {
-            (_, Some(first), Some(second)) => {
-                self.constant(operator.exact(first.into(), second.into()) as i64)
-            }
             (Operator::Add | Operator::Subtract, _, Some(0))
             | (Operator::Multiply | Operator::Divide, _, Some(1)) => left,
             (Operator::Add | Operator::Multiply | Operator::Equal, Some(_), None) => {
@@ -83,6 +128,10 @@ impl Terms {
         left: Term,
         right: Term,
     ) -> Term {
+        let is_short = |(low, high): Bounds| i32::MIN as i128 <= low && high <= i32::MAX as i128;
+        if is_short(self.bounds(left)) && is_short(self.bounds(right)) {
+            return Self::FALSE;
+        }
         let result = bounds(operator, self.bounds(left), self.bounds(right));
         let always = result.0 > ANY.1 || result.1 < ANY.0;
         self.add(
@@ -104,16 +153,53 @@ impl Terms {
         }
     }
 
-    pub(in crate::rules) fn not(&mut self, term: Term) -> Term {
-        let one = self.constant(1);
-        match self.operation(term) {
-            Operation::Apply(Operator::Subtract, left, inner) if left == one => inner,
-            _ => self.apply(Operator::Subtract, one, term),
+    /// The same as [`choose`](Self::choose), but with `and` and `or` where they can say it.
+    pub(in crate::rules) fn choose_truth(&mut self, condition: Term, yes: Term, no: Term) -> Term {
+        let is_plain = self.as_constant(condition).is_some() || yes == no;
+        match (yes, no) {
+            _ if is_plain || !self.is_truth(yes) || !self.is_truth(no) => {
+                self.choose(condition, yes, no)
+            }
+            (_, Self::FALSE) => self.and(condition, yes),
+            (_, Self::TRUE) => self.implies(condition, yes),
+            (Self::TRUE, _) => self.or(condition, no),
+            (Self::FALSE, _) => {
+                let otherwise = self.not(condition);
+                self.and(otherwise, no)
+            }
+            _ => self.choose(condition, yes, no),
         }
     }
 
+    #[inline]
+    pub(in crate::rules) fn not(&mut self, term: Term) -> Term {
+        match self.operation(term) {
+            Operation::Apply(Operator::Subtract, Self::TRUE, inner) => inner,
+            _ => self.apply(Operator::Subtract, Self::TRUE, term),
+        }
+    }
+
+    /// Of two truth values.
+    #[inline]
     pub(in crate::rules) fn and(&mut self, left: Term, right: Term) -> Term {
-        self.apply(Operator::Least, left, right)
+        match (left, right) {
+            (Self::TRUE, other) | (other, Self::TRUE) => other,
+            _ => self.apply(Operator::Least, left, right),
+        }
+    }
+
+    /// Of two truth values.
+    #[inline]
+    pub(in crate::rules) fn or(&mut self, left: Term, right: Term) -> Term {
+        match (left, right) {
+            (Self::FALSE, other) | (other, Self::FALSE) => other,
+            _ => self.apply(Operator::Greatest, left, right),
+        }
+    }
+
+    pub(in crate::rules) fn implies(&mut self, condition: Term, consequence: Term) -> Term {
+        let otherwise = self.not(condition);
+        self.or(otherwise, consequence)
     }
 
     pub(in crate::rules) fn is_equal_to(&mut self, term: Term, value: i64) -> Term {
@@ -126,6 +212,31 @@ impl Terms {
         let (below, above) =
             (self.apply(Operator::Less, term, low), self.apply(Operator::Less, high, term));
         self.apply(Operator::Greatest, below, above)
+    }
+
+    /// A term and all that it is made of. Each comes after its operands.
+    pub(in crate::rules) fn parts(&self, term: Term) -> BTreeSet<Term> {
+        let (mut parts, mut waiting) = (BTreeSet::new(), vec![term]);
+        while let Some(part) = waiting.pop() {
+            if parts.insert(part) {
+                waiting.extend(self.operation(part).operands());
+            }
+        }
+        parts
+    }
+
+    /// By place, the value of each term that reads no other variable than this one.
+    pub(super) fn values_given(&self, variable: usize, value: i64) -> Vec<Option<i64>> {
+        let mut values: Vec<Option<i64>> = Vec::with_capacity(self.list.len());
+        for &(operation, _) in &self.list {
+            let is_known = match operation {
+                Operation::Load(loaded) => loaded == variable,
+                _ => operation.operands().all(|operand| values[operand.place()].is_some()),
+            };
+            let read = |operand: Term| values[operand.place()].unwrap_or_default();
+            values.push(is_known.then(|| operation.value(|_| value, read)));
+        }
+        values
     }
 
     fn add(&mut self, operation: Operation, bounds: Bounds) -> Term {

@@ -94,10 +94,15 @@ impl Variables {
 
     /// None if a state would be too large.
     pub(in crate::rules) fn new(list: Vec<Variable>) -> Option<Self> {
+        Some(Self { packing: Self::packing(&list)?, list, arrays: Vec::new() })
+    }
+
+    /// None if a state would be too large.
+    pub(in crate::rules) fn packing(list: &[Variable]) -> Option<Packing> {
         let packing = Packing::new(
             list.iter().map(|variable| variable.domain.high.abs_diff(variable.domain.low)),
         );
-        (packing.words <= MOST_WORDS).then_some(Self { list, packing, arrays: Vec::new() })
+        (packing.words <= MOST_WORDS).then_some(packing)
     }
 
     pub(in crate::rules) fn none() -> Self {
