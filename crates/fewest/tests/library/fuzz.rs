@@ -11,6 +11,7 @@ use fewest::{ErrorKind, Limits, Random, Solver};
 
 use serde_json::json;
 
+use crate::language::version_2::EVERY_FORM;
 use crate::oracle::{example, example_text};
 use crate::reading::assert_round_trip;
 use crate::requests::{ask_each_within, session};
@@ -97,12 +98,13 @@ fn mutated_puzzle_files_load_or_fail_cleanly() {
         (Limits::new().with_time(Duration::from_millis(5)).with_memory(20_000_000), 0);
     for mut random in (0..rounds()).map(|round| Random::new(1, round)) {
         let sample = &samples[random.below(samples.len() as u64) as usize];
-        let texts = [sample, PSVN, &format!("{WHEELS}Illegal RIM 7 1 2\n")]
+        let texts = [sample, PSVN, &format!("{WHEELS}Illegal RIM 7 1 2\n"), EVERY_FORM]
             .map(|sample| String::from_utf8_lossy(&mutated(sample, &mut random)).into_owned());
         let loads = [
             Rules::parse(&texts[0], &[]),
             Rules::parse_psvn(&texts[1]),
             Rules::parse_twisty(&texts[2]),
+            Rules::parse(&texts[3], &[]),
         ];
         for (rules, text) in loads.into_iter().zip(&texts) {
             let Some((start, solver)) = rules.ok().and_then(|rules| {

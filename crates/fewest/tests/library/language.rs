@@ -1,5 +1,7 @@
 //! The gallery, and the language's errors and limits.
 
+pub(crate) mod version_2;
+
 use fewest::hanoi::{Hanoi, HanoiSolver, Towers};
 use fewest::jugs::{JugSolver, Jugs, Target};
 use fewest::rules::{RuleSolver, Rules};

@@ -3,6 +3,8 @@
 //! Each random piece of a puzzle is made twice over: as text, and as a closure that does what the
 //! reference says. Nothing is shared with the library.
 
+mod version_2;
+
 use std::rc::Rc;
 
 use fewest::rules::{RuleSolver, Rules};
@@ -11,7 +13,8 @@ use fewest::{Limits, Notation, Puzzle, Random, Solver};
 use crate::oracle::{assert_census, least_cost, proved};
 use crate::verbs::assert_verbs;
 
-const HEAD: &str = "rules 1\nparam table = [2, 0, 1]\nstate x: -1..2 = 0\nstate y: 0..1 = 0\nstate a[i: 0..2]: 0..2 = i\n";
+const HEAD: &str =
+    "param table = [2, 0, 1]\nstate x: -1..2 = 0\nstate y: 0..1 = 0\nstate a[i: 0..2]: 0..2 = i\n";
 const NAMES: [&str; 5] = ["x", "y", "a[0]", "a[1]", "a[2]"];
 const RANGES: [(i64, i64); 5] = [(-1, 2), (0, 1), (0, 2), (0, 2), (0, 2)];
 
@@ -19,6 +22,7 @@ const RANGES: [(i64, i64); 5] = [(-1, 2), (0, 1), (0, 2), (0, 2), (0, 2)];
 enum End {
     Illegal,
     Error,
+    Break,
 }
 
 #[derive(Clone)]
@@ -50,11 +54,18 @@ struct Writer {
     locals: usize,
     /// Whether to write things that can fail.
     is_risky: bool,
+    /// Whether to write version 2.
+    is_new: bool,
+    procedure: Option<Run>,
 }
 
 impl Writer {
     fn pick(&mut self, choices: usize) -> usize {
         self.random.below(choices as u64) as usize
+    }
+
+    fn picks_new(&mut self) -> bool {
+        self.is_new && self.pick(5) < 2
     }
 
     fn place(&mut self, depth: usize) -> Piece {
@@ -74,6 +85,9 @@ impl Writer {
     }
 
     fn number(&mut self, depth: usize) -> Piece {
+        if depth > 0 && self.picks_new() {
+            return self.new_number(depth);
+        }
         match self.pick(if depth == 0 { 4 } else { 11 }) {
             0 if self.locals > 0 => {
                 let local = self.pick(self.locals);
@@ -165,6 +179,9 @@ impl Writer {
     }
 
     fn condition(&mut self, depth: usize) -> Piece {
+        if depth > 0 && self.picks_new() {
+            return self.new_condition(depth);
+        }
         let choice = self.pick(if depth == 0 { 6 } else { 12 });
         if choice < 6 {
             let (symbol, test) = [
@@ -195,6 +212,9 @@ impl Writer {
     }
 
     fn statement(&mut self, depth: usize) -> Piece {
+        if self.picks_new() {
+            return self.new_statement(depth);
+        }
         let ((target, place), (text, value)) = (self.place(depth), self.number(depth.min(1)));
         match self.pick(if depth == 0 { 4 } else { 6 }) {
             0 | 1 => piece(format!("{target} = {text}"), move |world| {
@@ -240,25 +260,38 @@ impl Writer {
 
 struct Naive {
     text: String,
-    moves: Vec<(Run, Run)>,
+    /// The condition, the body and the cost.
+    moves: Vec<[Run; 3]>,
     always: Run,
     goal: Run,
 }
 
 impl Naive {
     fn random(seed: u64) -> Self {
-        let mut writer =
-            Writer { random: Random::new(seed, 0), locals: 1, is_risky: seed.is_multiple_of(3) };
-        let (mut text, mut moves) = (HEAD.to_owned(), Vec::new());
+        let mut writer = Writer {
+            random: Random::new(seed, 0),
+            locals: 1,
+            is_risky: seed.is_multiple_of(3),
+            is_new: seed % 5 < 2,
+            procedure: None,
+        };
+        let mut text = format!("rules {}\n{HEAD}", 1 + u8::from(writer.is_new));
+        if writer.is_new {
+            let (block, run) = writer.block(0);
+            text += &format!("{}procedure act(v0) {block}\n", version_2::TABLES);
+            writer.procedure = Some(run);
+        }
+        let mut moves = Vec::new();
         for number in 0..4 {
             let (when, body) = (writer.condition(number % 3), writer.block(number % 3));
-            text += &format!(
-                "move m{number}(v0: 0..1) when {} cost {} {}\n",
-                when.0,
-                if seed.is_multiple_of(4) { "1 + v0" } else { "1" },
-                body.0
-            );
-            moves.push((when.1, body.1));
+            let cost = match seed % 4 {
+                0 => piece("1 + v0".to_owned(), |world| Ok(1 + world.locals[0])),
+                1 if writer.is_new => writer.cost(),
+                _ => piece("1".to_owned(), |_| Ok(1)),
+            };
+            text +=
+                &format!("move m{number}(v0: 0..1) when {} cost {} {}\n", when.0, cost.0, body.0);
+            moves.push([when.1, body.1, cost.1]);
         }
         writer.locals = 0;
         let (always, goal) = (writer.condition(1), writer.condition(2));
@@ -275,9 +308,9 @@ impl Naive {
         Self { text, moves, always: start_or.1, goal: far.1 }
     }
 
-    fn successors(&self, state: [i64; 5]) -> Result<Vec<(String, String)>, End> {
+    fn successors(&self, state: [i64; 5]) -> Result<Vec<(String, u64, String)>, End> {
         let mut found = Vec::new();
-        for (number, (when, body), value) in self
+        for (number, [when, body, cost], value) in self
             .moves
             .iter()
             .enumerate()
@@ -289,9 +322,10 @@ impl Naive {
                     .map(|_| true)
                     .or_else(|end| if end == End::Illegal { Ok(false) } else { Err(end) })?
             {
+                let cost = cost(&mut World { state, locals: vec![value] })? as u64;
                 world.locals.clear();
                 if (self.always)(world)? == 1 {
-                    found.push((format!("m{number}({value})"), written(world.state)));
+                    found.push((format!("m{number}({value})"), cost, written(world.state)));
                 }
             }
         }
@@ -321,7 +355,11 @@ fn compare_every_state(naive: &Naive, rules: &Rules) -> (usize, usize) {
         );
         let mut found = Vec::new();
         let result = rules.successors(&values, |step, next| {
-            found.push((rules.move_text(&step), rules.state_text(&next)))
+            found.push((
+                rules.move_text(&step),
+                rules.cost(&values, &step),
+                rules.state_text(&next),
+            ))
         });
         (legal, errors) = (legal + found.len(), errors + usize::from(result.is_err()));
         assert_eq!(
@@ -347,7 +385,10 @@ fn the_compiled_form_matches_a_naive_evaluator() {
             let distance = proved(solver.distance(&start, &Limits::new()))
                 .and_then(|distance| distance.to_u64());
             assert_eq!(distance, least_cost(&rules, &start), "{}", naive.text);
-            assert_verbs(&solver, &start);
+            // Solutions cannot be counted where a move may cost nothing.
+            if !naive.text.contains("cost max(-1") {
+                assert_verbs(&solver, &start);
+            }
             assert_census(&solver, &start);
             searched += usize::from(distance > Some(1));
         }

@@ -143,26 +143,42 @@ impl Invented {
         text + "GOAL " + &joined(self.goal.iter().map(wanted))
     }
 
-    /// The same puzzle, which must have no stars, in the other language.
-    fn rules(&self) -> String {
-        let mut text = "rules 1\n".to_owned();
+    /// The same puzzle, which must have no stars, in the other language. Version 2 assigns all
+    /// values at once, in a procedure.
+    fn rules(&self, version: u64) -> String {
+        let mut text = format!("rules {version}\n");
         for (place, size) in self.sizes.iter().enumerate() {
             text += &format!("state v{place}: 0..{} = 0\n", size - 1);
         }
         for (number, Step { items, cost }) in self.steps.iter().enumerate() {
-            let [mut tests, mut reads, mut writes] = ["true", "", ""].map(String::from);
+            let (mut tests, mut writes) = ("true".to_owned(), Vec::new());
             for (place, &(before, after)) in items.iter().enumerate() {
-                if let Before::Is(value) = before {
-                    tests += &format!(" and v{place} == {value}");
+                match before {
+                    Before::Is(value) if version == 1 => {
+                        tests += &format!(" and v{place} == {value}")
+                    }
+                    Before::Is(value) => tests += &format!(" and v{place} in {{{value}}}"),
+                    _ => {}
                 }
                 match after {
-                    After::From(source) if source == place => continue,
-                    After::From(source) => reads += &format!("let new{place} = v{source}\n"),
-                    After::Set(value) => reads += &format!("let new{place} = {value}\n"),
+                    After::From(source) if source == place => {}
+                    After::From(source) => writes.push((format!("v{place}"), format!("v{source}"))),
+                    After::Set(value) => writes.push((format!("v{place}"), value.to_string())),
                 }
-                writes += &format!("v{place} = new{place}\n");
             }
-            text += &format!("move m{number} when {tests} cost {cost} {{\n{reads}{writes}}}\n");
+            let body = if version == 1 || writes.is_empty() {
+                let reads = writes.iter().map(|(name, value)| format!("let new_{name} = {value}"));
+                joined(reads.chain(writes.iter().map(|(name, _)| format!("{name} = new_{name}"))))
+            } else {
+                let (names, values): (Vec<_>, Vec<_>) = writes.into_iter().unzip();
+                text += &format!(
+                    "procedure p{number} {{ {} = {} }}\n",
+                    names.join(", "),
+                    values.join(", ")
+                );
+                format!("p{number}")
+            };
+            text += &format!("move m{number} when {tests} cost {cost} {{ {body} }}\n");
         }
         let wanted = self.goal.iter().enumerate();
         let wanted =
@@ -232,7 +248,8 @@ struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     fn new(model: &'a Invented, is_psvn: bool) -> Self {
-        let text = if is_psvn { model.psvn() } else { model.rules() };
+        let text =
+            if is_psvn { model.psvn() } else { model.rules(1 + model.steps.len() as u64 % 2) };
         let rules = if is_psvn { Rules::parse_psvn(&text) } else { Rules::parse(&text, &[]) };
         Self { model, solver: RuleSolver::new(rules.expect(&text)), text }
     }
