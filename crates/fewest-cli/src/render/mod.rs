@@ -59,7 +59,7 @@ pub(crate) fn text(report: &Report, form: Form, output: &mut Output<'_>) -> Resu
         Form::Verdict => output.line(label::of(report) + &label::outcome(report)),
         Form::Census { .. } if report.status == Status::Listed => roll::line(report, output),
         Form::Census { has_bars } => census::table(report, has_bars, output)?,
-        Form::Starts => report.start.iter().for_each(|start| output.line(start.text())),
+        Form::Starts => report.entry().into_iter().for_each(|entry| output.line(entry)),
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ use super::present::{Present, Served};
 use super::schema::PRINTED;
 use super::solve::solve;
 use super::{CheckRequest, Position, Report, Request, Status};
-use crate::input::records::{Detector, Item, Record, Vocabulary, read_records};
+use crate::input::records::{Detector, Form, Item, Record, Vocabulary, read_records};
 use crate::input::{Arrival, Entry, LARGEST_START};
 use crate::verbs::batch::{Solitude, in_order};
 use crate::{Argument, Error, Hint, Limit, Place, StateOf};
@@ -21,12 +21,44 @@ pub(super) fn vocabulary<P: Present>(reads_moves: bool) -> Vocabulary {
     Vocabulary { arguments: P::ARGUMENTS, printed: PRINTED, reads_moves, largest }
 }
 
+pub(super) fn batch_vocabulary<P: Present>(asking: Asking<'_>) -> Result<Vocabulary, Error> {
+    match asking.request {
+        Request::Solve(_) => Ok(vocabulary::<P>(false)),
+        Request::Check(_) => Ok(vocabulary::<P>(true)),
+        _ => Err(Error::input("only `solve` and `check` take a file of records")),
+    }
+}
+
+/// Runs `work` on each record that `form` finds, and delivers the reports in their order.
+pub(super) fn answer_all<State: Send>(
+    source: impl Read + Send,
+    largest: usize,
+    form: impl Form<State>,
+    asking: Asking<'_>,
+    work: impl Fn(Entry<Item<State>>, &Solitude) -> Report + Sync,
+    deliver: &mut Deliver<'_>,
+) {
+    let blocks = read_records(source, largest, form).map(|harvest| {
+        harvest.notes.iter().for_each(|note| asking.note(note));
+        harvest.entries
+    });
+    // A batch that was broken off is no failure of the batch.
+    let _ = in_order(blocks, asking.limits, work, |reports| match deliver(reports) {
+        ControlFlow::Continue(()) => Ok(()),
+        ControlFlow::Break(()) => Err(()),
+    });
+}
+
 /// Before a start is given up for lack of memory, other starts and other records' tables give way.
 #[inline]
-fn with_room(pool: &Pool, solitude: &Solitude, attempt: impl Fn() -> Report) -> Report {
+pub(super) fn with_room(
+    make_room: impl Fn() -> bool,
+    solitude: &Solitude,
+    attempt: impl Fn() -> Report,
+) -> Report {
     let is_out_of_memory = |report: &Report| report.status == Status::Stopped(Limit::Memory);
     let mut report = solitude.retry_alone(&attempt, is_out_of_memory);
-    if is_out_of_memory(&report) && pool.clear() {
+    if is_out_of_memory(&report) && make_room() {
         report = solitude.retry_alone(&attempt, is_out_of_memory);
     }
     report
@@ -46,22 +78,10 @@ impl<S: Served> Opened<S> {
             let hint = Hint::new("give either a start or {}, not both", [Argument::Input]);
             return Err(Error::usage(hint));
         }
-        let vocabulary = vocabulary::<S::Puzzle>(match asking.request {
-            Request::Solve(_) => false,
-            Request::Check(_) => true,
-            _ => return Err(Error::input("only `solve` and `check` take a file of records")),
-        });
+        let vocabulary = batch_vocabulary::<S::Puzzle>(asking)?;
         let form = Detector::new(self.puzzle(), vocabulary, arrival);
-        let blocks = read_records(source, vocabulary.largest, form).map(|harvest| {
-            harvest.notes.iter().for_each(|note| asking.note(note));
-            harvest.entries
-        });
         let work = |entry, solitude: &Solitude| self.answer_entry(entry, pool, solitude, asking);
-        // A batch that was broken off is no failure of the batch.
-        let _ = in_order(blocks, asking.limits, work, |reports| match deliver(reports) {
-            ControlFlow::Continue(()) => Ok(()),
-            ControlFlow::Break(()) => Err(()),
-        });
+        answer_all(source, vocabulary.largest, form, asking, work, deliver);
         Ok(())
     }
 
@@ -83,15 +103,21 @@ impl<S: Served> Opened<S> {
         let mut report = match entry.value {
             Ok(Item::Start(start)) => {
                 let start = self.own(start);
-                with_room(pool, solitude, || settled(self.answer_start(&start, None, asking)))
+                with_room(
+                    || pool.clear(),
+                    solitude,
+                    || settled(self.answer_start(&start, None, asking)),
+                )
             }
-            Ok(Item::Record(record)) if record.is_about(self.puzzle()) => {
-                with_room(pool, solitude, || settled(self.answer_fields(&record, asking)))
-            }
+            Ok(Item::Record(record)) if record.is_about(self.puzzle()) => with_room(
+                || pool.clear(),
+                solitude,
+                || settled(self.answer_fields(&record, asking)),
+            ),
             Ok(Item::Record(record)) => match pool.open(&record, asking.limits) {
                 Ok(other) => {
                     let attempt = || settled(other.answer_record(&record, asking));
-                    with_room(pool, solitude, attempt).with_arguments_of(&record)
+                    with_room(|| pool.clear(), solitude, attempt).with_arguments_of(&record)
                 }
                 // The arguments at fault are the record's fields, not the front end's.
                 Err(error) => refused(error, Argument::name),

@@ -9,6 +9,7 @@ use super::play::AnyPositions;
 use super::pool::Pool;
 use super::position::OwnState;
 use super::present::{Present, Served};
+use super::puzzles::Levels;
 use super::solve::solve;
 use super::{Report, Reports, Request};
 use crate::input::Arrival;
@@ -36,6 +37,9 @@ pub(super) type Deliver<'a> = dyn FnMut(Vec<Report>) -> ControlFlow<()> + Send +
 pub(super) trait AnyPuzzle: AnyPositions + Send + Sync {
     fn notes(&self) -> &[String];
 
+    /// What opens the puzzle's other levels, if its file declares any.
+    fn levels(&self) -> Option<&Levels>;
+
     fn ask(&self, start: Option<&str>, asking: Asking<'_>) -> Result<Reports, Error>;
 
     fn ask_each(
@@ -56,6 +60,7 @@ pub(super) struct Opened<S: Served> {
     pub(super) start: Start<StateOf<S>>,
     pub(super) lack: Option<Lack>,
     pub(super) notes: Vec<String>,
+    pub(super) levels: Option<Box<Levels>>,
 }
 
 /// What the arguments leave for the records of a file to bring, with the way to give it.
@@ -113,7 +118,11 @@ impl<State> Start<State> {
 
 impl<S: Served> Opened<S> {
     pub(super) fn new(solver: S, start: Start<StateOf<S>>) -> Self {
-        Self { solver: Arc::new(solver), start, lack: None, notes: Vec::new() }
+        Self::sharing(Arc::new(solver), start)
+    }
+
+    pub(super) fn sharing(solver: Arc<S>, start: Start<StateOf<S>>) -> Self {
+        Self { solver, start, lack: None, notes: Vec::new(), levels: None }
     }
 
     pub(super) fn puzzle(&self) -> &S::Puzzle {
@@ -170,7 +179,14 @@ impl<S: Served> AnyPuzzle for Opened<S> {
         &self.notes
     }
 
+    fn levels(&self) -> Option<&Levels> {
+        self.levels.as_deref()
+    }
+
     fn ask(&self, start: Option<&str>, asking: Asking<'_>) -> Result<Reports, Error> {
+        if let Some(levels) = &self.levels {
+            return levels.ask(start, asking);
+        }
         self.admit(asking)?;
         let start = match start {
             Some(text) => Start::Given(self.read_start(text, asking)?),
@@ -199,7 +215,10 @@ impl<S: Served> AnyPuzzle for Opened<S> {
         asking: Asking<'_>,
         deliver: &mut Deliver<'_>,
     ) -> Result<(), Error> {
-        self.answer_each(source, arrival, pool, asking, deliver)
+        match &self.levels {
+            Some(levels) => levels.ask_each(source, arrival, pool, asking, deliver),
+            None => self.answer_each(source, arrival, pool, asking, deliver),
+        }
     }
 
     fn answer_record(&self, record: &Record, asking: Asking<'_>) -> Result<Report, Error> {

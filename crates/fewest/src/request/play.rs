@@ -67,6 +67,9 @@ pub(super) trait AnyPositions {
 
 impl<S: Served> AnyPositions for Opened<S> {
     fn position(&self, state: Option<Stated<'_>>, asking: Asking<'_>) -> Result<Position, Error> {
+        if let (Some(Stated::Text(text)), Some(levels)) = (state, &self.levels) {
+            return levels.position(text);
+        }
         let state = match state {
             None => self.start.required()?.clone(),
             Some(Stated::Text(text)) => self.read_start(text, asking)?,

@@ -6,6 +6,7 @@ use super::words::stop_text;
 use super::{Position, Route, Routes};
 use crate::hint::with_hint;
 use crate::input::records::Record;
+use crate::rules::Subject;
 use crate::{Count, Error, ErrorKind, Layer, Limit, Naming, Obstacle, Outcome, Stopped};
 
 /// The reports on one request: one, or for `generate` one for each start and one for a stop. A
@@ -26,6 +27,8 @@ pub struct Report {
     pub line: Option<u64>,
     /// The name that the input gave it.
     pub id: Option<String>,
+    /// The level that its start belongs to, on one line, where the puzzle's file declares levels.
+    pub level: Option<String>,
     /// The start that it is about.
     pub start: Option<Position>,
     /// What the verb found. A stop keeps what was finished.
@@ -195,6 +198,13 @@ impl Report {
         }
     }
 
+    /// Its start as one line of input, with its level where the start alone would not tell that.
+    pub fn entry(&self) -> Option<String> {
+        let start = self.start.as_ref()?.text();
+        let level = self.level.as_ref().filter(|level| **level != start);
+        Some(level.map(|level| Subject::entry(&start, level)).unwrap_or(start))
+    }
+
     pub(super) fn new(status: Status) -> Self {
         Self {
             status,
@@ -202,6 +212,7 @@ impl Report {
             message: None,
             line: None,
             id: None,
+            level: None,
             start: None,
             finding: Finding::Nothing,
             arguments: Vec::new(),

@@ -89,6 +89,7 @@ impl Report {
         for (name, value) in &self.arguments {
             fields.put(name, Field::Json(value))?;
         }
+        fields.put_any("level", self.level.as_deref().map(Field::Text))?;
         if let Some(start) = &self.start {
             fields.put("start", Field::State(start))?;
             fields.put_any("goal", (!is_error && !is_generated).then_some(Field::GoalOf(start)))?;

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::appearance::Appearance;
+use super::level::Declared;
 use super::model::{Model, Origin, Rule};
 use super::source::Fault;
+use super::spelling::Spelling;
 use super::twisty::Twisty;
 
 #[derive(Clone, Debug)]
@@ -24,6 +26,8 @@ pub(super) struct Loaded {
     pub(super) backward: BackwardRules,
     pub(super) twisty: Option<Arc<Twisty>>,
     pub(super) appearance: Appearance,
+    pub(super) level: Option<Arc<Declared>>,
+    pub(super) spelling: Spelling,
 }
 
 /// The backward rules that a format defines, each with the label of its move.
@@ -65,6 +69,8 @@ impl Loaded {
             backward: BackwardRules::default(),
             twisty: None,
             appearance: Appearance::default(),
+            level: None,
+            spelling: Spelling::default(),
         }
     }
 }

@@ -9,6 +9,7 @@ mod derive;
 mod drawing;
 mod labelled;
 mod language;
+mod level;
 mod loaded;
 mod machine;
 mod model;
@@ -21,10 +22,14 @@ mod running;
 mod sampling;
 mod solver;
 mod source;
+mod spelling;
 mod twisty;
 mod variants;
 
 pub(crate) use appearance::Opening;
+pub(crate) use level::{Level, LevelEntries, Subject};
+pub(crate) use spelling::Joint;
+
 pub use puzzle::{RuleMove, Rules, Values};
 pub use solver::RuleSolver;
 pub use variants::Metric;

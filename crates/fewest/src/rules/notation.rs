@@ -2,6 +2,7 @@
 
 use super::model::{Domain, Variable};
 use super::source::{Span, suggestion};
+use super::spelling::Joint;
 use super::twisty::ScrambleFile;
 use super::{RuleMove, Rules, Values};
 use crate::input::answer::{AnswerNotation, Attempt, MoveReader, read_moves};
@@ -77,6 +78,31 @@ impl Rules {
         };
         find(token).map(|label| RuleMove { label, choice: 0 }).or_else(numbered)
     }
+
+    /// Appends the move that a token is, or the moves that it is joined from.
+    fn read_token(&self, token: &str, moves: &mut Vec<RuleMove>) -> Result<(), Error> {
+        let earlier = moves.len();
+        let mut unknown = token;
+        if self.joint() == Some(Joint::Nothing) {
+            let Err(rest) = self.read_word(token, moves) else { return Ok(()) };
+            unknown = rest;
+        }
+        if let Some(step) = self.read_move(token) {
+            moves.truncate(earlier);
+            moves.push(step);
+            return Ok(());
+        }
+        let advice = suggestion(unknown, self.model.labels.iter().map(String::as_str));
+        let what = if unknown.len() < token.len() { "move at the start of" } else { "move" };
+        Err(Error::input(format!("this puzzle has no {what} {}{advice}", quoted(unknown))))
+    }
+
+    fn read_line(&self, line: &str, moves: &mut Vec<RuleMove>) -> Result<(), Error> {
+        // An arrow joins moves, unless it is part of them.
+        let line =
+            if self.spelling.has_arrows { with_own_arrows(line) } else { line.replace("->", " ") };
+        move_tokens(&line).iter().try_for_each(|token| self.read_token(token, moves))
+    }
 }
 
 fn not_a_value(item: &str, variable: &Variable) -> Error {
@@ -109,11 +135,18 @@ fn write_value(value: i64, domain: &Domain, out: &mut String) {
     }
 }
 
+/// Closes the gaps in `1 -> 3`, or drops the arrows between the moves of `1->3 -> 2->1`.
+fn with_own_arrows(line: &str) -> String {
+    let is_spelled_tight =
+        line.split_whitespace().any(|word| word.len() > 2 && word.contains("->"));
+    line.replace(" -> ", if is_spelled_tight { " " } else { "->" })
+}
+
 /// Cuts a line into moves. Within round brackets, commas and spaces do not cut.
 fn move_tokens(line: &str) -> Vec<String> {
     let mut tokens = vec![String::new()];
     let mut is_inside = false;
-    for mark in line.replace("->", " ").chars() {
+    for mark in line.chars() {
         is_inside = mark == '(' || (is_inside && mark != ')');
         match tokens.last_mut() {
             _ if is_inside && mark.is_whitespace() => {}
@@ -130,10 +163,16 @@ impl Notation for Rules {
         if let Some(twisty) = &self.twisty {
             return twisty.read_state(self, text);
         }
-        self.allowed_state(self.read_values(text, false)?.into_iter().flatten())
+        match self.read_values(text, false) {
+            Ok(stored) => self.allowed_state(stored.into_iter().flatten()),
+            Err(error) => self.read_state_of_level(text).ok_or(error),
+        }
     }
 
     fn write_state(&self, state: &Values, out: &mut String) {
+        if let Some(level) = self.state_as_level(state) {
+            return out.push_str(&level);
+        }
         let variables = &self.model.variables;
         let words = self.fitted(state);
         for (index, (variable, stored)) in
@@ -197,6 +236,10 @@ impl MoveReader<RuleMove> for RuleMoveReader<'_> {
             let mut labels = Vec::new();
             return twisty.read_line(line, &mut labels).map(|()| self.add(labels)).is_ok();
         }
+        // In a word of moves, a piece may look like the plain name of another move.
+        if self.rules.joint() == Some(Joint::Nothing) {
+            return false;
+        }
         let exact = line.split_whitespace().map(|token| self.rules.read_move(token));
         let Some(moves) = exact.collect::<Option<Vec<_>>>() else { return false };
         self.moves.extend(moves);
@@ -210,17 +253,7 @@ impl MoveReader<RuleMove> for RuleMoveReader<'_> {
             self.add(labels);
             return read;
         }
-        for token in move_tokens(line) {
-            let Some(step) = self.rules.read_move(&token) else {
-                let advice = suggestion(&token, self.rules.model.labels.iter().map(String::as_str));
-                return Err(Error::input(format!(
-                    "this puzzle has no move {}{advice}",
-                    quoted(&token)
-                )));
-            };
-            self.moves.push(step);
-        }
-        Ok(())
+        self.rules.read_line(line, &mut self.moves)
     }
 
     fn count(&self) -> usize {

@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use super::appearance::Appearance;
 use super::labelled::Labelled;
+use super::level::Declared;
 use super::loaded::{BackwardRules, Loaded};
 use super::model::{Model, Origin};
 use super::source::Source;
+use super::spelling::Spelling;
 use super::twisty::Twisty;
 use super::{language, psvn, twisty};
 use crate::rank::{AnyWords, Words};
@@ -57,6 +59,8 @@ pub struct Rules {
     pub(super) impossible: Vec<(usize, Origin)>,
     pub(super) twisty: Option<Arc<Twisty>>,
     pub(super) appearance: Appearance,
+    pub(super) level: Option<Arc<Declared>>,
+    pub(super) spelling: Spelling,
     /// The labels that the user kept, if any were left out.
     pub(super) chosen: Option<BTreeSet<usize>>,
     /// For each label, the places of its rules.
@@ -78,7 +82,7 @@ impl Rules {
 
     /// Loads a puzzle in the `.rules` language. Each setting is a parameter's name and its value.
     pub fn parse(text: &str, settings: &[(&str, &str)]) -> Result<Self, Error> {
-        language::load(&Source::new(text)?, settings).map(Self::new)
+        language::load(&Source::new(text)?, settings, None).map(Self::new)?.with_default_scramble()
     }
 
     /// Loads a puzzle in PSVN.
@@ -110,13 +114,18 @@ impl Rules {
         let text = |warning| model.source.error(warning).to_string();
         let mut rules = Self {
             exact: loaded.exact.map(Arc::new),
-            labels: model.labels.iter().map(key).zip(0..).collect(),
+            labels: [&loaded.spelling.plain, &model.labels]
+                .into_iter()
+                .flat_map(|labels| labels.iter().map(key).zip(0..))
+                .collect(),
             ignores_case,
             parameters: loaded.parameters,
             backward: loaded.backward,
             impossible: loaded.impossible,
             twisty: loaded.twisty,
             appearance: loaded.appearance,
+            level: loaded.level,
+            spelling: loaded.spelling,
             chosen: None,
             labelled: Vec::new(),
             has_costs: false,

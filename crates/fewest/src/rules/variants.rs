@@ -32,7 +32,10 @@ impl Rules {
     /// may also be a scramble.
     pub fn with_goal(mut self, text: &str) -> Result<Self, Error> {
         let Some(twisty) = self.twisty.clone() else {
-            let goal = self.read_values(text, true)?;
+            let goal = match self.read_state_of_level(text) {
+                Some(state) => self.model.variables.packing.unpack(&state.0).map(Some).collect(),
+                None => self.read_values(text, true)?,
+            };
             set_goal(&mut self.model, &goal);
             return Ok(self);
         };
@@ -56,7 +59,8 @@ impl Rules {
         Ok(self)
     }
 
-    /// The goal after these moves. The puzzle must have one goal state, unless it is a twisty one.
+    /// The goal after these moves. The puzzle must have one goal state, unless it is a twisty one
+    /// or its levels are scrambles.
     ///
     /// A twisty puzzle's scramble may use rotations, and the moves that
     /// [`with_moves`](Self::with_moves) left out. Any other puzzle must be scrambled before that.
@@ -64,10 +68,14 @@ impl Rules {
         if let Some(twisty) = &self.twisty {
             return twisty.scrambled(self, &twisty.read_turns(moves)?);
         }
-        let mut state = self.only_goal().ok_or_else(|| {
+        let goal = self.solved().or_else(|| self.only_goal()).ok_or_else(|| {
             Error::input("a scramble begins at the goal, which is not known to be one state")
                 .with_hint(Hint::new("give {} STATE", [Argument::Goal]))
         })?;
+        self.played(goal, moves)
+    }
+
+    pub(super) fn played(&self, mut state: Values, moves: &str) -> Result<Values, Error> {
         for (step, number) in self.read_moves(moves)?.iter().zip(1..) {
             self.play(&mut state, step).map_err(|reason| {
                 let name = quoted(&self.move_text(step));
@@ -115,7 +123,8 @@ impl Rules {
 
     fn labels_named(&self, names: &[&str]) -> Result<BTreeSet<usize>, Error> {
         let labels = &self.model.labels;
-        let families = || labels.iter().map(|label| label.split('(').next().unwrap_or(label));
+        let families =
+            || self.plain_labels().iter().map(|label| label.split('(').next().unwrap_or(label));
         let mut chosen = BTreeSet::new();
         for &name in names {
             let members = families().zip(0..).filter(|&(family, _)| family == name);

@@ -7,16 +7,18 @@ use super::fields::Vocabulary;
 use super::header::Header;
 use super::json::{Objects, after_plain_values, begins_object};
 use super::labelled::Labelled;
+use super::levels::{LevelStarts, LevelText};
+use super::pack::Pack;
+use super::starts::Starts;
 use super::table::Table;
 use super::{Form, Harvest, Plain, read_as_text};
-use crate::Notation;
 use crate::input::Arrival;
 use crate::input::text::{is_blank, skipped_note, without_comment};
 
 /// A file that has shown no other format within this many lines is text.
 const MOST_TITLE_LINES: usize = 40;
 
-pub(crate) struct Detector<'a, P: Notation> {
+pub(crate) struct Detector<'a, P: Starts> {
     form: Box<dyn Form<P::State> + 'a>,
     /// None once the format is decided.
     doubt: Option<Doubt<'a, P>>,
@@ -36,22 +38,38 @@ struct Doubt<'a, P> {
     lines: usize,
 }
 
-impl<'a, P: Notation> Detector<'a, P> {
+impl<'a, P: crate::Notation> Detector<'a, P> {
     pub(crate) fn new(puzzle: &'a P, vocabulary: Vocabulary, arrival: Arrival) -> Self {
-        let reader = puzzle.start_reader(arrival);
+        let reader = Starts::start_reader(puzzle, arrival);
         if reader.is_sole_form() {
             return Self::with_own_text(Plain::new(reader), puzzle, vocabulary, arrival);
         }
         let text = Labelled::new(puzzle, vocabulary, arrival);
-        let mut detector = Self::with_own_text(text, puzzle, vocabulary, arrival);
-        if let Some(doubt) = &mut detector.doubt {
+        Self::with_own_text(text, puzzle, vocabulary, arrival).with_tables()
+    }
+}
+
+impl<'a, L: LevelText> Detector<'a, LevelStarts<L>> {
+    pub(crate) fn for_levels(
+        levels: &'a LevelStarts<L>,
+        vocabulary: Vocabulary,
+        arrival: Arrival,
+    ) -> Self {
+        let pack = Pack::new(&levels.0, vocabulary, arrival);
+        Self::with_own_text(pack, levels, vocabulary, arrival).with_tables()
+    }
+}
+
+impl<'a, P: Starts> Detector<'a, P> {
+    fn with_tables(mut self) -> Self {
+        if let Some(doubt) = &mut self.doubt {
             doubt.allows_tables = true;
         }
-        detector
+        self
     }
 
     /// Reads JSON as such, and gives every other file to `text` as it stands.
-    pub(crate) fn with_own_text(
+    fn with_own_text(
         text: impl Form<P::State> + 'a,
         puzzle: &'a P,
         vocabulary: Vocabulary,
@@ -95,7 +113,11 @@ impl<'a, P: Notation> Detector<'a, P> {
     }
 
     fn hold_if_header(&mut self, number: u64, text: &str, harvest: &mut Harvest<P::State>) -> bool {
-        let Some(doubt) = self.doubt.as_mut().filter(|doubt| doubt.allows_tables) else {
+        let Some(doubt) = self
+            .doubt
+            .as_mut()
+            .filter(|doubt| doubt.allows_tables && doubt.puzzle.may_be_header(text))
+        else {
             return false;
         };
         // An id, or a puzzle file's value, may be the name of a field.
@@ -126,7 +148,7 @@ impl<'a, P: Notation> Detector<'a, P> {
         harvest: &mut Harvest<P::State>,
     ) -> bool {
         let Some(doubt) = &mut self.doubt else { return true };
-        if text.starts_with("# ") {
+        if text.starts_with("# ") && doubt.puzzle.has_comments() {
             return false;
         }
         let header = doubt.header.take();
@@ -214,7 +236,7 @@ impl<'a, P: Notation> Detector<'a, P> {
     }
 }
 
-impl<P: Notation> Doubt<'_, P> {
+impl<P: Starts> Doubt<'_, P> {
     /// Whether the held lines and this one begin an object or a list of them. None if it cannot be told yet.
     fn is_json(&self, line: &str) -> Option<bool> {
         let text = String::from_iter(self.held.iter().map(|(_, text)| text.as_str()).chain([line]));
@@ -227,7 +249,7 @@ impl<P: Notation> Doubt<'_, P> {
     }
 }
 
-impl<P: Notation> Form<P::State> for Detector<'_, P> {
+impl<P: Starts> Form<P::State> for Detector<'_, P> {
     #[inline]
     fn line(&mut self, number: u64, text: &str, harvest: &mut Harvest<P::State>) {
         if self.doubt.is_none() {

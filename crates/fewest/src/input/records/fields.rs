@@ -189,6 +189,13 @@ impl Vocabulary {
                 roles[place] = Role::Spare(Box::new(role.clone()));
             }
         }
+        // Beside a start, a level says which puzzle that is a state of.
+        if self.arguments.contains(&"level") {
+            let is_level = |name: &str| name.trim().eq_ignore_ascii_case("level");
+            if let Some(place) = names.iter().position(|name| is_level(name.as_ref())) {
+                roles[place] = Role::Argument("level");
+            }
+        }
         for winner in winners {
             roles[winner] = ranked[winner].0.clone();
         }

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::fields::{Ignored, Record, Role, Vocabulary};
 use super::rows::Splitter;
+use super::starts::Starts;
+use crate::Error;
 use crate::input::text::{plain, whole_number};
-use crate::{Error, Notation};
 
 const DELIMITERS: [u8; 3] = [b'\t', b';', b','];
 
@@ -26,7 +27,7 @@ impl Header {
     pub(super) fn read(
         line: &str,
         vocabulary: &Vocabulary,
-        puzzle: &impl Notation,
+        puzzle: &impl Starts,
     ) -> Option<Result<Self, Error>> {
         let is_comment = line.trim_start().strip_prefix('#').is_some_and(|rest| {
             !rest.bytes().next().is_some_and(|next| DELIMITERS.contains(&next))
@@ -46,7 +47,7 @@ impl Header {
         line: &str,
         delimiter: u8,
         vocabulary: &Vocabulary,
-        puzzle: &impl Notation,
+        puzzle: &impl Starts,
     ) -> Option<Result<Self, Error>> {
         let mut splitter = Splitter::new(delimiter);
         let mut names = Vec::from_iter(splitter.split(line)?.iter().map(|name| plain_name(name)));

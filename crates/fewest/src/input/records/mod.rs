@@ -4,26 +4,30 @@
 //! them a file is in, and `fields` gives names their meaning for all of them. Each record that is
 //! not blank becomes exactly one entry, and a line that is skipped is named in a note.
 //!
-//! A puzzle with a text form of its own, such as a pack of levels, implements [`Form`] and hands it
-//! to [`Detector::with_own_text`]. If the form gives only states, a [`StartReader`] is enough.
+//! Plain text is read by the puzzle's [`StartReader`], or as a `pack` if the puzzle has levels.
 
 mod detect;
 mod fields;
 mod header;
 mod json;
 mod labelled;
+mod levels;
+mod pack;
 mod rows;
+mod starts;
 mod table;
 
 pub(crate) use detect::Detector;
 pub(crate) use fields::{Record, Vocabulary};
 pub(crate) use json::{begins_object, read_object};
+pub(crate) use levels::{LevelStarts, LevelText, Line};
 
 use std::io::Read;
 
+use self::starts::Starts;
 use super::lines::{Block, Lines};
 use super::{Arrival, Entry, StartReader};
-use crate::{Error, Notation};
+use crate::Error;
 
 /// What a record holds.
 pub(crate) enum Item<State> {
@@ -106,7 +110,7 @@ impl<State: Send> Form<State> for Plain<'_, State> {
 }
 
 /// What a line would give if it were a file of plain text by itself.
-fn read_as_text<P: Notation>(puzzle: &P, number: u64, line: &str) -> Harvest<P::State> {
+fn read_as_text<P: Starts>(puzzle: &P, number: u64, line: &str) -> Harvest<P::State> {
     let mut harvest = Harvest::default();
     let mut text = Plain::new(puzzle.start_reader(Arrival::Live));
     text.line(number, line, &mut harvest);

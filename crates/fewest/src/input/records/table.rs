@@ -3,11 +3,12 @@
 use super::fields::Vocabulary;
 use super::header::Header;
 use super::rows::Quotes;
+use super::starts::Starts;
 use super::{Form, Harvest, Plain, read_as_text};
+use crate::Error;
 use crate::input::Arrival;
 use crate::input::text::{is_blank, is_fence, whole_number};
 use crate::runtime::size_text;
-use crate::{Error, Notation};
 
 /// So many lines show whether a quote holds one long field or other rows.
 const SAMPLED_LINES: usize = 100;
@@ -22,7 +23,7 @@ pub(super) struct Table<'a, P> {
     is_skipping: bool,
 }
 
-impl<'a, P: Notation> Table<'a, P> {
+impl<'a, P: Starts> Table<'a, P> {
     /// The table, unless its first row shows that the file is plain text with a title.
     pub(super) fn under(
         header: Header,
@@ -88,6 +89,7 @@ impl<'a, P: Notation> Table<'a, P> {
         let mut fields = self.header.fields(row);
         // A `#` begins a comment only where the row fails otherwise.
         if let Some((before, comment)) = row.split_once('#')
+            && self.puzzle.has_comments()
             && !fields.as_ref().is_ok_and(|fields| self.has_good_start(fields))
         {
             let is_remark = fields.is_err() || comment.starts_with([' ', '#']);
@@ -136,7 +138,7 @@ impl<'a, P: Notation> Table<'a, P> {
     }
 }
 
-impl<P: Notation> Form<P::State> for Table<'_, P> {
+impl<P: Starts> Form<P::State> for Table<'_, P> {
     fn line(&mut self, number: u64, text: &str, harvest: &mut Harvest<P::State>) {
         if self.is_skipping {
             let quotes = self.header.splitter.quotes_after(text, Quotes::Open);

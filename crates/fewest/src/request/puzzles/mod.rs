@@ -3,10 +3,13 @@
 
 mod hanoi;
 mod jugs;
+mod levels;
 mod rules;
 mod tiles;
 
 use std::sync::Arc;
+
+pub(super) use levels::Levels;
 
 use super::PuzzleSpec;
 use super::opened::AnyPuzzle;

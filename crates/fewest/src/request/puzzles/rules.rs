@@ -4,35 +4,92 @@ use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::Path;
 
+use super::levels::{Levels, Origin};
 use super::{Outfitter, in_argument};
 use crate::input::records::Record;
 use crate::input::text::{quoted, whole_number};
 use crate::request::opened::{Opened, Start};
 use crate::request::present::Present;
 use crate::request::{Layout, Picture, RuleSpec, Scene};
-use crate::rules::{Metric, Opening, RuleSolver, Rules, Values};
-use crate::{Argument, Error, Hint, Notation, Place, Puzzle};
+use crate::rules::{Joint, Metric, Opening, RuleSolver, Rules, Values};
+use crate::{Argument, Cache, Error, Hint, Notation, Place, Puzzle};
+
+const LONGEST_START_IN_CAPTION: usize = 60;
+
+/// What the arguments change about each puzzle that the file gives.
+pub(super) struct Variation {
+    file: String,
+    goal: Option<String>,
+    only: Vec<String>,
+    metric: Metric,
+    cache: Option<Cache>,
+}
+
+impl Variation {
+    fn new(spec: &RuleSpec, workshop: &Outfitter) -> Self {
+        Self {
+            file: spec.name.clone(),
+            goal: spec.goal.clone(),
+            only: spec.only.clone(),
+            metric: spec.metric,
+            cache: workshop.cache.clone(),
+        }
+    }
+
+    /// Names the file in an error that points into it.
+    pub(super) fn in_file(&self, error: Error) -> Error {
+        let has_place = matches!(error.places(), [Place::Column { .. }]) && !self.file.is_empty();
+        if has_place { error.at(Place::File(self.file.clone())) } else { error }
+    }
+
+    pub(super) fn with_goal(&self, puzzle: Rules) -> Result<Rules, Error> {
+        match &self.goal {
+            Some(goal) => puzzle.with_goal(goal).map_err(in_argument(Argument::Goal)),
+            None => Ok(puzzle),
+        }
+    }
+
+    pub(super) fn solver(&self, puzzle: Rules) -> Result<RuleSolver, Error> {
+        let only: Vec<_> = self.only.iter().flat_map(|list| move_names(list)).collect();
+        let puzzle = puzzle.with_moves(&only, self.metric).map_err(|error| match error.hint() {
+            Some(_) => error,
+            None => error.at(Place::Argument(Argument::Only)),
+        })?;
+        let solver = RuleSolver::new(puzzle);
+        Ok(match &self.cache {
+            Some(cache) => solver.with_cache(cache.clone()),
+            None => solver,
+        })
+    }
+}
 
 pub(super) fn open(spec: &RuleSpec, workshop: &Outfitter) -> Result<Opened<RuleSolver>, Error> {
+    let variation = Variation::new(spec, workshop);
     let mut puzzle = load(spec)?;
     puzzle.set_opening(opening(spec));
     let notes = puzzle.warnings().iter().map(|warning| format!("{}: {warning}", spec.name));
     let notes = notes.collect();
-    if let Some(goal) = &spec.goal {
-        puzzle = puzzle.with_goal(goal).map_err(in_argument(Argument::Goal))?;
+    let mut state = spec.level.clone();
+    let mut origin = Origin::DefaultLevel;
+    if let (Some(entry), Some(_)) = (&spec.level, puzzle.own_level()) {
+        let subject = puzzle.read_entry(entry)?;
+        if let Some(level) = &subject.level {
+            puzzle = puzzle.at_level(level).map_err(|error| variation.in_file(error))?;
+            origin = Origin::GivenLevel;
+        }
+        state = subject.state;
     }
+    let whole = puzzle.own_level().is_some().then(|| puzzle.clone());
+    let puzzle = variation.with_goal(puzzle)?;
     // A scramble may use the moves that are about to be left out.
-    let start = given_start(&puzzle, spec)?.map_or_else(|| own_start(&puzzle), Start::Given);
-    let only: Vec<_> = spec.only.iter().flat_map(|list| move_names(list)).collect();
-    let puzzle = puzzle.with_moves(&only, spec.metric).map_err(|error| match error.hint() {
-        Some(_) => error,
-        None => error.at(Place::Argument(Argument::Only)),
-    })?;
-    let mut solver = RuleSolver::new(puzzle);
-    if let Some(cache) = &workshop.cache {
-        solver = solver.with_cache(cache.clone());
+    let given = given_start(&puzzle, state.as_deref(), spec)?;
+    if given.is_some() {
+        origin = Origin::GivenState;
     }
-    Ok(Opened { notes, ..Opened::new(solver, start) })
+    let start = given.map_or_else(|| own_start(&puzzle), Start::Given);
+    let mut opened = Opened { notes, ..Opened::new(variation.solver(puzzle)?, start) };
+    opened.levels = whole.map(|whole| Box::new(Levels::new(whole, &opened, origin, variation)));
+    Ok(opened)
 }
 
 pub(super) fn amend(spec: &mut RuleSpec, record: &Record) -> Result<(), Error> {
@@ -99,14 +156,21 @@ fn load(spec: &RuleSpec) -> Result<Rules, Error> {
     }
 }
 
-fn given_start(puzzle: &Rules, spec: &RuleSpec) -> Result<Option<Values>, Error> {
-    match (&spec.level, &spec.start, &spec.scramble) {
+/// `entry` is what stands in the place of a level, if that is a state.
+fn given_start(
+    puzzle: &Rules,
+    entry: Option<&str>,
+    spec: &RuleSpec,
+) -> Result<Option<Values>, Error> {
+    // A level gives a puzzle in which to start anywhere, but a scramble gives only a start.
+    let has_room = spec.level.is_none() || !puzzle.has_scrambles();
+    match (entry, &spec.start, &spec.scramble) {
         (None, None, None) => Ok(None),
-        (Some(level), None, None) => puzzle.read_state(level).map(Some),
-        (None, Some(state), None) => {
+        (Some(state), None, None) => puzzle.read_state(state).map(Some),
+        (None, Some(state), None) if has_room => {
             puzzle.read_state(state).map(Some).map_err(in_argument(Argument::Start))
         }
-        (None, None, Some(moves)) => {
+        (None, None, Some(moves)) if has_room => {
             puzzle.scrambled(moves).map(Some).map_err(in_argument(Argument::Scramble))
         }
         _ => Err(Error::usage(Hint::new(
@@ -158,7 +222,27 @@ fn own_start(puzzle: &Rules) -> Start<Values> {
 impl Present for Rules {
     const ARGUMENTS: &[&str] = &["set"];
     fn layout(&self) -> Layout {
-        if self.is_twisty() { Layout::OneLine } else { Layout::MoveAndStatePerLine }
+        match self.joint() {
+            Some(Joint::Nothing) => Layout::OneWord,
+            None if !self.is_twisty() => Layout::MoveAndStatePerLine,
+            _ => Layout::OneLine,
+        }
+    }
+
+    /// Takes a level too, if that changes only the start.
+    fn read_start(&self, text: &str) -> Result<(Values, Option<String>), Error> {
+        let start = if self.own_level().is_some() {
+            self.read_own_entry(text)
+        } else {
+            self.read_state(text)
+        };
+        Ok((start?, None))
+    }
+
+    fn caption(&self, start: &Values) -> String {
+        let text = self.state_text(start);
+        let is_plain = self.has_levels_as_states() && text.len() <= LONGEST_START_IN_CAPTION;
+        self.level_caption().filter(|_| !is_plain).unwrap_or_else(|| format!("start {text}"))
     }
 
     fn title(&self, _start: &Values) -> String {

@@ -14,14 +14,18 @@ impl<'a> Parser<'a> {
     pub(super) fn file(mut self) -> Result<File, Error> {
         let source = self.source;
         self.header().map_err(|fault| source.error(fault))?;
+        let settings = self.settings.clone();
         let mut parameters = Vec::new();
         while self.peek().kind != Kind::End {
             if self.take("param") {
                 parameters.push(self.parameter()?);
             } else {
-                self.declaration().map_err(|fault| source.error(fault))?;
+                let first = self.peek().span;
+                self.declaration().map_err(|fault| self.error(fault))?;
+                self.levels.declarations.push(first.to(self.last));
             }
         }
+        self.finish_level(&settings);
         self.file.parameters = parameters.iter().map(|&name| name.to_owned()).collect();
         match self.settings.first() {
             Some((name, _)) if parameters.contains(name) => {
@@ -61,6 +65,12 @@ impl<'a> Parser<'a> {
         if self.take_new("procedure")? {
             return self.procedure();
         }
+        if self.take_new("level")? {
+            return self.level();
+        }
+        if self.take_new("moves")? {
+            return self.joint();
+        }
         if !DECLARATIONS.contains(&self.peek().text) {
             return Err(self.expected(
                 "`param`, `values`, `state`, `let`, `move`, `always` or `goal`",
@@ -85,7 +95,10 @@ impl<'a> Parser<'a> {
         let condition = self.condition()?;
         let message = if self.take("else") { Some(self.text()?.content) } else { None };
         if self.constant(&condition, &[])? == 0 {
-            return Err(condition.span.fault(message.unwrap_or("this requirement is not met")));
+            return Err(match message {
+                Some(message) => self.refusal(condition.span, message),
+                None => condition.span.fault("this requirement is not met"),
+            });
         }
         Ok(())
     }
@@ -116,9 +129,12 @@ impl<'a> Parser<'a> {
         let parameters =
             if self.take("(") { self.list(")", Self::move_parameter)? } else { Vec::new() };
         let (mut condition, mut cost) = (None, None);
+        let mut written = None;
         while self.peek().text != "{" {
             if condition.is_none() && self.take("when") {
                 condition = Some(self.condition()?);
+            } else if written.is_none() && self.take_new("written")? {
+                written = Some(self.template()?);
             } else if cost.is_none() && self.take("cost") {
                 let amount = self.typed(Self::expression, &None)?;
                 if amount.inputs & STATE != 0 {
@@ -126,7 +142,7 @@ impl<'a> Parser<'a> {
                 }
                 cost = Some(amount);
             } else {
-                return Err(self.expected("`when`, `cost` or `{`", &["when", "cost"]));
+                return Err(self.expected("`when`, `cost` or `{`", &["when", "cost", "written"]));
             }
         }
         let body = self.block()?;
@@ -136,6 +152,7 @@ impl<'a> Parser<'a> {
             parameters,
             condition,
             cost,
+            written,
             body,
         });
         Ok(())

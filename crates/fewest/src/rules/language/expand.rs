@@ -1,8 +1,10 @@
 //! Expands a parsed file into ground rules.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::evaluate::{Evaluated, Evaluator};
+use super::labels::Spellings;
 use super::tree::{Expression, File, Move, Range};
 use crate::rank::AnyWords;
 use crate::rules::loaded::Loaded;
@@ -15,6 +17,7 @@ struct Expansion<'a> {
     size: usize,
     rules: Vec<Rule>,
     labels: Vec<String>,
+    spellings: Spellings,
     impossible: Vec<(usize, Origin)>,
 }
 
@@ -28,6 +31,7 @@ pub(super) fn expand(file: File, source: &Source) -> Evaluated<Loaded> {
         size: 0,
         rules: Vec::new(),
         labels: Vec::new(),
+        spellings: Spellings::default(),
         impossible: Vec::new(),
     };
     let mut names = HashSet::new();
@@ -49,7 +53,8 @@ pub(super) fn expand(file: File, source: &Source) -> Evaluated<Loaded> {
             return Err(written.span.fault("the start does not meet this condition"));
         }
     }
-    let Expansion { rules: moves, labels, impossible, .. } = expansion;
+    let Expansion { rules: moves, mut labels, spellings, impossible, .. } = expansion;
+    let spelling = spellings.apply(&mut labels, file.joint)?;
     let model = Model {
         source: source.clone(),
         variables,
@@ -59,7 +64,8 @@ pub(super) fn expand(file: File, source: &Source) -> Evaluated<Loaded> {
         labels,
         start: Some(file.start),
     };
-    Ok(Loaded { impossible, parameters: file.parameters, ..Loaded::new(model) })
+    let level = file.level.map(Arc::new);
+    Ok(Loaded { level, spelling, impossible, parameters: file.parameters, ..Loaded::new(model) })
 }
 
 impl Expansion<'_> {
@@ -100,12 +106,13 @@ impl Expansion<'_> {
         declared.condition.iter().try_for_each(|condition| evaluator.require(condition))?;
         evaluator.run(&declared.body)?;
         let label = self.labels.len() - 1;
+        let is_possible = !evaluator.builder.is_dead();
         self.impossible.extend(evaluator.builder.impossible().map(|origin| (label, origin)));
         for rule in evaluator.priced(label, declared.cost.as_ref(), chosen)? {
             self.count(&rule, declared.span)?;
             self.rules.push(rule);
         }
-        Ok(())
+        self.spellings.add(label, declared, chosen, is_possible, &mut self.steps)
     }
 
     fn condition(&mut self, condition: &Expression) -> Evaluated<Rule> {

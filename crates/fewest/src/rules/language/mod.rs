@@ -11,28 +11,37 @@ mod execute;
 mod expand;
 mod expressions;
 mod folds;
+mod labels;
+mod level;
 mod lexer;
 mod operands;
 mod parser;
 mod picture;
 mod places;
+mod reach;
 mod routines;
 mod statements;
 mod text;
 mod tree;
 mod wholes;
+mod written;
 
 use std::sync::Arc;
 
 use super::appearance::LazyDrawing;
+use super::level::Level;
 use super::loaded::Loaded;
 use super::source::Source;
 use crate::Error;
 
-/// `settings` replace the values of parameters.
-pub(super) fn load(source: &Source, settings: &[(&str, &str)]) -> Result<Loaded, Error> {
-    let file = parser::Parser::new(source, settings).and_then(parser::Parser::file)?;
-    let drawing = file.picture.is_some().then(|| lazy_drawing(settings));
+/// `settings` replace the values of parameters, and `level` the file's default level.
+pub(super) fn load(
+    source: &Source,
+    settings: &[(&str, &str)],
+    level: Option<&Level>,
+) -> Result<Loaded, Error> {
+    let file = parse(source, settings, level)?;
+    let drawing = file.picture.is_some().then(|| lazy_drawing(settings, level.cloned()));
     let written_goal = file.goal.as_ref().map(|goal| goal.span);
     let mut loaded = expand::expand(file, source).map_err(|fault| source.error(fault))?;
     loaded.appearance.drawing = drawing;
@@ -41,13 +50,34 @@ pub(super) fn load(source: &Source, settings: &[(&str, &str)]) -> Result<Loaded,
 }
 
 /// Parses the file again, as it was loaded, when its picture is first needed.
-fn lazy_drawing(settings: &[(&str, &str)]) -> Arc<LazyDrawing> {
+fn lazy_drawing(settings: &[(&str, &str)], level: Option<Level>) -> Arc<LazyDrawing> {
     let owned = |&(name, value): &(&str, &str)| (name.to_owned(), value.to_owned());
     let settings = Vec::from_iter(settings.iter().map(owned));
     LazyDrawing::new(move |model| {
         let settings = Vec::from_iter(settings.iter().map(|(name, value)| (&**name, &**value)));
-        let file = parser::Parser::new(&model.source, &settings)?.file()?;
-        picture::compile(file.picture.unwrap_or_default(), &model.variables)
+        let mut parser = parser::Parser::new(&model.source, &settings)?;
+        parser.levels.given = level.as_ref();
+        picture::compile(parser.file()?.picture.unwrap_or_default(), &model.variables)
             .map_err(|fault| model.source.error(fault))
     })
+}
+
+/// The stored values of a level's start.
+pub(super) fn start(
+    source: &Source,
+    settings: &[(&str, &str)],
+    level: &Level,
+) -> Result<Vec<u64>, Error> {
+    Ok(parse(source, settings, Some(level))?.start)
+}
+
+fn parse(
+    source: &Source,
+    settings: &[(&str, &str)],
+    level: Option<&Level>,
+) -> Result<tree::File, Error> {
+    let mut parser = parser::Parser::new(source, settings)?;
+    parser.levels.given = level;
+    parser.skips_picture = level.is_some();
+    parser.file()
 }

@@ -59,7 +59,8 @@ impl<'a> Parser<'a> {
         {
             return Ok((self.side_length(name)?, None));
         }
-        match self.globals.get(name.text).cloned().ok_or_else(|| self.unknown(name))? {
+        let declared = self.globals.get(name.text).cloned();
+        match declared.map_or_else(|| self.level_symbol(name), Ok)? {
             Meaning::Value(names, value) => Ok((Form::Constant(value), Some(names))),
             Meaning::Array(array) => Ok((read(self.place(&array)?), array.of.clone())),
             Meaning::Procedure(_) => {

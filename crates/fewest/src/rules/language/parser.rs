@@ -7,6 +7,7 @@ use std::sync::Arc;
 use foldhash::fast::RandomState;
 use hashbrown::HashMap;
 
+use super::level::Levels;
 use super::lexer::{KEYWORDS, Kind, Token, tokens};
 use super::tree::{Array, Expression, File, Form, Formula, Inputs, Procedure, STATE, Type};
 use crate::Error;
@@ -57,6 +58,7 @@ pub(super) struct Parser<'a> {
     pub(super) loops: usize,
     /// The greatest depth that the procedure in hand has reached.
     pub(super) deepest: usize,
+    pub(super) levels: Levels<'a>,
     depth: usize,
 }
 
@@ -90,6 +92,7 @@ impl<'a> Parser<'a> {
             skips_picture: false,
             loops: 0,
             deepest: 0,
+            levels: Levels::default(),
             depth: 0,
         })
     }

@@ -3,8 +3,11 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::written::Template;
+use crate::rules::level::Declared;
 use crate::rules::model::{ArrayShape, Domain, Operator, Variable};
 use crate::rules::source::Span;
+use crate::rules::spelling::Joint;
 
 /// None for numbers, or else the names of a set's values. Truth values are the set {false, true}.
 pub(super) type Type = Option<Arc<[String]>>;
@@ -149,6 +152,7 @@ pub(super) struct Move {
     pub(super) parameters: Vec<Range>,
     pub(super) condition: Option<Expression>,
     pub(super) cost: Option<Expression>,
+    pub(super) written: Option<Template>,
     pub(super) body: Vec<Statement>,
 }
 
@@ -159,7 +163,9 @@ pub(super) struct File {
     pub(super) arrays: Vec<ArrayShape>,
     /// The stored value of each variable at the start.
     pub(super) start: Vec<u64>,
+    pub(super) level: Option<Declared>,
     pub(super) moves: Vec<Move>,
+    pub(super) joint: Option<(Joint, Span)>,
     pub(super) invariants: Vec<Expression>,
     pub(super) goal: Option<Expression>,
     pub(super) picture: Option<super::picture::Script>,

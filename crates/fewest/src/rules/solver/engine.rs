@@ -65,6 +65,10 @@ impl Engine {
         }
     }
 
+    pub(super) fn forget_tables(&self) {
+        *lock(&self.progress) = Analysed::default();
+    }
+
     fn blind(&self) -> &Study {
         self.blind.get_or_init(|| Study::blind(Machine::new(&self.model, Effort::Light)))
     }

@@ -95,6 +95,11 @@ impl RuleSolver {
         }
     }
 
+    /// Frees the tables, of this solver and its clones. They are made again if they are needed.
+    pub(crate) fn forget_tables(&self) {
+        self.engine.forget_tables();
+    }
+
     /// The machine for counting and listing positions, in which each is one state.
     fn exact_machine(&self) -> &Machine {
         match &self.rules.exact {

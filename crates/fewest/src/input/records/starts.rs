@@ -1,0 +1,40 @@
+//! What the readers of tables and the detector ask of a puzzle.
+
+use crate::input::{Arrival, StartReader};
+use crate::{Error, Notation};
+
+/// The part of [`Notation`] that is about starts. Levels have it too, though they are no states.
+pub(crate) trait Starts: Sync {
+    type State: Send;
+
+    fn read_state(&self, text: &str) -> Result<Self::State, Error>;
+
+    fn start_reader(&self, arrival: Arrival) -> Box<dyn StartReader<Self::State> + Send + '_>;
+
+    fn has_parameter(&self, name: &str) -> bool;
+
+    /// Whether a `#` may begin a comment.
+    fn has_comments(&self) -> bool {
+        true
+    }
+
+    fn may_be_header(&self, _line: &str) -> bool {
+        true
+    }
+}
+
+impl<P: Notation> Starts for P {
+    type State = P::State;
+
+    fn read_state(&self, text: &str) -> Result<P::State, Error> {
+        Notation::read_state(self, text)
+    }
+
+    fn start_reader(&self, arrival: Arrival) -> Box<dyn StartReader<P::State> + Send + '_> {
+        Notation::start_reader(self, arrival)
+    }
+
+    fn has_parameter(&self, name: &str) -> bool {
+        Notation::has_parameter(self, name)
+    }
+}

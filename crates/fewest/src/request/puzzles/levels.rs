@@ -1,0 +1,307 @@
+//! The levels of a puzzle from a file. Each is opened as a puzzle of its own, and those with the same
+//! rules share a solver.
+
+use std::io::Read;
+use std::sync::{Arc, Mutex};
+
+use super::in_field;
+use super::rules::Variation;
+use crate::input::records::{Detector, Item, LevelStarts, Record, Vocabulary};
+use crate::input::text::whole_number;
+use crate::input::{Arrival, Entry};
+use crate::request::each::{answer_all, batch_vocabulary, with_room};
+use crate::request::opened::{AnyPuzzle, Asking, Deliver, Opened, Start};
+use crate::request::pool::Pool;
+use crate::request::{Position, Report, Reports, Request};
+use crate::rules::{Level, LevelEntries, RuleSolver, Rules, Subject, Values};
+use crate::runtime::lock;
+use crate::verbs::batch::Solitude;
+use crate::{Argument, Error, Hint, Notation, Place, Puzzle, Solver};
+
+/// How many solvers stay open where all levels of one size share one. Otherwise only the last does.
+const MOST_SHARED: usize = 8;
+
+pub(in crate::request) struct Levels {
+    /// The session's level, with the file's own goal and all its moves.
+    whole: Rules,
+    own: Arc<RuleSolver>,
+    own_start: Start<Values>,
+    origin: Origin,
+    variation: Variation,
+    /// The one used last comes last.
+    recent: Mutex<Vec<Arc<Slot>>>,
+}
+
+/// Where the session's own start comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    DefaultLevel,
+    /// The entries of a file are then states of this level.
+    GivenLevel,
+    GivenState,
+}
+
+/// The solver for all levels with the same rules and goal.
+struct Slot {
+    level: Level,
+    goal: Option<String>,
+    /// Locked while the level loads, so that only those who need this one wait.
+    solver: Mutex<Option<Arc<RuleSolver>>>,
+}
+
+impl Drop for Slot {
+    /// Reports keep the solver, to write their moves, and many may be waiting to be printed.
+    fn drop(&mut self) {
+        if let Some(solver) = lock(&self.solver).as_ref() {
+            solver.forget_tables();
+        }
+    }
+}
+
+/// A level or a state, ready to be asked about.
+struct Visit {
+    opened: Opened<RuleSolver>,
+    /// None for a state of a puzzle whose levels are scrambles: it needs none.
+    level: Option<Level>,
+    _slot: Option<Arc<Slot>>,
+}
+
+impl Visit {
+    /// Adds to a report the level that its start belongs to, so that it can be read again.
+    fn signer(&self, request: &Request) -> impl Fn(Report) -> Report + Send + use<> {
+        let solver = Arc::clone(&self.opened.solver);
+        let is_about_start = matches!(request, Request::Solve(_) | Request::Check(_));
+        let level =
+            self.level.clone().filter(|_| is_about_start || !solver.puzzle().has_scrambles());
+        move |report| {
+            let rules = solver.puzzle();
+            let start = report.start.as_ref().filter(|_| rules.has_levels_as_states());
+            let as_level =
+                start.map(|start| start.text()).filter(|text| rules.is_written_as_level(text));
+            let level = as_level.or_else(|| Some(level.as_ref()?.text().to_owned()));
+            Report { level, ..report }
+        }
+    }
+}
+
+impl Levels {
+    pub(super) fn new(
+        whole: Rules,
+        own: &Opened<RuleSolver>,
+        origin: Origin,
+        variation: Variation,
+    ) -> Self {
+        let (own_start, own) = (own.start.clone(), Arc::clone(&own.solver));
+        Self { whole, own, own_start, origin, variation, recent: Mutex::default() }
+    }
+
+    pub(in crate::request) fn ask(
+        &self,
+        entry: Option<&str>,
+        asking: Asking<'_>,
+    ) -> Result<Reports, Error> {
+        let visit = match entry {
+            Some(text) => self.visit(self.whole.read_entry(text)?, None)?,
+            None => self.visit_own(),
+        };
+        Ok(Box::new(visit.opened.ask(None, asking)?.map(visit.signer(asking.request))))
+    }
+
+    pub(in crate::request) fn position(&self, entry: &str) -> Result<Position, Error> {
+        let Visit { opened, .. } = self.visit(self.whole.read_entry(entry)?, None)?;
+        Ok(Position::new(opened.own(opened.start.required()?.clone())))
+    }
+
+    pub(in crate::request) fn ask_each(
+        &self,
+        source: impl Read + Send,
+        arrival: Arrival,
+        pool: &Pool,
+        asking: Asking<'_>,
+        deliver: &mut Deliver<'_>,
+    ) -> Result<(), Error> {
+        if self.origin == Origin::GivenState
+            || (self.origin == Origin::GivenLevel && self.whole.has_scrambles())
+        {
+            return Err(Error::usage(Hint::new(
+                "give either a start or {}, not both",
+                [Argument::Input],
+            )));
+        }
+        self.visit_own().opened.admit_limits(asking)?;
+        let vocabulary =
+            Vocabulary { arguments: &["set", "level"], ..batch_vocabulary::<Rules>(asking)? };
+        let starts = LevelStarts(LevelEntries(&self.whole));
+        let form = Detector::for_levels(&starts, vocabulary, arrival);
+        let work = |entry, solitude: &Solitude| self.answer_entry(entry, pool, solitude, asking);
+        answer_all(source, vocabulary.largest, form, asking, work, deliver);
+        Ok(())
+    }
+
+    fn answer_entry(
+        &self,
+        entry: Entry<Item<String>>,
+        pool: &Pool,
+        solitude: &Solitude,
+        asking: Asking<'_>,
+    ) -> Report {
+        let answer = |item| {
+            let record = match item {
+                Item::Start(text) => Record { start: Some(text), ..Record::default() },
+                Item::Record(record) => *record,
+            };
+            let answer = if record.set.is_empty() {
+                self.answer_record(&record, entry.line, pool, solitude, asking)
+            } else {
+                // Only parameters make another file of it. A goal is for the record's level alone.
+                let settings = Record { set: record.set.clone(), ..Record::default() };
+                pool.open(&settings, asking.limits).and_then(|other| {
+                    other
+                        .levels()
+                        .unwrap_or(self)
+                        .answer_record(&record, entry.line, pool, solitude, asking)
+                })
+            };
+            answer.map_err(|error| error.at(Place::Line(entry.line)))
+        };
+        let report = entry
+            .value
+            .and_then(answer)
+            .unwrap_or_else(|error| Report::error(&error, asking.naming));
+        Report { line: Some(entry.line), id: entry.id, ..report }
+    }
+
+    fn answer_record(
+        &self,
+        record: &Record,
+        line: u64,
+        pool: &Pool,
+        solitude: &Solitude,
+        asking: Asking<'_>,
+    ) -> Result<Report, Error> {
+        let visit = self.visit(self.subject(record)?, record.argument("goal"))?;
+        let question = Record { moves: record.moves.clone(), ..Record::default() };
+        let make_room = || pool.clear() | !std::mem::take(&mut *lock(&self.recent)).is_empty();
+        let attempt = || {
+            visit
+                .opened
+                .answer_fields(&question, asking)
+                .unwrap_or_else(|error| Report::error(&error.at(Place::Line(line)), asking.naming))
+        };
+        let report = with_room(make_room, solitude, attempt);
+        let mut echoed = record.clone();
+        echoed.arguments.retain(|(name, _)| *name != "level");
+        Ok(visit.signer(asking.request)(report).with_arguments_of(&echoed))
+    }
+
+    fn subject(&self, record: &Record) -> Result<Subject, Error> {
+        let Some(start) = &record.start else { return Ok(Subject { level: None, state: None }) };
+        // Beside a board, a column called `level` often holds only the levels' numbers.
+        match record
+            .argument("level")
+            .filter(|level| level.len() > 3 || whole_number(level).is_none())
+        {
+            Some(level) => {
+                let level = self.whole.read_level(level).map_err(in_field("level"))?;
+                Ok(Subject { level: Some(level), state: Some(start.clone()) })
+            }
+            None if self.origin == Origin::GivenLevel => match self.whole.read_state(start) {
+                Ok(_) => Ok(Subject { level: None, state: Some(start.clone()) }),
+                Err(error) => Err(error.with_hint(Hint::new(
+                    "beside a level, {} holds states of it; for a pack, leave the level out",
+                    [Argument::Input],
+                ))),
+            },
+            None => self.whole.read_entry(start),
+        }
+    }
+
+    fn visit_own(&self) -> Visit {
+        let has_level = self.origin != Origin::GivenState || !self.whole.has_scrambles();
+        Visit {
+            opened: Opened::sharing(Arc::clone(&self.own), self.own_start.clone()),
+            level: self.whole.own_level().filter(|_| has_level).cloned(),
+            _slot: None,
+        }
+    }
+
+    fn visit(&self, subject: Subject, goal: Option<&str>) -> Result<Visit, Error> {
+        let level = subject.level.as_ref().or(self.whole.own_level());
+        let level = level.ok_or_else(|| Error::internal("a puzzle with levels has none"))?;
+        let (mut solver, mut slot) = self.solver(level, None)?;
+        let start = match &subject.state {
+            Some(state) => solver.puzzle().read_state(state)?,
+            // A scramble may use the moves that a solution may not.
+            None if self.whole.has_scrambles() => self.whole.start_of(level)?,
+            None => {
+                solver.puzzle().start_of(level).map_err(|error| self.variation.in_file(error))?
+            }
+        };
+        // Our own results repeat their goal.
+        let is_other = |goal: &&str| {
+            let own = solver.puzzle().goal(&start);
+            own.is_none() || own != solver.puzzle().read_state(goal).ok()
+        };
+        if let Some(goal) = goal.filter(is_other) {
+            (solver, slot) = self.solver(level, Some(goal))?;
+        }
+        let has_level =
+            subject.level.is_some() || subject.state.is_none() || !self.whole.has_scrambles();
+        Ok(Visit {
+            opened: Opened::sharing(solver, Start::Given(start)),
+            level: has_level.then(|| level.clone()),
+            _slot: slot,
+        })
+    }
+
+    /// The solver for a level, and what keeps its tables unless it is the session's own.
+    fn solver(
+        &self,
+        level: &Level,
+        goal: Option<&str>,
+    ) -> Result<(Arc<RuleSolver>, Option<Arc<Slot>>), Error> {
+        let is_own =
+            self.whole.own_level().is_some_and(|own| self.whole.has_same_rules_for(own, level));
+        if is_own && goal.is_none() {
+            return Ok((Arc::clone(&self.own), None));
+        }
+        let slot = self.slot(level, goal);
+        let mut loaded = lock(&slot.solver);
+        let solver = match &*loaded {
+            Some(solver) => Arc::clone(solver),
+            None => {
+                let puzzle =
+                    self.whole.at_level(level).map_err(|error| self.variation.in_file(error))?;
+                let puzzle = match goal {
+                    Some(goal) => puzzle.with_goal(goal).map_err(in_field("goal"))?,
+                    None => self.variation.with_goal(puzzle)?,
+                };
+                Arc::clone(loaded.insert(Arc::new(self.variation.solver(puzzle)?)))
+            }
+        };
+        drop(loaded);
+        Ok((solver, Some(slot)))
+    }
+
+    fn slot(&self, level: &Level, goal: Option<&str>) -> Arc<Slot> {
+        let fits = |slot: &Arc<Slot>| {
+            slot.goal.as_deref() == goal && self.whole.has_same_rules_for(&slot.level, level)
+        };
+        let mut recent = lock(&self.recent);
+        let slot = match recent.iter().position(fits) {
+            Some(place) => recent.remove(place),
+            None => Arc::new(Slot {
+                level: level.clone(),
+                goal: goal.map(str::to_owned),
+                solver: Mutex::default(),
+            }),
+        };
+        recent.push(Arc::clone(&slot));
+        let most = if self.whole.has_levels_for_start() { MOST_SHARED } else { 1 };
+        let closed = (recent.len() > most).then(|| recent.remove(0));
+        // Freeing a solver takes a while, and the other threads need the list.
+        drop(recent);
+        drop(closed);
+        slot
+    }
+}

@@ -1,0 +1,138 @@
+//! Cuts a level's text into rows of cells.
+
+use serde_json::Value;
+
+use super::alphabet::Alphabet;
+use super::form::{CellForm, Outline};
+use crate::Error;
+use crate::input::text::unquoted;
+
+pub(super) type Row<'a> = Vec<&'a str>;
+
+fn characters(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive(|_| true)
+}
+
+impl CellForm {
+    pub(super) fn ends_row(&self, mark: char) -> bool {
+        mark == '\n' || (mark == '/' && !self.alphabet.lists('/'))
+    }
+
+    /// A list in JSON or Python as rows of text, if `text` is one.
+    pub(super) fn unlisted(&self, text: &str) -> Option<String> {
+        if !text.trim_start().starts_with('[') {
+            return None;
+        }
+        let items: Vec<Value> = serde_json::from_str(&unquoted(text)).ok()?;
+        let joint = if self.alphabet.lists(' ') { "" } else { "," };
+        let word = |item: &Value| item.as_str().map_or_else(|| item.to_string(), str::to_owned);
+        let cells = |items: &[Value]| String::from_iter(items.iter().map(|it| word(it) + joint));
+        let row = |item: &Value| match item {
+            Value::Array(items) if items.is_empty() && self.alphabet.has_filler() => {
+                self.alphabet.filler()
+            }
+            Value::Array(items) => cells(items),
+            other => word(other),
+        };
+        let is_flat =
+            matches!(self.outline, Outline::List(_)) || items.iter().all(Value::is_number);
+        Some(match &items[..] {
+            _ if is_flat => cells(&items),
+            [only] => row(only) + "/",
+            _ => Vec::from_iter(items.iter().map(row)).join("\n"),
+        })
+    }
+
+    pub(super) fn rows<'a>(&self, text: &'a str) -> Result<Vec<Row<'a>>, Error> {
+        if matches!(self.outline, Outline::List(_)) {
+            return Ok(vec![self.list(text)]);
+        }
+        let mut lines: Vec<_> =
+            text.split('\n').skip_while(|line| line.trim().is_empty()).collect();
+        while lines.pop_if(|line| line.trim().is_empty()).is_some() {}
+        let pieces = lines.iter().flat_map(|line| line.split(|mark| self.ends_row(mark)));
+        let lines: Vec<_> = pieces.map(|line| self.trimmed(line)).collect();
+        match lines[..] {
+            [line] => self.flat(line),
+            [only, ""] => Ok(self.cut(&[only])),
+            _ => Ok(self.cut(&lines)),
+        }
+    }
+
+    fn trimmed<'a>(&self, line: &'a str) -> &'a str {
+        match &self.alphabet {
+            alphabet if alphabet.is_filled_by_spaces() => line.trim_end(),
+            alphabet if alphabet.lists(' ') => line.trim_end_matches('\r'),
+            _ => line.trim(),
+        }
+    }
+
+    pub(super) fn is_separated(&self, line: &str) -> bool {
+        line.contains(|mark| self.alphabet.separates(mark))
+    }
+
+    fn words<'a>(&self, line: &'a str) -> Row<'a> {
+        let words = line.split(|mark| self.alphabet.separates(mark) || self.ends_row(mark));
+        words.filter(|word| !word.is_empty()).collect()
+    }
+
+    /// How many cells a line has, if it is one row.
+    pub(super) fn count_cells(&self, line: &str) -> usize {
+        let cells = self.cut(&[self.trimmed(line)]).remove(0);
+        let count = |cell: &str| if self.alphabet.has(cell) { 1 } else { cell.chars().count() };
+        cells.into_iter().map(count).sum()
+    }
+
+    /// If the cells of any row are separated, those of all are.
+    fn cut<'a>(&self, lines: &[&'a str]) -> Vec<Row<'a>> {
+        if lines.iter().any(|line| self.is_separated(line)) {
+            lines.iter().map(|line| self.words(line)).collect()
+        } else {
+            lines.iter().map(|line| characters(line).collect()).collect()
+        }
+    }
+
+    fn list<'a>(&self, text: &'a str) -> Row<'a> {
+        let words = self.words(text);
+        let is_one_cell = |word| {
+            self.is_separated(text.trim())
+                || (!self.alphabet.takes_any() && self.alphabet.has(word))
+        };
+        match words[..] {
+            _ if self.alphabet.lists(' ') => words.into_iter().flat_map(characters).collect(),
+            [word] if !is_one_cell(word) => characters(word).collect(),
+            _ => words,
+        }
+    }
+
+    /// The rows of a grid that is written with nothing to end them.
+    fn flat<'a>(&self, line: &'a str) -> Result<Vec<Row<'a>>, Error> {
+        let is_separated = self.is_separated(line);
+        let cells = self.cut(&[line]).remove(0);
+        if is_separated && !cells.iter().all(|cell| self.alphabet.has(cell)) {
+            let rows: Vec<Row<'_>> = cells.iter().map(|word| characters(word).collect()).collect();
+            if rows.iter().all(|row| row.len() > 1) {
+                return Ok(rows);
+            }
+        }
+        let side = cells.len().isqrt();
+        let width = match (self.outline, &self.alphabet) {
+            (Outline::Grid(Some([height, width])), _) if cells.len() != height * width => {
+                return Err(Error::input(format!(
+                    "the level has {} cells, but needs {height} rows of {width}",
+                    cells.len()
+                )));
+            }
+            (Outline::Grid(Some([_, width])), _) => width,
+            (_, Alphabet::Numbers(_)) if side * side == cells.len() => side,
+            (_, Alphabet::Symbols(_)) if !is_separated => cells.len(),
+            _ => {
+                return Err(Error::input(format!(
+                    "the rows of these {} cells cannot be told; put `/` or a line break between rows, or `/` after the only one",
+                    cells.len()
+                )));
+            }
+        };
+        Ok(cells.chunks(width.max(1)).map(<[_]>::to_vec).collect())
+    }
+}
