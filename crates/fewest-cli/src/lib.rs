@@ -6,6 +6,7 @@ mod context;
 mod exit;
 mod files;
 mod flags;
+mod gallery;
 mod judge;
 mod manuals;
 mod output;
@@ -51,6 +52,7 @@ fn dispatch(command: &Command) -> u8 {
             in_context(&tables.common, |context| tables::run(&tables.action, context))
         }
         Command::Completions { shell } => conclude(manuals::completions(*shell), false),
+        Command::Puzzles { name } => conclude(gallery::run(name.as_deref()), false),
         Command::Man => conclude(manuals::man_page(), false),
         Command::Judge(judge) => match judge::as_checker(judge) {
             Some(code) => code,

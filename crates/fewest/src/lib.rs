@@ -17,6 +17,7 @@
 //! # Ok::<(), fewest::Error>(())
 //! ```
 
+pub mod gallery;
 pub mod hanoi;
 pub mod input;
 pub mod jugs;

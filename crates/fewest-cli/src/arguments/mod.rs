@@ -1,9 +1,11 @@
 //! The command line. Doc comments here are the text of `--help`.
 
+mod gallery;
 mod puzzles;
 pub(crate) mod units;
 mod verbs;
 
+pub(crate) use gallery::GalleryArguments;
 pub(crate) use puzzles::*;
 pub(crate) use verbs::*;
 
@@ -11,12 +13,14 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand};
 
 const EXAMPLES: &str = "Examples:
   fewest solve tiles \"2 3 4/1 5 0/7 6 8\"
   fewest solve jugs 3 5 --target 4
   fewest solve hanoi 64 --length-only
+  fewest solve sokoban --input pack.xsb
 
 Exit codes: 0 solved, 1 unsolvable or wrong, 2 bad input, 3 stopped at a limit, 4 fault,
 128 plus the signal after an interrupt (130 for Ctrl-C).";
@@ -39,6 +43,13 @@ pub(crate) enum Command {
     Generate(Generate),
     /// Count all reachable states by distance
     Census(Census),
+    /// List the gallery of built-in puzzle files, or print one to start from
+    #[command(after_help = "Example:\n  fewest puzzles lights-out > mine.rules")]
+    Puzzles {
+        /// The puzzle whose file to print
+        #[arg(value_parser = PossibleValuesParser::new(fewest::gallery::all().iter().map(|puzzle| puzzle.name())))]
+        name: Option<String>,
+    },
     /// Answer an online judge's problem, or check an answer to it
     Judge(Judge),
     /// List, build, verify or remove the table files

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args, Subcommand, ValueEnum};
 use fewest::tiles::Shape;
 
+use super::GalleryArguments;
+
 #[derive(Subcommand)]
 #[command(subcommand_help_heading = "Puzzles", subcommand_value_name = "PUZZLE")]
 pub(crate) enum PuzzleArguments {
@@ -14,6 +16,8 @@ pub(crate) enum PuzzleArguments {
     Jugs(JugArguments),
     /// The Tower of Hanoi, with up to 10,000 discs and 16 pegs
     Hanoi(HanoiArguments),
+    #[command(flatten)]
+    Gallery(GalleryArguments),
     /// Your own puzzle, from a .rules, .psvn or .tws file
     Rules(RuleArguments),
 }
@@ -98,7 +102,13 @@ pub(crate) enum VariantArgument {
 pub(crate) struct RuleArguments {
     /// A .rules, .psvn or .tws file
     pub(crate) file: PathBuf,
-    /// The start: a state, or for a .tws file also a scramble such as "R U' F2"
+    #[command(flatten)]
+    pub(crate) options: RuleOptions,
+}
+
+#[derive(Args)]
+pub(crate) struct RuleOptions {
+    /// A level in the form that the file declares, a state, or for a .tws file a scramble such as "R U' F2"
     #[arg(allow_negative_numbers = true)]
     pub(crate) level: Vec<String>,
     /// Change a parameter of a .rules file; may be repeated

@@ -9,7 +9,7 @@ use fewest::tiles::Letters;
 
 use crate::arguments::{
     HanoiArguments, JugArguments, LetterArgument, MetricArgument, PuzzleArguments, RuleArguments,
-    TileArguments, VariantArgument,
+    RuleOptions, TileArguments, VariantArgument,
 };
 use crate::context::Context;
 use crate::exit::Failure;
@@ -21,6 +21,9 @@ pub(super) fn open(arguments: &PuzzleArguments, context: &Context) -> Result<Ses
         PuzzleArguments::Tiles(arguments) => PuzzleSpec::Tiles(tiles(arguments)),
         PuzzleArguments::Jugs(arguments) => PuzzleSpec::Jugs(jugs(arguments)?),
         PuzzleArguments::Hanoi(arguments) => PuzzleSpec::Hanoi(hanoi(arguments)),
+        PuzzleArguments::Gallery(arguments) => {
+            PuzzleSpec::Rules(with_options(arguments.puzzle.spec(), &arguments.options)?)
+        }
         PuzzleArguments::Rules(arguments) => PuzzleSpec::Rules(rules(arguments)?),
     };
     let mut setup = Setup::new().with_naming(flag);
@@ -77,6 +80,10 @@ fn rules(arguments: &RuleArguments) -> Result<RuleSpec, Failure> {
     spec.name = arguments.file.display().to_string();
     let (source, _) = files::open(&arguments.file)?;
     spec.text = read_text(source, Rules::LARGEST_FILE).map_err(Failure::in_file(&spec.name))?;
+    with_options(spec, &arguments.options)
+}
+
+fn with_options(mut spec: RuleSpec, arguments: &RuleOptions) -> Result<RuleSpec, Failure> {
     for setting in &arguments.set {
         let (name, value) = setting
             .split_once('=')

@@ -28,6 +28,7 @@ mod variants;
 
 pub(crate) use appearance::Opening;
 pub(crate) use level::{Level, LevelEntries, Subject};
+pub(crate) use source::suggestion;
 pub(crate) use spelling::Joint;
 
 pub use puzzle::{RuleMove, Rules, Values};

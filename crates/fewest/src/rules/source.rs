@@ -75,7 +75,7 @@ impl Source {
 }
 
 /// "; did you mean ...?" for the candidate closest to `name`, or nothing if none is close.
-pub(super) fn suggestion<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn suggestion<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     const LONGEST: usize = 64;
     let distance =
         |candidate: &str| strsim::osa_distance(&name.to_lowercase(), &candidate.to_lowercase());
