@@ -16,7 +16,7 @@ type Compiler = dyn Fn(&Model) -> Result<Drawing, Error> + Send + Sync;
 pub(super) struct Appearance {
     pub(super) drawing: Option<Arc<LazyDrawing>>,
     pub(super) written_goal: Option<Span>,
-    opening: Opening,
+    pub(super) opening: Opening,
 }
 
 /// What the request that opened the puzzle said about it.

@@ -105,7 +105,10 @@ impl Rules {
     pub(crate) fn at_level(&self, level: &Level) -> Result<Self, Error> {
         match &self.declared()?.kind {
             Kind::Cells { settings, .. } => {
-                language::load(&self.model.source, &borrowed(settings), Some(level)).map(Self::new)
+                let loaded = language::load(&self.model.source, &borrowed(settings), Some(level))?;
+                let mut rules = Self::new(loaded);
+                rules.set_opening(self.appearance.opening.clone());
+                Ok(rules)
             }
             kind @ Kind::Scramble { .. } => {
                 let start = self.start_of(level)?;
