@@ -1,0 +1,111 @@
+//! An open puzzle.
+
+use std::fs::File;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use fewest::input::read_text;
+use fewest::request::{self, PuzzleSpec, Request, Setup};
+use fewest::rules::Rules;
+use fewest::{Cache, Error};
+use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
+
+use crate::errors::from_json;
+use crate::report::Report;
+use crate::states::{Position, State, States};
+use crate::work::Work;
+
+#[pyclass(frozen, module = "fewest._native")]
+pub(crate) struct Session(pub(crate) Arc<request::Session>);
+
+#[pymethods]
+impl Session {
+    #[new]
+    fn new(py: Python<'_>, spec: &str, uses_cache: bool, work: &Work) -> PyResult<Self> {
+        let spec: PuzzleSpec = from_json(spec)?;
+        // Reports name the command's flags, so that their JSON is the command's to the letter.
+        let mut setup = Setup::new().with_naming(fewest_cli::flag);
+        if uses_cache && let Some(folder) = fewest_cli::cache_folder() {
+            setup = setup.with_cache(Cache::new(folder));
+        }
+        let session = work.run(py, move |_| request::Session::open(spec, setup))?;
+        session.notes().iter().try_for_each(|note| work.note(py, note))?;
+        Ok(Self(Arc::new(session)))
+    }
+
+    fn moves(&self) -> Vec<String> {
+        self.0.moves()
+    }
+
+    fn position(&self, py: Python<'_>, state: Option<State>, work: &Work) -> PyResult<Position> {
+        let state = state.as_ref().map(State::stated);
+        work.run_here(py, |limits| self.0.position(state, limits)).map(Position)
+    }
+
+    fn ask(
+        &self,
+        py: Python<'_>,
+        start: Option<String>,
+        request: &str,
+        work: &Work,
+    ) -> PyResult<Vec<Report>> {
+        let request: Request = from_json(request)?;
+        let session = Arc::clone(&self.0);
+        let cancel = work.cancel();
+        work.run(py, move |limits| {
+            let reports = match &start {
+                Some(start) => session.ask_from(start, &request, limits)?,
+                None => session.ask(&request, limits)?,
+            };
+            let wanted = reports.take_while(|_| !cancel.is_cancelled());
+            Ok(wanted.map(|report| Report::new(report, &cancel)).collect())
+        })
+    }
+
+    fn check_rows(&self, py: Python<'_>, states: States, work: &Work) -> PyResult<()> {
+        let session = Arc::clone(&self.0);
+        work.run(py, move |limits| session.check_rows(&states, limits))
+    }
+
+    fn distances<'py>(
+        &self,
+        py: Python<'py>,
+        states: States,
+        work: &Work,
+    ) -> PyResult<Bound<'py, PyByteArray>> {
+        let session = Arc::clone(&self.0);
+        bytes_of(py, &work.run(py, move |limits| session.distances(&states, limits))?)
+    }
+
+    fn move_distances<'py>(
+        &self,
+        py: Python<'py>,
+        states: States,
+        work: &Work,
+    ) -> PyResult<Bound<'py, PyByteArray>> {
+        let session = Arc::clone(&self.0);
+        bytes_of(py, &work.run(py, move |limits| session.move_distances(&states, limits))?)
+    }
+}
+
+fn bytes_of<'py>(py: Python<'py>, numbers: &[f64]) -> PyResult<Bound<'py, PyByteArray>> {
+    PyByteArray::new_with(py, size_of_val(numbers), |bytes| {
+        for (place, number) in bytes.as_chunks_mut().0.iter_mut().zip(numbers) {
+            *place = number.to_ne_bytes();
+        }
+        Ok(())
+    })
+}
+
+/// A puzzle's file as text, in any encoding and up to any size that the command takes.
+#[pyfunction]
+pub(crate) fn read_puzzle_file(py: Python<'_>, path: PathBuf, work: &Work) -> PyResult<String> {
+    let name = path.display().to_string();
+    work.run(py, move |_| {
+        let file = File::open(&path)
+            .map_err(|error| Error::input(format!("cannot open {name}: {error}")))?;
+        read_text(file, Rules::LARGEST_FILE)
+            .map_err(|error| Error::input(format!("{name}: {error}")))
+    })
+}

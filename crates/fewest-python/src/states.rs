@@ -1,0 +1,116 @@
+//! States as Python gives them: one, or many.
+
+use fewest::Error;
+use fewest::request::{self, Rows, Stated};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+
+use crate::errors::raise;
+
+/// One state.
+#[derive(FromPyObject)]
+pub(crate) enum State {
+    Text(String),
+    Numbers(Vec<i64>),
+}
+
+impl State {
+    pub(crate) fn stated(&self) -> Stated<'_> {
+        match self {
+            Self::Text(text) => Stated::Text(text),
+            Self::Numbers(numbers) => Stated::Numbers(numbers),
+        }
+    }
+}
+
+/// Many states.
+#[derive(FromPyObject)]
+pub(crate) enum States {
+    Packed(Packed),
+    Listed(Vec<State>),
+}
+
+/// A matrix of integers, row by row, in the machine's byte order. Python cannot change the bytes,
+/// so threads may read them without its lock.
+#[derive(FromPyObject)]
+pub(crate) struct Packed {
+    data: PyBackedBytes,
+    rows: usize,
+    item_size: usize,
+    is_signed: bool,
+}
+
+impl Rows for States {
+    fn count(&self) -> usize {
+        match self {
+            Self::Packed(packed) => packed.rows,
+            Self::Listed(states) => states.len(),
+        }
+    }
+
+    fn row<'a>(&'a self, row: usize, buffer: &'a mut Vec<i64>) -> Result<Stated<'a>, Error> {
+        match self {
+            Self::Packed(packed) => packed.unpack(row, buffer).map(|()| Stated::Numbers(buffer)),
+            Self::Listed(states) => Ok(states[row].stated()),
+        }
+    }
+}
+
+impl Packed {
+    fn unpack(&self, row: usize, out: &mut Vec<i64>) -> Result<(), Error> {
+        let width = self.data.len() / self.rows;
+        let bytes = &self.data[row * width..][..width];
+        match (self.item_size, self.is_signed) {
+            (1, true) => widen(bytes, i8::from_ne_bytes, out),
+            (1, false) => widen(bytes, u8::from_ne_bytes, out),
+            (2, true) => widen(bytes, i16::from_ne_bytes, out),
+            (2, false) => widen(bytes, u16::from_ne_bytes, out),
+            (4, true) => widen(bytes, i32::from_ne_bytes, out),
+            (4, false) => widen(bytes, u32::from_ne_bytes, out),
+            (8, true) => widen(bytes, i64::from_ne_bytes, out),
+            (8, false) => widen(bytes, u64::from_ne_bytes, out),
+            (size, _) => Err(Error::input(format!("integers of {size} bytes cannot be read"))),
+        }
+    }
+}
+
+fn widen<const SIZE: usize, Item: Into<i128>>(
+    bytes: &[u8],
+    read: impl Fn([u8; SIZE]) -> Item,
+    out: &mut Vec<i64>,
+) -> Result<(), Error> {
+    let (items, _) = bytes.as_chunks();
+    out.reserve(items.len());
+    for &item in items {
+        let number: i128 = read(item).into();
+        out.push(number.try_into().map_err(|_| Error::input(format!("{number} is too large")))?);
+    }
+    Ok(())
+}
+
+/// A state that its puzzle has accepted.
+#[pyclass(frozen, module = "fewest._native")]
+pub(crate) struct Position(pub(crate) request::Position);
+
+#[pymethods]
+impl Position {
+    fn text(&self) -> String {
+        self.0.text()
+    }
+
+    fn numbers(&self) -> Vec<i64> {
+        self.0.numbers()
+    }
+
+    fn is_goal(&self) -> bool {
+        self.0.is_goal()
+    }
+
+    fn legal_moves(&self) -> PyResult<Vec<String>> {
+        self.0.legal_moves().map_err(raise)
+    }
+
+    fn play(&self, moves: &str) -> PyResult<Self> {
+        self.0.play(moves).map(Self).map_err(raise)
+    }
+}

@@ -1,0 +1,173 @@
+"""The ways to make a puzzle. Their arguments are the command's."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal
+
+from fewest import _native
+from fewest._arguments import whole, whole_or_none
+from fewest._errors import InputError
+from fewest._puzzle import Puzzle
+from fewest._states import State, stated, text_or_none
+from fewest._work import new_work
+
+
+def tiles(
+    size: str | int | tuple[int, int] | None = None,
+    *,
+    goal: State | None = None,
+    letters: Literal["blank", "tile"] = "blank",
+    cache: bool = True,
+) -> Puzzle:
+    """Sliding tiles. As numbers, a state is the tiles in reading order, with 0 for the blank.
+
+    Args:
+        size: `"4x3"` or `(4, 3)`, width first, or a square's side. By default each board's own.
+        goal: `"blank-last"`, which is the default, `"blank-first"`, `"snail"`, or a board.
+        letters: Whose direction the moves `u`, `d`, `l` and `r` name.
+        cache: Whether to load and save tables in the command's cache folder.
+    """
+    size_text = "x".join(map(str, size)) if isinstance(size, tuple | list) else size
+    spec = {
+        "puzzle": "tiles",
+        "size": None if size is None else str(size_text),
+        "goal": text_or_none(goal),
+        "letters": letters,
+    }
+    return Puzzle(spec, cache)
+
+
+def jugs(
+    *capacities: int,
+    target: int | None = None,
+    in_jug: int | None = None,
+    total: bool = False,
+    goal: State | None = None,
+    start: State | None = None,
+    no_tap: bool = False,
+) -> Puzzle:
+    """Water jugs. As numbers, a state is the amount in each jug.
+
+    Args:
+        capacities: What each jug holds.
+        target: The amount to measure, by default in any one jug.
+        in_jug: The jug that must hold the target, counted from 1.
+        total: The target is the total of all jugs.
+        goal: In place of a target, an amount for each jug, where `None` is any amount.
+        start: By default all jugs are empty, or with no tap, the largest is full.
+        no_tap: Pouring is the only move.
+    """
+    if not capacities:
+        raise InputError("give the capacities of the jugs, as in jugs(3, 5, target=4)")
+    if target is None and (total or in_jug is not None):
+        raise InputError("total and in_jug need a target")
+    spec = {
+        "puzzle": "jugs",
+        "capacities": [whole("capacities", capacity) for capacity in capacities],
+        "target": whole_or_none("target", target),
+        "in_jug": whole_or_none("in_jug", in_jug),
+        "total": bool(total),
+        "goal": text_or_none(goal, unknown="?"),
+        "start": text_or_none(start),
+        "no_tap": bool(no_tap),
+    }
+    return Puzzle(spec)
+
+
+def hanoi(
+    discs: int | None = None,
+    *,
+    pegs: int | None = None,
+    start: State | None = None,
+    goal: State | None = None,
+    variant: Literal["classic", "adjacent", "cyclic"] = "classic",
+) -> Puzzle:
+    """The Tower of Hanoi. As numbers, a state is the peg of each disc, from 0, smallest disc first.
+
+    So `[2, 0, 0]`, `[[3, 2], [], [1]]` and `"3 2//1"` are the same state.
+
+    Args:
+        discs: How many. A start or a goal tells that too.
+        pegs: By default 3.
+        start: By default all discs are on the first peg.
+        goal: By default all discs are on the last peg.
+        variant: Between which pegs a disc may move.
+    """
+
+    def towers(state: State | None) -> str | None:
+        given = None if state is None else stated(state)
+        return hanoi(len(given), pegs=pegs).to_text(given) if isinstance(given, list) else given
+
+    spec = {
+        "puzzle": "hanoi",
+        "discs": whole_or_none("discs", discs),
+        "pegs": whole_or_none("pegs", pegs),
+        "start": towers(start),
+        "goal": towers(goal),
+        "variant": variant,
+    }
+    return Puzzle(spec)
+
+
+def load(path: str | os.PathLike[str], /, **arguments: Any) -> Puzzle:
+    """The puzzle in a `.rules`, `.psvn` or `.tws` file. It takes the arguments of `rules`."""
+    return rules(_native.read_puzzle_file(path, new_work({})), os.fspath(path), **arguments)
+
+
+def rules(
+    text: str,
+    name: str = "",
+    /,
+    *,
+    level: State | None = None,
+    start: State | None = None,
+    goal: State | None = None,
+    scramble: str | None = None,
+    only: str | Iterable[str] = (),
+    metric: Literal["half", "quarter"] = "half",
+    set: Mapping[str, Any] | None = None,
+    cache: bool = True,
+    **parameters: Any,
+) -> Puzzle:
+    """The puzzle that `text` describes.
+
+    As numbers, a state is the variables in order of declaration. A named value is its place in its
+    set, from 0.
+
+    Args:
+        text: What a puzzle's file would hold.
+        name: A file name, for messages. Its ending tells the format, which by default is `.rules`.
+        level: The start in the file's own form, such as a map or a scramble.
+        start: The start as the values of the variables. By default, the file's.
+        goal: The values to reach, where `None` is any value. By default, the file's goal.
+        scramble: The start, as the moves that lead to it from the goal.
+        only: The only moves that a solution may use.
+        metric: What counts as one move of a twisty puzzle.
+        set: Parameters whose names clash with these arguments.
+        cache: Whether to load and save tables in the command's cache folder.
+        parameters: Values for the file's parameters, such as `pairs=4`.
+    """
+    settings = [*(set or {}).items(), *parameters.items()]
+    spec = {
+        "puzzle": "rules",
+        "name": name,
+        "text": text,
+        "set": [[parameter, _setting(value)] for parameter, value in settings],
+        "level": text_or_none(level),
+        "start": text_or_none(start),
+        "goal": text_or_none(goal, unknown="?"),
+        "scramble": scramble,
+        "only": [only] if isinstance(only, str) else list(only),
+        "metric": metric,
+    }
+    return Puzzle(spec, cache)
+
+
+def _setting(value: Any) -> str:
+    """A value as the `.rules` language writes it."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, Sequence) and not isinstance(value, str):
+        return f"[{', '.join(map(_setting, value))}]"
+    return str(value)

@@ -1,0 +1,83 @@
+"""A puzzle from plain generators, written out as a `.rules` file."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from fewest._arguments import whole
+from fewest._errors import InputError
+from fewest._families import rules
+from fewest._puzzle import Puzzle
+
+_LARGEST_LABEL = 2**31 - 1
+
+
+def permutations(
+    generators: Iterable[Iterable[int]] | Mapping[str, Iterable[int]],
+    goal: Iterable[int] | None = None,
+    *,
+    cache: bool = True,
+) -> Puzzle:
+    """The puzzle whose moves rearrange a row of labels: `new[i] = old[generator[i]]`.
+
+    Its own start is the goal, so `census()` gives the growth series. No inverse is added.
+
+    Args:
+        generators: Permutations of 0 to n - 1. Their moves are `g0`, `g1` and so on, or a
+            mapping's keys.
+        goal: A label for each place, by default 0 to n - 1. Labels may repeat.
+        cache: Whether to load and save tables in the command's cache folder.
+    """
+    if not isinstance(generators, Mapping):
+        generators = {f"g{number}": generator for number, generator in enumerate(generators)}
+    if not generators:
+        raise InputError("give at least one generator")
+    named = {name: _integers(f"generator {name}", images) for name, images in generators.items()}
+    labels = _integers("goal", range(len(next(iter(named.values())))) if goal is None else goal)
+    lines = [
+        "rules 2",
+        f"param home = {labels}",
+        f"state place[i: 0..{len(labels) - 1}]: {min(labels)}..{max(labels)} = home[i + 1]",
+        f"goal all(i in 0..{len(labels) - 1}: place[i] == home[i + 1])",
+    ]
+    for number, (name, generator) in enumerate(named.items()):
+        _require_permutation(name, generator, len(labels))
+        swaps = "; ".join(f"swap place[{a}], place[{b}]" for a, b in _swaps(generator))
+        lines.append(f"move g{number} {_spelling(name, number)} {{ {swaps} }}")
+    return rules("\n".join(lines), "permutations", cache=cache)
+
+
+def _integers(name: str, values: Iterable[int]) -> list[int]:
+    numbers = []
+    if isinstance(values, Iterable):
+        numbers = [whole(name, value, -_LARGEST_LABEL, _LARGEST_LABEL) for value in values]
+    if not numbers:
+        raise InputError(f"{name}: give a list of whole numbers, not {values!r:.60}")
+    return numbers
+
+
+def _require_permutation(name: str, generator: list[int], size: int) -> None:
+    if len(generator) != size:
+        raise InputError(f"generator {name} has {len(generator)} places, not {size}")
+    for missing in sorted(set(range(size)) - set(generator)):
+        raise InputError(
+            f"generator {name} is no permutation of 0 to {size - 1}: {missing} is missing"
+        )
+
+
+def _spelling(name: object, number: int) -> str:
+    if name == f"g{number}":
+        return ""
+    if not isinstance(name, str) or not name or any(m.isspace() or m in '"{}' for m in name):
+        raise InputError(f"{name!r} is no name for a move: use a word without quotes or braces")
+    return f'written "{name}"'
+
+
+def _swaps(generator: list[int]) -> Iterator[tuple[int, int]]:
+    """Walks each cycle. A swap settles one place, and carries the cycle's first label onwards."""
+    settled = set()
+    for first in range(len(generator)):
+        place = first
+        while place not in settled:
+            settled.add(place)
+            if generator[place] != first:
+                yield place, generator[place]
+            place = generator[place]

@@ -1,0 +1,254 @@
+"""What the verbs find. Each result is a view of the JSON that the command would print."""
+
+from __future__ import annotations
+
+import html
+import json
+import math
+import re
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from functools import cached_property
+from typing import Any, Generic, TypeVar, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fewest import _native
+from fewest._errors import InputError
+
+_Value = TypeVar("_Value")
+
+
+class _Field(Generic[_Value]):
+    """An attribute that reads the JSON field of its own name, or is `None` without one."""
+
+    def __init__(self, read: Callable[[Any], _Value], meaning: str) -> None:
+        self._read = read
+        self.__doc__ = meaning
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    @overload
+    def __get__(self, result: None, owner: type) -> _Field[_Value]: ...
+    @overload
+    def __get__(self, result: Result, owner: type) -> _Value | None: ...
+    def __get__(self, result: Result | None, owner: type) -> _Field[_Value] | _Value | None:
+        if result is None:
+            return self
+        value = result._fields.get(self._name)
+        return None if value is None else self._read(value)
+
+
+def _integer(value: int | str) -> int:
+    """JSON has large integers as strings, and Python's `int` refuses more than 4,300 digits."""
+    return value if isinstance(value, int) else int(Decimal(value))
+
+
+def _distance(value: int | str | None) -> int | float:
+    return math.inf if value is None else _integer(value)
+
+
+def _strings(value: list[str]) -> list[str]:
+    return value
+
+
+def _with_keywords(message: str) -> str:
+    """The command's `--time-limit` is `time_limit` here."""
+    return re.sub(r"(?<![^ (])--([a-z][a-z-]*)", lambda flag: flag[1].replace("-", "_"), message)
+
+
+class Result:
+    """What all results share. An attribute that does not apply is `None`."""
+
+    _SHOWN: tuple[str, ...] = ()
+
+    def __init__(self, report: _native.Report) -> None:
+        self._json = report.json
+        self._is_whole = report.is_whole
+        self._report: _native.Report | None = report
+
+    reason = _Field(str, "Why it is `unsolvable` or `stopped`, such as `parity` or `time`.")
+    message = _Field(_with_keywords, "The proof, the cause of a stop, or the verdict, in words.")
+    lower_bound = _Field(_integer, "If `unproved` or `stopped`: no solution is shorter than this.")
+    goal = _Field(str, "The goal, where that is a single state.")
+
+    @property
+    def status(self) -> str:
+        """How the work ended."""
+        return str(self._fields.get("status", "generated"))
+
+    def to_dict(self) -> dict[str, Any]:
+        """What the command prints with `--json`. There, integers above 2**53 - 1 are strings."""
+        self._require_whole()
+        fields: dict[str, Any] = json.loads(self._json)
+        return fields
+
+    @cached_property
+    def _fields(self) -> dict[str, Any]:
+        fields: dict[str, Any] = json.loads(self._json)
+        return fields
+
+    def _require_whole(self) -> None:
+        if not self._is_whole:
+            raise InputError(
+                "there are too many moves to list (over 10 million, or 200 MB); "
+                "solve with skip and take, or with length_only"
+            )
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The native report holds the solver and its tables.
+        state = {**self.__dict__, "_report": None}
+        state.pop("_fields", None)
+        return state
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self._json == other._json
+
+    def __hash__(self) -> int:
+        return hash(self._json)
+
+    def __repr__(self) -> str:
+        shown = [name for name in ("status", "reason", *self._SHOWN) if name in self._fields]
+        fields = ", ".join(f"{name}={self._fields[name]!r}" for name in shown)
+        return f"{type(self).__name__}({fields})"
+
+
+class _Pictured(Result):
+    def to_html(self) -> str:
+        """The web page that the command writes with `--html`. It needs no network."""
+        if self._report is None:
+            raise InputError("a result that was pickled or copied has no page")
+        self._require_whole()
+        page = self._report.page()
+        if page is None:
+            raise InputError("this result has nothing to show")
+        return page
+
+    def _repr_html_(self) -> str | None:
+        try:
+            page = self.to_html()
+        except InputError:
+            return None
+        return (
+            '<iframe title="fewest" sandbox="allow-scripts" '
+            f'style="width: 100%; height: 600px; border: 0" srcdoc="{html.escape(page)}"></iframe>'
+        )
+
+
+class Answer(_Pictured):
+    """From `solve`. Its `status` is `solved`, `unproved`, `unsolvable` or `stopped`."""
+
+    _SHOWN = ("length", "cost", "count", "lower_bound")
+
+    start = _Field(str, "The start, as text.")
+    length = _Field(_integer, "The number of moves.")
+    cost = _Field(_integer, "The total cost, where moves have costs.")
+    count = _Field(_integer, "With `count` or `all`: how many shortest solutions there are.")
+    first_moves = _Field(_strings, "With `hint`: the moves that begin a shortest solution.")
+
+    @property
+    def moves(self) -> list[str] | None:
+        """The solution, or the part of it that `skip` and `take` chose."""
+        self._require_whole()
+        return self._fields.get("moves")
+
+    @property
+    def solutions(self) -> list[list[str]] | None:
+        """With `all`: every shortest solution."""
+        self._require_whole()
+        return self._fields.get("solutions")
+
+
+class Verdict(Result):
+    """From `check`.
+
+    Its `status` is `shortest`, `legal`, `longer`, `incomplete`, `illegal` or `stopped`.
+    """
+
+    _SHOWN = ("length", "shortest", "first_waste", "at", "remaining")
+
+    start = _Field(str, "The start, as text.")
+    length = _Field(_integer, "The number of moves in the answer.")
+    cost = _Field(_integer, "A solution's total cost, where moves have costs.")
+    shortest = _Field(_integer, "The length or cost of a shortest solution.")
+    first_waste = _Field(_integer, "The first move, from 1, that no shortest solution survives.")
+    at = _Field(_integer, "The move, from 1, that cannot be played.")
+
+    @property
+    def remaining(self) -> int | float | None:
+        """With `remaining`: how far an incomplete answer ends from a goal; `inf` at a dead end."""
+        return _distance(self._fields["remaining"]) if "remaining" in self._fields else None
+
+
+def _state_and_distance(report: _native.Report) -> tuple[str, int | float]:
+    fields = json.loads(report.json)
+    return fields["state"], _distance(fields["distance"])
+
+
+class Census(_Pictured):
+    """From `census`. Its `status` is `complete`, or `stopped` with the finished layers."""
+
+    _SHOWN = ("states", "radius", "dead_ends")
+
+    start = _Field(str, "The state that distances are measured from, if there is one.")
+    states = _Field(_integer, "The number of states, dead ends included.")
+    radius = _Field(_integer, "The greatest distance.")
+    farthest = _Field(_strings, "Up to five states at that distance.")
+    dead_ends = _Field(_integer, "With `to_goal`: how many of the states reach no goal.")
+
+    def __init__(self, report: _native.Report, listed: Iterable[_native.Report] | None) -> None:
+        super().__init__(report)
+        self.dot = report.dot()
+        """With `dot`: the graph of states and moves, for Graphviz."""
+        self.distances = None if listed is None else dict(map(_state_and_distance, listed))
+        """With `states`: the distance of each, by its text. It is `inf` for a dead end."""
+
+    @property
+    def layers(self) -> dict[int, int]:
+        """The number of states at each distance, nearest first."""
+        layers = self._fields.get("layers", [])
+        return {_integer(layer["distance"]): _integer(layer["states"]) for layer in layers}
+
+
+class Start(Result):
+    """One start from `generate`. It can be given wherever a state can."""
+
+    _SHOWN = ("start", "distance")
+
+    distance = _Field(_integer, "The proved distance, where it is known.")
+
+    def __init__(self, report: _native.Report, position: _native.Position) -> None:
+        super().__init__(report)
+        self._report = None
+        self.numbers = position.numbers()
+        """The state, as a row for `distances`."""
+
+    @property
+    def start(self) -> str:
+        """The state, as text."""
+        return str(self._fields["start"])
+
+
+class Starts(list[Start]):
+    """From `generate`: a list of starts. It is empty if the work ended without them."""
+
+    def __init__(self, starts: Iterable[Start], seed: int, failure: Result | None) -> None:
+        super().__init__(starts)
+        self._failure = failure
+        self.seed = seed
+        """The seed that gives these starts again."""
+        self.status = failure.status if failure else "generated"
+        """`generated`, or else `stopped` or `unsolvable`."""
+        self.message = failure.message if failure else None
+        """Why there are none."""
+
+    def to_dict(self) -> list[dict[str, Any]]:
+        """The objects that the command prints with `--json`, one for each of its lines."""
+        return [result.to_dict() for result in ([self._failure] if self._failure else self)]
+
+    def to_array(self) -> NDArray[np.int64]:
+        """The starts as a matrix with a state in each row."""
+        width = len(self[0].numbers) if self else 0
+        return np.array([start.numbers for start in self], np.int64).reshape(len(self), width)

@@ -1,0 +1,126 @@
+"""The forms in which states come, and what the native module takes: text, or integers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fewest._errors import InputError
+from fewest._results import Start
+
+State: TypeAlias = str | Sequence[Any] | NDArray[Any] | Start
+"""Text as the command reads it, a sequence or an array, or a generated `Start`."""
+States: TypeAlias = NDArray[Any] | Iterable[State]
+"""An array of integers with a state in each row, or any iterable of states."""
+
+_LARGEST_NUMBER = 2**63 - 1
+
+
+@dataclass(frozen=True)
+class Packed:
+    """A matrix of integers, row by row, in the machine's byte order."""
+
+    data: bytes
+    rows: int
+    item_size: int
+    is_signed: bool
+
+    @classmethod
+    def of(cls, matrix: NDArray[Any]) -> Packed:
+        """A copy of `matrix`, which other threads may then change while it is searched."""
+        native = matrix.astype(matrix.dtype.newbyteorder("="), copy=False)
+        return cls(native.tobytes(), len(matrix), matrix.itemsize, matrix.dtype.kind == "i")
+
+    def __len__(self) -> int:
+        return self.rows
+
+    def __getitem__(self, part: slice) -> Packed:
+        first, end, _ = part.indices(self.rows)
+        width = len(self.data) // self.rows
+        data = self.data[first * width : end * width]
+        return Packed(data, end - first, self.item_size, self.is_signed)
+
+
+Stated: TypeAlias = str | list[int]
+Rows: TypeAlias = Packed | list[Stated]
+
+
+def stated(state: State) -> Stated:
+    """A flat sequence of integers as it stands, and anything else as text."""
+    if isinstance(state, Start):
+        return state.start
+    if isinstance(state, str):
+        return state
+    items = _items(state)
+    if all(_is_integer(item) and abs(int(item)) <= _LARGEST_NUMBER for item in items):
+        return [int(item) for item in items]
+    return as_text(items)
+
+
+def as_text(state: State, unknown: str = "None") -> str:
+    """Inner sequences become rows or pegs, with `/` between them. `None` becomes `unknown`."""
+    if isinstance(state, Start):
+        return state.start
+    if isinstance(state, str):
+        return state
+    items = _items(state)
+    if items and all(map(_is_sequence, items)):
+        return "/".join(as_text(item, unknown) for item in items)
+    words = [_word(item, unknown) for item in items]
+    return ("\n" if any(" " in word for word in words) else " ").join(words)
+
+
+def text_or_none(state: State | None, unknown: str = "None") -> str | None:
+    """`as_text` for an argument that may be left out."""
+    return None if state is None else as_text(state, unknown)
+
+
+def as_rows(states: States) -> Rows:
+    """An array of integers as its bytes, and any other states one by one."""
+    if isinstance(states, str | Start) or not isinstance(states, Iterable):
+        raise InputError("give a list or an array of states, even if there is only one")
+    if not hasattr(states, "__array__"):
+        return _listed(states)
+    array = np.asarray(states)
+    if array.dtype.kind in "OU" or not len(array):
+        return _listed(array)
+    if array.dtype.kind not in "iub":
+        raise InputError(f"the states must be integers, not {array.dtype}; use astype(int)")
+    if array.ndim < 2:
+        raise InputError(f"give an array with a state in each row, not one of shape {array.shape}")
+    return Packed.of(array.reshape(len(array), array.size // len(array)))
+
+
+def _listed(states: Iterable[State]) -> list[Stated]:
+    rows = []
+    for row, state in enumerate(states):
+        try:
+            rows.append(stated(state))
+        except InputError as error:
+            raise InputError(f"row {row}: {error}") from None
+    return rows
+
+
+def _items(state: Any) -> list[Any]:
+    if not _is_sequence(state):
+        raise InputError(f"a state is text, a sequence or an array, not {state!r:.60}")
+    return list(state.tolist() if hasattr(state, "tolist") else state)
+
+
+def _is_sequence(value: object) -> bool:
+    is_ordered = isinstance(value, Iterable) and not isinstance(value, str | bytes | Set | Mapping)
+    return is_ordered and getattr(value, "ndim", 1) > 0
+
+
+def _is_integer(item: object) -> bool:
+    return isinstance(item, int | np.integer | np.bool_)
+
+
+def _word(item: Any, unknown: str) -> str:
+    if item is None:
+        return unknown
+    return str(int(item)) if _is_integer(item) else str(item)
