@@ -251,6 +251,11 @@ impl Rules {
         Ok(moves)
     }
 
+    /// The place of the rule that makes a legal move.
+    pub(super) fn place_of(&self, state: &Values, step: &RuleMove) -> Result<usize, Error> {
+        Ok(self.successor(state, step)?.rule)
+    }
+
     fn successor(&self, state: &Values, step: &RuleMove) -> Result<Successor, Error> {
         self.require_own(state)?;
         let mut legal = self.legal(state, step.label)?;

@@ -10,7 +10,7 @@ use super::solvable::require_solvable;
 use super::{Board, Direction, Shape, Tiles};
 use crate::outcome::{Halt, settle};
 use crate::runtime::{Watch, lock};
-use crate::search::deepening::{Deepening, Wanted};
+use crate::search::deepening::{Deepening, Ledger, Wanted};
 use crate::search::roll::roll_to_goal;
 use crate::search::{every_path, list_to_goal};
 use crate::solver::{is_within, proved_distance};
@@ -85,10 +85,21 @@ impl TileSolver {
         ladder
     }
 
+    /// Goes on with the proof in `ledger`, whose moves are numbered as [`Direction`] lists them.
+    pub(crate) fn resume(
+        &self,
+        board: &Board,
+        wanted: Wanted,
+        ledger: &Ledger,
+        limits: &Limits,
+    ) -> Answer<Solution<Direction>> {
+        self.search(board, Aim::Shortest(wanted, Some(ledger)), limits).or_else(Halt::into_answer)
+    }
+
     fn search(
         &self,
         board: &Board,
-        aim: Aim,
+        aim: Aim<'_>,
         limits: &Limits,
     ) -> Result<Outcome<Solution<Direction>>, Halt> {
         let goal = self.puzzle.goal_board(board.shape())?;
@@ -96,8 +107,9 @@ impl TileSolver {
         let ladder = self.ladder(&goal);
         let watch = Watch::start(limits);
         let moves = match aim {
-            Aim::Shortest(wanted) if !self.is_quick => {
-                Deepening::new(&Problem::new(board, &goal), &ladder, wanted, &watch).shortest()?
+            Aim::Shortest(wanted, ledger) if !self.is_quick => {
+                let problem = Problem::new(board, &goal);
+                Deepening::new(&problem, &ladder, wanted, &watch).keeping(ledger).shortest()?
             }
             _ => quick(board, &goal, &ladder, &watch)?,
         };
@@ -105,8 +117,8 @@ impl TileSolver {
     }
 }
 
-enum Aim {
-    Shortest(Wanted),
+enum Aim<'a> {
+    Shortest(Wanted, Option<&'a Ledger>),
     Quick,
 }
 
@@ -118,7 +130,7 @@ impl Solver for TileSolver {
     }
 
     fn solve(&self, board: &Board, limits: &Limits) -> Answer<Solution<Direction>> {
-        self.search(board, Aim::Shortest(Wanted::First), limits).or_else(Halt::into_answer)
+        self.search(board, Aim::Shortest(Wanted::First, None), limits).or_else(Halt::into_answer)
     }
 
     /// The effort is fixed, so the answer repeats while the stored tables stay the same. With a
@@ -128,8 +140,9 @@ impl Solver for TileSolver {
     }
 
     fn distance(&self, board: &Board, limits: &Limits) -> Answer<Count> {
-        let outcome =
-            self.search(board, Aim::Shortest(Wanted::Any), limits).or_else(Halt::into_answer)?;
+        let outcome = self
+            .search(board, Aim::Shortest(Wanted::Any, None), limits)
+            .or_else(Halt::into_answer)?;
         Ok(outcome.map(|solution| solution.length().clone()))
     }
 

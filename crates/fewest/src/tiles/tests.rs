@@ -11,7 +11,8 @@ use super::symmetry::Frame;
 use super::tier::{MOST_VIEWS, Tier, TierPlan, plans};
 use super::{Board, Direction, Goal, Shape};
 use crate::runtime::Watch;
-use crate::search::deepening::{Deepening, Ending, Guide, Guided, Round, Wanted};
+use crate::search::deepening::tests::cancelling_after;
+use crate::search::deepening::{Deepening, Ending, Findings, Guide, Guided, Ledger, Round, Wanted};
 use crate::{Limits, Random};
 
 /// Boards in the order in which plain search meets them, with the first shortest way to each.
@@ -162,6 +163,40 @@ fn tables_threads_and_pruning_change_neither_length_nor_solution() {
         }
         assert!(longest > 31, "no {shape} solution is longer than a node remembers");
     }
+}
+
+/// Each part has other tables, another automaton and other threads than the one before.
+#[test]
+fn a_proof_in_parts_gives_the_first_solution_whatever_searches_each_part() {
+    let goal = goal("4x3", Goal::BlankLast);
+    let limits = Limits::new();
+    let make = |plan: TierPlan| plan.make(None, None, &Watch::start(&limits)).unwrap();
+    let [weak, strong] = [TierPlan::new(&goal, 0, 3, 1), TierPlan::new(&goal, 1, 4, 6)].map(make);
+    let tiers = [None, Some(&weak), Some(&strong)];
+    let mut longest = 0;
+    let mut stops = 0;
+    for board in (0..5).map(|seed| scramble(&goal, 250, seed)) {
+        let problem = Problem::new(&board, &goal);
+        let ledger = Ledger::new(Findings::default(), Default::default());
+        let moves = loop {
+            let limits = cancelling_after(1 + stops % 7, 1 + stops as usize % 2);
+            let watch = Watch::start(&limits);
+            let mut guide = problem.guide(tiers[stops as usize % 3], &watch).unwrap();
+            ledger.merge(Findings::at(guide.estimate()));
+            let round = Round::within(ledger.findings().bound, u64::MAX, &watch);
+            // Some parts cut the tree deeper than a node remembers its moves.
+            let expected = if stops % 5 == 0 { 1 << 18 } else { 16 };
+            let round = Round { expected, ledger: Some(&ledger), ..round };
+            if let Ok(Ending::Found(moves)) = guide.iterate(round).map(|iteration| iteration.ending)
+            {
+                break moves;
+            }
+            stops += 1;
+        };
+        assert_eq!(moves, solve_with(Some(&strong), &board, &goal, 1), "{board}");
+        longest = longest.max(moves.len());
+    }
+    assert!(longest > 31 && stops > 50, "{longest} moves, {stops} stops");
 }
 
 /// A 4x3 board with the tiers of a 5x5 in small: one partition, and then a collection.

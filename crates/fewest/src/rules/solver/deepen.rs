@@ -13,7 +13,7 @@ use crate::outcome::Halt;
 use crate::rules::derive::estimator::{Estimator, NEVER, Survey};
 use crate::rules::derive::tables::{Planner, Tier, arrangements};
 use crate::runtime::Watch;
-use crate::search::deepening::{Deepening, Ending, Guide, Guided, Iteration, Round, Wanted};
+use crate::search::deepening::{Deepening, Guide, Guided, Iteration, Round};
 use crate::search::ladder::Ladder;
 use crate::{Limit, Unsolvable};
 
@@ -60,7 +60,8 @@ pub(super) fn deepen<'a>(
         graph: graph.into(),
         is_overtaken: false.into(),
     };
-    let found = Deepening::new(&start, ladder, proof.wanted, proof.watch).shortest();
+    let found =
+        Deepening::new(&start, ladder, proof.wanted, proof.watch).keeping(proof.ledger).shortest();
     match start.graph.into_inner().filter(|_| start.is_overtaken.get()) {
         Some(graph) => Ok(Deepened::HandedOver(graph.into())),
         None => found.map(Deepened::Solution),
@@ -137,22 +138,11 @@ impl Guide for Measured<'_, '_> {
             bound: round.bound,
             most_moves,
         };
-        let mut iteration = round.search(&tree(usize::MAX))?;
+        let iteration = round.prove(tree)?;
         let spent = iteration.nodes as f64 * self.seconds_per_node();
         seconds.set(seconds.get() + spent);
         proof.spend(spent);
         proof.study.record(spent);
-        // Of the cheapest solutions, the first of the shortest is wanted.
-        while let Ending::Found(found) = &mut iteration.ending
-            && proof.wanted == Wanted::First
-            && shape.moves.might_be_shorter(round.bound, found.len())
-        {
-            let round = Round { most_nodes: u64::MAX, wanted: Wanted::First, ..round };
-            let Ending::Found(shorter) = round.search(&tree(found.len() - 1))?.ending else {
-                break;
-            };
-            *found = shorter;
-        }
         Ok(iteration)
     }
 

@@ -20,7 +20,7 @@ use crate::rules::derive::interchange::Interchange;
 use crate::rules::machine::Machine;
 use crate::rules::model::{Model, Rule};
 use crate::runtime::{Watch, lock};
-use crate::search::deepening::Wanted;
+use crate::search::deepening::{Ledger, Wanted};
 use crate::{Cache, Limit};
 
 /// About what an analysis takes: at least, and for each operation.
@@ -137,6 +137,7 @@ impl Engine {
         &self,
         start: &[u64],
         wanted: Wanted,
+        ledger: Option<&Ledger>,
         watch: &Watch<'_>,
     ) -> Result<Vec<usize>, Halt> {
         loop {
@@ -146,7 +147,11 @@ impl Engine {
                 Ok(unsplit > 0
                     && self.analysis(study.seconds(), start, watch)?.unsplit_size() < unsplit)
             };
-            match Proof::new(&study, start, wanted, watch).until(&is_outgrown).shortest() {
+            match Proof::new(&study, start, wanted, watch)
+                .keeping(ledger)
+                .until(&is_outgrown)
+                .shortest()
+            {
                 Err(halt) if halt.is(Limit::Effort) && is_outgrown()? => {}
                 result => return result,
             }

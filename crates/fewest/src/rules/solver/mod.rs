@@ -20,6 +20,7 @@ mod known;
 mod probe;
 mod proof;
 mod quick;
+mod resume;
 mod states;
 mod study;
 mod trail;
@@ -152,7 +153,7 @@ impl RuleSolver {
     ) -> Result<Vec<usize>, Halt> {
         match self.solve_blind(start, wanted, watch)? {
             Some(rules) => Ok(rules),
-            None => self.engine.shortest(start, wanted, watch),
+            None => self.engine.shortest(start, wanted, None, watch),
         }
     }
 

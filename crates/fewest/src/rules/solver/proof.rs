@@ -10,17 +10,19 @@ use crate::rank::AnyWords;
 use crate::rules::derive::estimator::Survey;
 use crate::rules::derive::tables::Tier;
 use crate::runtime::Watch;
-use crate::search::deepening::Wanted;
+use crate::search::deepening::{Ledger, Wanted};
 use crate::search::ladder::Rung;
 use crate::{Error, Limit};
 
 const SECONDS_BETWEEN_LOOKS: f64 = 5e-3;
+const SECONDS_BEFORE_WARNING: f64 = 1.0;
 
 pub(super) struct Proof<'a> {
     pub(super) study: &'a Study,
     pub(super) start: &'a [u64],
     pub(super) wanted: Wanted,
     pub(super) watch: &'a Watch<'a>,
+    pub(super) ledger: Option<&'a Ledger>,
     /// About how long it may search before it gives up.
     seconds_left: Cell<f64>,
     /// When the study has searched this long, more invariants may be derived.
@@ -40,10 +42,16 @@ impl<'a> Proof<'a> {
             start,
             wanted,
             watch,
+            ledger: None,
             seconds_left: f64::INFINITY.into(),
             next_look: 0.0.into(),
             is_outgrown: &|| Ok(false),
         }
+    }
+
+    /// A proof whose depth-first search goes on from `ledger`, and adds to it.
+    pub(super) fn keeping(self, ledger: Option<&'a Ledger>) -> Self {
+        Self { ledger, ..self }
     }
 
     /// A proof that stops for [`Limit::Effort`] after about this long.
@@ -119,6 +127,7 @@ impl<'a> Proof<'a> {
                 }
                 continue;
             }
+            self.warn_unless_resumable(may_deepen, graph.seconds);
             let before = graph.seconds;
             let advanced = graph.advance(estimator, rung.as_ref().map_or(0, Rung::height));
             self.spend(graph.seconds - before);
@@ -137,6 +146,18 @@ impl<'a> Proof<'a> {
                 }
                 Err(halt) => return Err(halt),
             }
+        }
+    }
+
+    /// Every search begins with A*, which keeps nothing in a ledger. That is worth a word as soon
+    /// as it is known that no depth-first search will take over, or once none has for too long.
+    fn warn_unless_resumable(&self, may_deepen: bool, seconds: f64) {
+        if let Some(ledger) = self.ledger
+            && (!may_deepen
+                || seconds > SECONDS_BEFORE_WARNING
+                || self.study.tree_shape(self.start, self.watch).is_none())
+        {
+            ledger.warn_of_no_use(self.watch);
         }
     }
 

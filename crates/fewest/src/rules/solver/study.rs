@@ -235,6 +235,11 @@ impl Study {
         if !self.tuning.is_tree.unwrap_or(is_guided && self.seconds() >= SECONDS_FOR_PROBE) {
             return None;
         }
+        self.tree_shape(start, watch)
+    }
+
+    /// What a depth-first search needs, if the puzzle is enough like a tree.
+    pub(super) fn tree_shape(&self, start: &[u64], watch: &Watch<'_>) -> Option<&TreeShape> {
         let _room =
             self.tree.get().is_none().then(|| watch.book(BYTES_FOR_PROBE)).transpose().ok()?;
         let probe = || {

@@ -3,14 +3,27 @@
 //!
 //! A solver describes a start as [`Guided`], each way of estimating it as a [`Guide`], and each
 //! iteration as a [`Tree`]. The driver adds the ladder, the threads, the limits and the forecast.
+//! Given a [`Ledger`], it begins where that leaves off and enters each piece that it finishes.
 
+mod findings;
+mod grain;
+mod ledger;
 mod outlook;
 mod pieces;
+mod proving;
+mod spans;
+mod sweep;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
+pub(crate) use findings::Findings;
+pub(crate) use ledger::{Errand, Ledger};
 pub(crate) use pieces::{Ending, Iteration, Meter, Round, Tree, Wanted};
+pub(crate) use proving::{Branching, Children, Numbered};
+pub(crate) use spans::{Mark, Prefix, Span};
 
+use findings::Pace;
+use grain::PIECE_NODES;
 use outlook::Outlook;
 
 use super::ladder::{Ladder, Tiers};
@@ -72,7 +85,7 @@ pub(crate) trait Guide {
     /// About how many times fewer nodes an iteration will have with the next tier.
     fn gain_of_next_tier(&self) -> u64;
 
-    /// Searches everything under the round's bound, usually by [`Round::search`].
+    /// Searches everything under the round's bound, usually by [`Round::prove`].
     fn iterate(&mut self, round: Round<'_>) -> Result<Iteration<Self::Move>, Halt>;
 
     /// A guess at the last bound, or none if it is too early to ask. Once there is a guess, it is
@@ -93,6 +106,9 @@ pub(crate) struct Deepening<'a, G: Guided> {
     outlook: Outlook,
     last_bound_guess: Option<u64>,
     has_despaired: bool,
+    ledger: Option<&'a Ledger>,
+    /// About how long the finished iterations took.
+    seconds: f64,
 }
 
 impl<'a, G: Guided> Deepening<'a, G> {
@@ -112,7 +128,21 @@ impl<'a, G: Guided> Deepening<'a, G> {
             outlook,
             last_bound_guess: None,
             has_despaired: false,
+            ledger: None,
+            seconds: 0.0,
         }
+    }
+
+    /// Goes on from what `ledger` has, with the tables that its work had earned, and adds to it.
+    pub(crate) fn keeping(mut self, ledger: Option<&'a Ledger>) -> Self {
+        if let Some(Findings { bound, pace, .. }) = ledger.map(Ledger::findings) {
+            self.bound = bound;
+            if let Some(Pace { milliseconds, nodes }) = pace {
+                self.ladder.record(milliseconds as f64 / 1e3);
+                self.outlook.restart(nodes);
+            }
+        }
+        Self { ledger, ..self }
     }
 
     /// A solution whose cost is the lower bound that is left in the watch.
@@ -135,6 +165,7 @@ impl<'a, G: Guided> Deepening<'a, G> {
                 may_climb = true;
             }
             let seconds = self.expected_seconds(&guide);
+            self.enter(&guide);
             let gain = guide.gain_of_next_tier().max(1);
             let height = rung.height();
             // The tier can be freed only when nothing borrows it.
@@ -173,6 +204,16 @@ impl<'a, G: Guided> Deepening<'a, G> {
         self.expected() as f64 * guide.seconds_per_node()
     }
 
+    /// Enters the bound in the ledger, and the pace of a proof that is no longer small.
+    fn enter(&self, guide: &impl Guide) {
+        let Some(ledger) = self.ledger else { return };
+        let earlier = ledger.findings().pace.map_or(0, |pace| pace.milliseconds);
+        let milliseconds = ((self.seconds + self.expected_seconds(guide)) * 1e3).ceil() as u64;
+        let pace = Pace { milliseconds: milliseconds.max(earlier), nodes: self.expected() };
+        let pace = (pace.nodes >= SMALL_NODES).then_some(pace);
+        ledger.merge(Findings { pace, ..Findings::at(self.bound) });
+    }
+
     /// Finds a solution as costly as the bound, or raises the bound, or learns that the forecast
     /// was far too low. The very first iteration can be endless, so no forecast is trusted.
     fn step(
@@ -180,18 +221,25 @@ impl<'a, G: Guided> Deepening<'a, G> {
         guide: &mut impl Guide<Move = G::Move>,
     ) -> Result<Option<Vec<G::Move>>, Halt> {
         let expected = self.expected();
-        if expected < SMALL_NODES {
+        self.enter(guide);
+        // With a ledger, only what is far smaller than a piece is searched without it.
+        if expected < self.ledger.map_or(SMALL_NODES, |_| SMALL_NODES.min(PIECE_NODES / 20)) {
             return self.step_within(guide, MOST_SMALL_NODES);
         }
-        let most_nodes = self.ladder.allowance().map_or(u64::MAX, |seconds| {
-            expected.saturating_mul(MOST_OVERRUN).max((seconds / guide.seconds_per_node()) as u64)
-        });
+        let overrun = expected.saturating_mul(MOST_OVERRUN);
+        let most_nodes = match self.ladder.allowance() {
+            Some(seconds) => overrun.max((seconds / guide.seconds_per_node()) as u64),
+            // A ledger loses nothing by giving up, and the guide prepares better for the true size.
+            None if self.ledger.is_some() => overrun,
+            None => u64::MAX,
+        };
         let round = Round {
             bound: self.bound,
             expected,
             most_nodes,
             wanted: self.wanted,
             watch: self.watch,
+            ledger: self.ledger,
         };
         self.forecast(guide, round)?;
         self.iterate(guide, round)
@@ -212,8 +260,10 @@ impl<'a, G: Guided> Deepening<'a, G> {
         round: Round<'_>,
     ) -> Result<Option<Vec<G::Move>>, Halt> {
         self.watch.poll()?;
+        let is_resumed = round.ledger.is_some_and(|ledger| !ledger.findings().searched.is_empty());
         let Iteration { ending, nodes } = guide.iterate(round)?;
         if !matches!(ending, Ending::GivenUp) {
+            self.seconds += nodes as f64 * guide.seconds_per_node();
             self.ladder.record(nodes as f64 * guide.seconds_per_node());
         }
         match ending {
@@ -224,7 +274,8 @@ impl<'a, G: Guided> Deepening<'a, G> {
                 return Err(Error::internal("an iteration did not raise its bound").into());
             }
             Ending::Exceeded(next) => {
-                self.outlook.record(nodes, next - self.bound);
+                let size = if is_resumed { nodes.max(round.expected) } else { nodes };
+                self.outlook.record(size, next - self.bound);
                 self.bound = next;
                 self.watch.prove(next)?;
             }

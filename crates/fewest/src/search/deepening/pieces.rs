@@ -2,7 +2,9 @@
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
+use super::Ledger;
 use crate::outcome::Halt;
 use crate::runtime::{Watch, lock};
 use crate::{Error, Stopped};
@@ -27,7 +29,7 @@ pub(crate) enum Wanted {
 pub(crate) trait Tree: Sync {
     type Move: Send;
     /// The root of a subtree.
-    type Piece: Sync;
+    type Piece: Send + Sync;
     /// What a thread keeps from one piece to the next.
     type Scratch;
 
@@ -62,12 +64,22 @@ pub(crate) struct Round<'a> {
     pub(crate) most_nodes: u64,
     pub(crate) wanted: Wanted,
     pub(crate) watch: &'a Watch<'a>,
+    /// Only [`prove`](Self::prove) uses it.
+    pub(crate) ledger: Option<&'a Ledger>,
 }
 
 /// What one iteration did.
 pub(crate) struct Iteration<Move> {
     pub(crate) ending: Ending<Move>,
     pub(crate) nodes: u64,
+}
+
+/// What a meter showed after one step.
+pub(super) struct Reading<T> {
+    pub(super) result: T,
+    pub(super) nodes: u64,
+    pub(super) least_excess: Option<u64>,
+    pub(super) has_given_up: bool,
 }
 
 pub(crate) enum Ending<Move> {
@@ -83,7 +95,26 @@ pub(crate) enum Ending<Move> {
 impl<'a> Round<'a> {
     /// A round in one piece, and so on one thread, that is given up after `most_nodes`.
     pub(crate) fn within(bound: u64, most_nodes: u64, watch: &'a Watch<'a>) -> Self {
-        Self { bound, expected: 0, most_nodes, wanted: Wanted::First, watch }
+        Self { bound, expected: 0, most_nodes, wanted: Wanted::First, watch, ledger: None }
+    }
+
+    /// Runs one step with a meter of its own, which also says no once `patience` has run out.
+    pub(super) fn measure<T>(
+        self,
+        patience: Option<Duration>,
+        step: impl FnOnce(&mut Meter<'_>) -> T,
+    ) -> Reading<T> {
+        let deadline = patience.map(|patience| Instant::now() + patience);
+        let progress = Progress { deadline, ..Progress::new(self) };
+        let mut meter = Meter::new(0, &progress);
+        let result = step(&mut meter);
+        meter.report();
+        Reading {
+            result,
+            nodes: progress.nodes.load(Relaxed),
+            least_excess: Some(meter.least_excess).filter(|&total| total != NO_EXCESS),
+            has_given_up: meter.has_given_up,
+        }
     }
 
     /// Searches a tree. Earlier pieces are finished before the first solution or an error in the
@@ -131,6 +162,7 @@ struct Progress<'a> {
     cutoff: AtomicUsize,
     nodes: AtomicU64,
     least_excess: AtomicU64,
+    deadline: Option<Instant>,
 }
 
 /// How a piece makes all later ones needless: by a solution, by giving up, or by an error.
@@ -138,7 +170,13 @@ type EarlyEnd<Move> = Result<Ending<Move>, Error>;
 
 impl<'a> Progress<'a> {
     fn new(round: Round<'a>) -> Self {
-        Self { round, cutoff: usize::MAX.into(), nodes: 0.into(), least_excess: NO_EXCESS.into() }
+        Self {
+            round,
+            cutoff: usize::MAX.into(),
+            nodes: 0.into(),
+            least_excess: NO_EXCESS.into(),
+            deadline: None,
+        }
     }
 
     fn explore<T: Tree>(
@@ -194,8 +232,9 @@ impl<'a> Meter<'a> {
 
     #[cold]
     fn poll(&mut self) -> Result<bool, Stopped> {
-        let Progress { round, cutoff, .. } = self.progress;
-        self.has_given_up = self.report() > round.most_nodes;
+        let Progress { round, cutoff, deadline, .. } = self.progress;
+        self.has_given_up = self.report() > round.most_nodes
+            || deadline.is_some_and(|deadline| Instant::now() >= deadline);
         round.watch.poll()?;
         Ok(!self.has_given_up && self.number < cutoff.load(Relaxed))
     }

@@ -1,9 +1,27 @@
 //! The driver on random graphs without cycles, with costs and dead ends, against a plain recursion.
 
-use super::{Deepening, Ending, Guide, Guided, Iteration, Meter, Round, Tree, Wanted};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::spans::Spans;
+use super::{
+    Branching, Children, Deepening, Ending, Findings, Guide, Guided, Iteration, Ledger, Mark,
+    Meter, Round, Span, Tree, Wanted,
+};
 use crate::outcome::Halt;
 use crate::search::ladder::{Ladder, Offer, Tiers};
-use crate::{Error, Limits, Random, Watch};
+use crate::{Cancel, Error, Event, Limits, Random, Watch};
+
+/// Limits that cancel a search after this many pieces, at the poll which follows each.
+pub(crate) fn cancelling_after(pieces: u64, threads: usize) -> Limits {
+    let cancel = Cancel::new();
+    let seen = AtomicU64::new(0);
+    Limits::new().with_threads(threads).with_cancel(cancel.clone()).with_observer(move |event| {
+        if matches!(event, Event::Searching { .. }) && seen.fetch_add(1, Relaxed) + 1 >= pieces {
+            cancel.cancel();
+        }
+    })
+}
 
 const NODES: usize = 14;
 const GOAL: usize = NODES - 1;
@@ -30,7 +48,7 @@ impl Downhill {
         Self { moves, broken: None }
     }
 
-    /// The least cost from a node, with the first moves that have it.
+    /// The least cost from a node, with the first of the fewest moves that have it.
     fn best(&self, node: usize) -> Option<(u64, Vec<usize>)> {
         let through = |(step, &(cost, next)): (usize, &(u64, usize))| {
             self.best(next).map(|(rest, moves)| (cost + rest, [vec![step], moves].concat()))
@@ -38,12 +56,17 @@ impl Downhill {
         if node == GOAL {
             Some((0, Vec::new()))
         } else {
-            self.moves[node].iter().enumerate().filter_map(through).min()
+            self.moves[node]
+                .iter()
+                .enumerate()
+                .filter_map(through)
+                .min_by_key(|(cost, moves)| (*cost, moves.len()))
         }
     }
 }
 
-struct Bounded<'a>(&'a Downhill, u64);
+/// With a bound, and the most moves.
+struct Bounded<'a>(&'a Downhill, u64, usize);
 
 impl Bounded<'_> {
     fn children(&self, (moves, cost, node): &Path, meter: &mut Meter<'_>) -> Vec<Path> {
@@ -51,7 +74,7 @@ impl Bounded<'_> {
         for (step, &(more, next)) in self.0.moves[*node].iter().enumerate() {
             if cost + more > self.1 {
                 meter.exceed(cost + more);
-            } else {
+            } else if moves.len() < self.2 {
                 children.push(([&moves[..], &[step]].concat(), cost + more, next));
             }
         }
@@ -91,6 +114,30 @@ impl Tree for Bounded<'_> {
             waiting.extend(self.children(&path, meter).into_iter().rev());
         }
         Ok(None)
+    }
+}
+
+impl Branching for Bounded<'_> {
+    fn trunk(&self, _meter: &mut Meter<'_>) -> Option<Path> {
+        Some((Vec::new(), 0, 0))
+    }
+
+    fn branch(
+        &self,
+        (): &mut (),
+        path: &Path,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<Children<Self>>, Halt> {
+        if Some(path.2) == self.0.broken {
+            return Err(Error::input("broken").into());
+        }
+        let after_move = |child: Path| (child.0[path.0.len()], child);
+        Ok((path.1 < self.1)
+            .then(|| self.children(path, meter).into_iter().map(after_move).collect()))
+    }
+
+    fn might_be_shorter(&self, length: usize) -> bool {
+        length > 1
     }
 }
 
@@ -144,7 +191,7 @@ impl Guide for &Downhill {
     }
 
     fn iterate(&mut self, round: Round<'_>) -> Result<Iteration<usize>, Halt> {
-        round.search(&Bounded(self, round.bound))
+        round.prove(|most_moves| Bounded(self, round.bound, most_moves))
     }
 }
 
@@ -183,6 +230,72 @@ fn an_iteration_that_is_given_up_proves_nothing() {
     let watch = Watch::start(&limits);
     for expected in [0, 1_000_000] {
         let round = Round { expected, ..Round::within(1000, 1, &watch) };
-        assert!(matches!(round.search(&Bounded(&graph, 1000)).unwrap().ending, Ending::GivenUp));
+        assert!(matches!(
+            round.search(&Bounded(&graph, 1000, NODES)).unwrap().ending,
+            Ending::GivenUp
+        ));
+    }
+}
+
+/// Stops and goes on until there is an end, with only the findings carried over. Counts the stops.
+fn solve_in_parts(graph: &Downhill, stops: &mut u64) -> Result<Option<(u64, Vec<usize>)>, Error> {
+    let mut findings = Findings::default();
+    for pieces in 1.. {
+        let limits = cancelling_after(pieces, 1 + pieces as usize % 3);
+        let watch = Watch::start(&limits);
+        let ledger = Ledger::new(findings, Arc::default());
+        let ladder = Ladder::new(Idle);
+        match Deepening::new(graph, &ladder, Wanted::First, &watch)
+            .keeping(Some(&ledger))
+            .shortest()
+        {
+            Ok(moves) => return Ok(Some((watch.lower_bound(), moves))),
+            Err(Halt::Unsolvable(_)) => break,
+            Err(Halt::Failed(error)) => return Err(error),
+            Err(Halt::Stopped(_)) => findings = ledger.findings(),
+        }
+        *stops += 1;
+    }
+    Ok(None)
+}
+
+#[test]
+fn a_proof_in_parts_ends_as_an_unbroken_one_does() {
+    let mut stops = 0;
+    for seed in 0..60 {
+        let graph = Downhill::random(seed);
+        assert_eq!(solve_in_parts(&graph, &mut stops), Ok(graph.best(0)), "seed {seed}");
+        let graph = Downhill { broken: Some(GOAL - 1), ..graph };
+        let is_failure = solve_in_parts(&graph, &mut stops).is_err();
+        assert!(is_failure || solve(&graph, 1).is_ok(), "seed {seed}");
+    }
+    assert!(stops > 500, "{stops}");
+}
+
+#[test]
+fn spans_are_sets_of_sequences() {
+    let longer = |sequence: Vec<u32>| [0, 1, 2].map(|last| [&sequence[..], &[last]].concat());
+    let mut sequences = vec![Vec::new()];
+    for _ in 0..3 {
+        sequences =
+            [Vec::new()].into_iter().chain(sequences.into_iter().flat_map(longer)).collect();
+    }
+    sequences.sort();
+    let mark = |place: usize| sequences.get(place).cloned().map_or(Mark::End, Mark::Before);
+    let mut random = Random::new(0, 0);
+    for _ in 0..200 {
+        let mut spans = Spans::default();
+        let mut is_in = vec![false; sequences.len()];
+        for _ in 0..6 {
+            let [from, to] = [(); 2].map(|()| random.index(sequences.len() + 1));
+            spans.insert(Span { from: mark(from), to: mark(to) });
+            is_in[from..to.max(from)].fill(true);
+        }
+        let rest = spans.complement();
+        for (sequence, &is_in) in sequences.iter().zip(&is_in) {
+            assert_eq!((spans.contains(sequence), rest.contains(sequence)), (is_in, !is_in));
+        }
+        spans.extend(rest);
+        assert!(spans.is_all());
     }
 }

@@ -9,7 +9,7 @@ use super::{Problem, STRIDE};
 use crate::Error;
 use crate::cpu::with_best_instructions;
 use crate::outcome::Halt;
-use crate::search::deepening::{Meter, Tree};
+use crate::search::deepening::{Branching, Children, Meter, Tree};
 use crate::tiles::Direction;
 use crate::tiles::automaton::Row;
 use crate::tiles::pattern::View;
@@ -90,9 +90,7 @@ impl<'a, const VIEWS: usize> Tree for TableTree<'a, VIEWS> {
     }
 
     fn split(&self, wanted: usize, meter: &mut Meter<'_>) -> Result<Vec<Node<VIEWS>>, Halt> {
-        meter.exceed(u64::from(self.root.left) + STRIDE);
-        let mut level =
-            Vec::from_iter((self.root.estimate() <= self.root.left).then_some(self.root));
+        let mut level = Vec::from_iter(self.trunk(meter));
         let mut stack = None;
         while (1..wanted).contains(&level.len()) && level[0].left > 0 {
             let Stack { expander, waiting } = stack.get_or_insert_with(|| self.scratch());
@@ -127,5 +125,31 @@ impl<'a, const VIEWS: usize> Tree for TableTree<'a, VIEWS> {
             moves.extend(later);
         }
         Ok(Some(moves))
+    }
+}
+
+impl<const VIEWS: usize> Branching for TableTree<'_, VIEWS> {
+    fn trunk(&self, meter: &mut Meter<'_>) -> Option<Node<VIEWS>> {
+        meter.exceed(u64::from(self.root.left) + STRIDE);
+        (self.root.estimate() <= self.root.left).then_some(self.root)
+    }
+
+    fn branch(
+        &self,
+        stack: &mut Self::Scratch,
+        node: &Node<VIEWS>,
+        _meter: &mut Meter<'_>,
+    ) -> Result<Option<Children<Self>>, Halt> {
+        if node.left == 0 {
+            return Ok(None);
+        }
+        // A deep node's trail is full, so the moves are read from a copy whose trail is empty.
+        let mut fresh = *node;
+        fresh.trail = self.root.trail;
+        let moves = Vec::from_iter(stack.expander.expand(&[fresh]).flat_map(Node::first_moves));
+        let nodes = stack.expander.expand(&[*node]).copied();
+        let mut children = Vec::from_iter(moves.into_iter().zip(nodes));
+        children.reverse();
+        Ok(Some(children))
     }
 }

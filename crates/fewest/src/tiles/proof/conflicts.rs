@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Problem, STRIDE};
 use crate::outcome::Halt;
-use crate::search::deepening::{Meter, Tree};
+use crate::search::deepening::{Branching, Children, Meter, Tree};
 use crate::tiles::{Direction, Shape};
 
 /// A row and a column.
@@ -110,6 +110,14 @@ impl ConflictTree {
         position
     }
 
+    fn children(&self, moves: &[Direction]) -> Children<Self> {
+        let position = self.after(moves);
+        let is_open =
+            |&direction: &Direction| self.advance(&mut position.clone(), moves, direction);
+        let child = |direction| (direction, [moves, &[direction]].concat());
+        Direction::ALL.into_iter().filter(is_open).map(child).collect()
+    }
+
     /// Makes the move, unless it is illegal, undoes the last one, or breaks the bound.
     #[inline]
     fn advance(&self, position: &mut Position, moves: &[Direction], direction: Direction) -> bool {
@@ -134,23 +142,13 @@ impl Tree for ConflictTree {
     fn split(&self, wanted: usize, meter: &mut Meter<'_>) -> Result<Vec<Vec<Direction>>, Halt> {
         // Replaying each piece from the start is cheap only while pieces are short.
         const DEEPEST: u32 = 40;
-        meter.exceed(u64::from(self.bound) + STRIDE);
-        let mut pieces = vec![Vec::new()];
+        let mut pieces = Vec::from_iter(self.trunk(meter));
         for _ in 0..self.bound.min(DEEPEST) {
             if pieces.len() >= wanted.min(2_000) {
                 break;
             }
-            let children = |moves: &Vec<Direction>| {
-                let is_open =
-                    |&direction: &Direction| self.advance(&mut self.after(moves), moves, direction);
-                Vec::from_iter(
-                    Direction::ALL
-                        .into_iter()
-                        .filter(is_open)
-                        .map(|direction| [&moves[..], &[direction]].concat()),
-                )
-            };
-            pieces = pieces.iter().flat_map(children).collect();
+            let children = pieces.iter().flat_map(|moves| self.children(moves));
+            pieces = children.map(|(_, moves)| moves).collect();
         }
         Ok(pieces)
     }
@@ -180,5 +178,21 @@ impl Tree for ConflictTree {
             }
         }
         Ok(Some(moves))
+    }
+}
+
+impl Branching for ConflictTree {
+    fn trunk(&self, meter: &mut Meter<'_>) -> Option<Vec<Direction>> {
+        meter.exceed(u64::from(self.bound) + STRIDE);
+        Some(Vec::new())
+    }
+
+    fn branch(
+        &self,
+        (): &mut (),
+        moves: &Vec<Direction>,
+        _meter: &mut Meter<'_>,
+    ) -> Result<Option<Children<Self>>, Halt> {
+        Ok((moves.len() < self.bound as usize).then(|| self.children(moves)))
     }
 }

@@ -58,7 +58,7 @@ impl Estimator for Conflicts<'_> {
     }
 
     fn iterate(&mut self, round: Round<'_>) -> Result<Iteration<Direction>, Halt> {
-        round.search(&ConflictTree { start: self.start.clone(), bound: round.bound as u32 })
+        round.prove(|_| ConflictTree { start: self.start.clone(), bound: round.bound as u32 })
     }
 
     fn scout(
@@ -103,7 +103,7 @@ impl<const VIEWS: usize> Estimator for Tables<'_, VIEWS> {
             self.selection.improve(self.problem, self.tier, bound, nodes, round.watch)?;
             self.tree = self.selection.tree(self.problem, self.tier, self.tier.automaton.rows())?;
         }
-        round.search(&self.tree.with_bound(bound))
+        round.prove(|_| self.tree.with_bound(bound))
     }
 
     fn scout(

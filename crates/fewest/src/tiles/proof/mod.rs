@@ -16,9 +16,20 @@ pub(super) use guide::TileGuide;
 
 use super::board::Cells;
 use super::{Board, Direction, Shape};
+use crate::search::deepening::Numbered;
 
 /// How far the bound rises from one iteration to the next.
 const STRIDE: u64 = 2;
+
+impl Numbered for Direction {
+    fn number(&self) -> u32 {
+        *self as u32
+    }
+
+    fn of_number(number: u32) -> Self {
+        Self::ALL[number as usize]
+    }
+}
 
 /// A start whose tiles are named by their goal cells.
 #[derive(Clone)]

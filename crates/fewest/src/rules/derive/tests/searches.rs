@@ -10,7 +10,9 @@ use super::oracle::Oracle;
 use super::{for_samples, require_all};
 use crate::rules::solver::Tuning;
 use crate::rules::{RuleMove, RuleSolver, Rules};
-use crate::{Answer, Cache, Count, Event, Limits, Outcome, Random, Solver};
+use crate::search::deepening::tests::cancelling_after;
+use crate::search::deepening::{Findings, Ledger, Wanted};
+use crate::{Answer, Cache, Count, Event, Limits, Outcome, Random, Solution, Solver};
 
 /// Depth first, a longer solution may take very long where many paths meet.
 const LONGEST_FOR_A_TREE: u64 = 9;
@@ -58,7 +60,10 @@ impl Trial<'_> {
     }
 
     fn check_solution(&self, state: usize) {
-        let answer = self.solver.solve(self.oracle.state(state), self.limits);
+        self.compare(state, self.solver.solve(self.oracle.state(state), self.limits));
+    }
+
+    fn compare(&self, state: usize, answer: Answer<Solution<RuleMove>>) {
         let Some(solution) = self.settled(state, answer) else { return };
         let expected = self.named(state, &self.oracle.solution(state).unwrap());
         assert_eq!(Vec::from_iter(solution.moves()), expected, "{}", self.context(state));
@@ -175,6 +180,39 @@ fn searches_that_keep_their_states_agree_with_the_plain_rules() {
 fn depth_first_searches_agree_with_the_plain_rules() {
     let methods = methods_with(|random| with_tables(true, random));
     require_all(&methods, &["IDA*", "pattern table", "redundant"]);
+}
+
+/// Two solvers with different tables take turns at one ledger, each for a few pieces.
+#[test]
+fn proofs_in_parts_agree_with_the_plain_rules() {
+    let mut partly_searched = 0;
+    for_samples(&Family::ALL, 2, |sample, random| {
+        let oracle = &Oracle::new(&sample.rules, &sample.starts);
+        let limits = &Limits::new();
+        let trials = [(); 2].map(|()| {
+            let tuning = Tuning { forced_known: 0, ..with_tables(true, random) };
+            let solver = RuleSolver::tuned(sample.rules.clone(), None, tuning);
+            Trial { sample, oracle, solver, tuning, limits }
+        });
+        let is_fit = |&state: &usize| {
+            oracle.distances[state].is_some_and(|(_, length)| length <= LONGEST_FOR_A_TREE)
+        };
+        for state in random.shuffled((0..oracle.len()).filter(is_fit)).into_iter().take(3) {
+            let ledger = Ledger::new(Findings::default(), Arc::default());
+            for (trial, pieces) in trials.iter().cycle().zip(1..) {
+                let limits = cancelling_after(pieces, random.within(1..=2));
+                let answer =
+                    trial.solver.resume(oracle.state(state), Wanted::First, &ledger, &limits);
+                if matches!(answer, Ok(Outcome::Stopped(_))) {
+                    partly_searched += usize::from(!ledger.findings().searched.is_empty());
+                    continue;
+                }
+                trial.compare(state, answer);
+                break;
+            }
+        }
+    });
+    assert!(partly_searched > 20, "{partly_searched}");
 }
 
 #[test]

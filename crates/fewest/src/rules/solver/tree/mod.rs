@@ -1,5 +1,6 @@
 //! One iteration of IDA*, a batch of nodes at a time, in move order.
 
+mod branching;
 mod expansion;
 
 use expansion::MoveBatch;

@@ -1,0 +1,54 @@
+//! Chooses the depth at which a tree is cut, so that a piece takes moments in a proof of any size.
+
+use std::time::Duration;
+
+/// Pieces are kept below about this many nodes. Tests cut even the smallest trees.
+pub(super) const PIECE_NODES: u64 = if cfg!(test) { 16 } else { 1 << 20 };
+/// A piece that takes this long is given up and cut, however few its nodes.
+pub(super) const LONGEST_PIECE: Duration = Duration::from_secs(1);
+/// So is one that is this many times too large. That wastes its work, so it must be rare.
+const MOST_OVERSIZE: u64 = 16;
+/// After this many nodes in a row that were cut or small, pieces are made larger.
+const PATIENCE: u32 = 512;
+
+pub(super) struct Grain {
+    depth: usize,
+    nodes: u64,
+    small_in_a_row: u32,
+}
+
+impl Grain {
+    /// It starts too deep, because that is the cheaper mistake.
+    pub(super) fn new(expected: u64) -> Self {
+        let pieces = expected.saturating_mul(16) / PIECE_NODES;
+        let depth = 2 * pieces.max(1).ilog2() as usize;
+        Self { depth, nodes: PIECE_NODES, small_in_a_row: 0 }
+    }
+
+    pub(super) fn depth(&self) -> usize {
+        self.depth
+    }
+
+    pub(super) fn most_nodes(&self) -> u64 {
+        MOST_OVERSIZE * self.nodes
+    }
+
+    /// Notes the size of a piece at `depth`, or 0 for a node that was cut.
+    pub(super) fn record(&mut self, depth: usize, nodes: u64) {
+        if nodes > self.nodes {
+            self.depth = self.depth.max(depth + 1);
+        }
+        self.small_in_a_row = if 4 * nodes > self.nodes { 0 } else { self.small_in_a_row + 1 };
+        if self.small_in_a_row == PATIENCE {
+            self.depth = self.depth.saturating_sub(1);
+            self.small_in_a_row = 0;
+        }
+    }
+
+    /// Notes a piece that was given up. Where nodes are slow, pieces get fewer of them.
+    pub(super) fn record_overrun(&mut self, depth: usize, nodes: u64) {
+        self.nodes = self.nodes.min(nodes / MOST_OVERSIZE).max(PIECE_NODES.div_ceil(256));
+        self.depth = self.depth.max(depth + 2);
+        self.small_in_a_row = 0;
+    }
+}

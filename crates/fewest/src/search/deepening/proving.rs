@@ -1,0 +1,146 @@
+//! The one iteration whose result counts as proof, with or without a [`Ledger`].
+
+use super::findings::Findings;
+use super::ledger::Ledger;
+use super::spans::{Span, Spans};
+use super::sweep::Sweeper;
+use super::{Ending, Iteration, Meter, Round, Tree, Wanted};
+use crate::Limit;
+use crate::outcome::Halt;
+
+/// Each child of a node, after the move that leads to it, in move order.
+pub(crate) type Children<T> = Vec<(<T as Tree>::Move, <T as Tree>::Piece)>;
+
+/// A move that has a number, which rises in move order.
+pub(crate) trait Numbered {
+    fn number(&self) -> u32;
+
+    fn of_number(number: u32) -> Self;
+}
+
+/// A move that is a place in a list.
+impl Numbered for usize {
+    fn number(&self) -> u32 {
+        *self as u32
+    }
+
+    fn of_number(number: u32) -> Self {
+        number as Self
+    }
+}
+
+/// A tree that can be cut at any node, so that its search can be saved and shared.
+///
+/// What is saved is true only if the tree is rooted at the start itself, has the puzzle's own moves
+/// in their order, and never prunes the first solution (see [`Findings`]).
+pub(crate) trait Branching: Tree<Move: Numbered> {
+    /// The start, unless it exceeds the bound.
+    fn trunk(&self, meter: &mut Meter<'_>) -> Option<Self::Piece>;
+
+    /// The children that are within the bound, or none if the node has used it up and may be a goal.
+    fn branch(
+        &self,
+        scratch: &mut Self::Scratch,
+        node: &Self::Piece,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<Children<Self>>, Halt>;
+
+    /// Whether fewer than `length` moves can cost as much as the bound.
+    fn might_be_shorter(&self, _length: usize) -> bool {
+        false
+    }
+}
+
+impl Round<'_> {
+    /// Searches the start's own tree for the first of the shortest of the cheapest solutions. It
+    /// skips what the ledger has as searched, and enters what it finishes.
+    ///
+    /// `tree` makes the tree of the solutions that have at most so many moves. It may ignore that
+    /// limit unless a solution [might be shorter](Branching::might_be_shorter).
+    pub(crate) fn prove<T: Branching>(
+        self,
+        tree: impl Fn(usize) -> T,
+    ) -> Result<Iteration<T::Move>, Halt> {
+        match self.ledger {
+            Some(ledger) => self.prove_in(ledger, tree),
+            None => self.prove_alone(tree),
+        }
+    }
+
+    fn prove_alone<T: Branching>(
+        self,
+        tree: impl Fn(usize) -> T,
+    ) -> Result<Iteration<T::Move>, Halt> {
+        let whole = tree(usize::MAX);
+        let mut iteration = self.search(&whole)?;
+        while let Ending::Found(found) = &mut iteration.ending
+            && self.wanted == Wanted::First
+            && whole.might_be_shorter(found.len())
+        {
+            let round = Round { most_nodes: u64::MAX, ..self };
+            let Ending::Found(shorter) = round.search(&tree(found.len() - 1))?.ending else {
+                break;
+            };
+            *found = shorter;
+        }
+        Ok(iteration)
+    }
+
+    fn prove_in<T: Branching>(
+        self,
+        ledger: &Ledger,
+        tree: impl Fn(usize) -> T,
+    ) -> Result<Iteration<T::Move>, Halt> {
+        let whole = tree(usize::MAX);
+        let sweeper = Sweeper::new(self, ledger);
+        let ending = loop {
+            let findings = ledger.findings();
+            if let Some(ending) = self.ending::<T>(&findings) {
+                break ending;
+            }
+            let (open, most_moves) = next_stage(&findings, ledger.open(), &whole);
+            let open = sweeper.before_failure(open)?;
+            if sweeper.nodes() > self.most_nodes {
+                break Ending::GivenUp;
+            }
+            if open.is_empty() || ledger.is_overdue() {
+                if !ledger.hand_in(sweeper.cuts(&whole, &open)?) {
+                    return Err(self.watch.stopped(Limit::Interrupt).into());
+                }
+            } else if let Some(most_moves) = most_moves {
+                ledger.begin();
+                sweeper.sweep(&tree(most_moves), &open)?;
+            } else {
+                ledger.merge(Findings { searched: open, ..Findings::at(self.bound) });
+            }
+        };
+        Ok(Iteration { ending, nodes: sweeper.nodes() })
+    }
+
+    /// How the iteration ends, if the findings tell.
+    fn ending<T: Branching>(self, findings: &Findings) -> Option<Ending<T::Move>> {
+        if findings.bound != self.bound {
+            return Some(Ending::Exceeded(findings.bound));
+        }
+        if let Some(solution) = findings.answer(self.wanted) {
+            return Some(Ending::Found(solution.iter().copied().map(T::Move::of_number).collect()));
+        }
+        let ending = findings.next_bound.map_or(Ending::Exhausted, Ending::Exceeded);
+        findings.is_complete().then_some(ending)
+    }
+}
+
+/// Which of the open sequences come next, and the most moves with which one of them can beat the
+/// solution in hand, if it can at all.
+fn next_stage(findings: &Findings, open: Spans, tree: &impl Branching) -> (Spans, Option<usize>) {
+    let Some(solution) = &findings.solution else { return (open, Some(usize::MAX)) };
+    let later = open.within(&Span::onward_from(solution));
+    let earlier = open.within(&Span::before(solution));
+    if !later.is_empty() && !tree.might_be_shorter(solution.len()) {
+        (vec![Span::onward_from(solution)].into(), None)
+    } else if earlier.is_empty() {
+        (later, solution.len().checked_sub(1))
+    } else {
+        (earlier, Some(solution.len()))
+    }
+}
