@@ -19,6 +19,7 @@ pub fn flag(argument: Argument) -> &'static str {
         Argument::TimeLimit => "--time-limit",
         Argument::MemoryLimit => "--memory-limit",
         Argument::MaxMoves => "--max-moves",
+        Argument::Checkpoint => "--checkpoint",
         Argument::Skip => "--skip",
         Argument::Take => "--take",
         other => other.name(),

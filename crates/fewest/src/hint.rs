@@ -39,6 +39,8 @@ pub enum Argument {
     Skip,
     /// How many moves of a solution to give.
     Take,
+    /// The file that keeps the work of a proof.
+    Checkpoint,
 }
 
 /// What a front end calls each argument. [`Argument::name`] is the plain choice.
@@ -62,6 +64,7 @@ impl Argument {
             Self::TimeLimit => "time_limit",
             Self::MemoryLimit => "memory_limit",
             Self::MaxMoves => "max_moves",
+            Self::Checkpoint => "checkpoint",
             Self::Skip => "skip",
             Self::Take => "take",
         }

@@ -67,6 +67,9 @@ pub(crate) struct Solve {
     /// Give a short solution now, with a proved lower bound; a --time-limit lets it improve
     #[arg(long, global = true)]
     pub(crate) quick: bool,
+    /// Keep the finished work of a long proof or a batch in FILE, and go on from there
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(crate) checkpoint: Option<PathBuf>,
     /// Leave out the first K moves
     #[arg(long, global = true, value_name = "K")]
     pub(crate) skip: Option<Count>,

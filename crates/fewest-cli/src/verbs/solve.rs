@@ -34,12 +34,14 @@ fn validate(arguments: &Solve) -> Result<(), Failure> {
     let show = ("--show", arguments.pictures.show);
     let html = ("--html", arguments.pictures.html.is_some());
     let explain = ("--explain", arguments.explain);
+    let quick = ("--quick", arguments.quick);
     let json = ("--json", arguments.common.json);
     refuse_together(&[length_only], &[skip, take, all, show, html, explain])?;
     refuse_together(&[show, explain], &[json, show, count, all, hint])?;
+    refuse_together(&[("--checkpoint", arguments.checkpoint.is_some())], &[quick])?;
     refuse_together(&[explain], &[skip, take])?;
     refuse_together(&[html], &[("--input", arguments.input.is_some())])?;
-    refuse_together(&[skip, take, ("--quick", arguments.quick)], &[count, all, hint])
+    refuse_together(&[skip, take, quick], &[count, all, hint])
 }
 
 fn request(arguments: &Solve) -> Request {
@@ -51,6 +53,7 @@ fn request(arguments: &Solve) -> Request {
     request.quick = arguments.quick;
     request.skip = arguments.skip.clone();
     request.take = arguments.take.clone();
+    request.checkpoint = arguments.checkpoint.clone();
     Request::Solve(request)
 }
 

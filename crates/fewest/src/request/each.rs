@@ -9,7 +9,6 @@ use super::pool::Pool;
 use super::position::OwnState;
 use super::present::{Present, Served};
 use super::schema::PRINTED;
-use super::solve::solve;
 use super::{CheckRequest, Position, Report, Request, Status};
 use crate::input::records::{Detector, Form, Item, Record, Vocabulary, read_records};
 use crate::input::{Arrival, Entry, LARGEST_START};
@@ -156,7 +155,7 @@ impl<S: Served> Opened<S> {
     ) -> Result<Report, Error> {
         self.admit_lack(asking)?;
         let answer = match (asking.request, moves) {
-            (Request::Solve(options), _) => solve(start, options, asking),
+            (Request::Solve(options), _) => self.solve(start, options, asking),
             (Request::Check(options), Some(moves)) => {
                 let attempt = self.read_answer(&start.state, moves, asking)?;
                 self.check(start, &attempt, options, asking)

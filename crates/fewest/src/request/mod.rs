@@ -22,6 +22,7 @@
 
 mod census;
 mod check;
+mod checkpoint;
 mod dot;
 mod each;
 mod generate;
@@ -46,6 +47,7 @@ mod spec;
 mod words;
 
 pub use crate::picture::Picture;
+pub use checkpoint::{Coordinator, Piece, PieceResult, Worker};
 pub use json::Sink;
 pub use play::Stated;
 pub use position::Position;

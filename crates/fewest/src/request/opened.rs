@@ -5,12 +5,12 @@ use std::iter::once;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::checkpoint::{AnyProof, Checkpoint, Identity};
 use super::play::AnyPositions;
 use super::pool::Pool;
 use super::position::OwnState;
 use super::present::{Present, Served};
 use super::puzzles::Levels;
-use super::solve::solve;
 use super::{Report, Reports, Request};
 use crate::input::Arrival;
 use crate::input::records::Record;
@@ -23,6 +23,8 @@ pub(super) struct Asking<'a> {
     pub(super) request: &'a Request,
     pub(super) limits: &'a Limits,
     pub(super) naming: Naming,
+    /// That of the batch which the request is part of.
+    pub(super) checkpoint: Option<&'a Checkpoint>,
 }
 
 impl Asking<'_> {
@@ -41,6 +43,8 @@ pub(super) trait AnyPuzzle: AnyPositions + Send + Sync {
     fn levels(&self) -> Option<&Levels>;
 
     fn ask(&self, start: Option<&str>, asking: Asking<'_>) -> Result<Reports, Error>;
+
+    fn proof(&self, start: Option<&str>, asking: Asking<'_>) -> Result<Arc<dyn AnyProof>, Error>;
 
     fn ask_each(
         &self,
@@ -61,6 +65,8 @@ pub(super) struct Opened<S: Served> {
     pub(super) lack: Option<Lack>,
     pub(super) notes: Vec<String>,
     pub(super) levels: Option<Box<Levels>>,
+    /// A puzzle that differs in anything but its start must have another, or none.
+    pub(super) identity: Option<Identity>,
 }
 
 /// What the arguments leave for the records of a file to bring, with the way to give it.
@@ -122,7 +128,7 @@ impl<S: Served> Opened<S> {
     }
 
     pub(super) fn sharing(solver: Arc<S>, start: Start<StateOf<S>>) -> Self {
-        Self { solver, start, lack: None, notes: Vec::new(), levels: None }
+        Self { solver, start, lack: None, notes: Vec::new(), levels: None, identity: None }
     }
 
     pub(super) fn puzzle(&self) -> &S::Puzzle {
@@ -194,7 +200,7 @@ impl<S: Served> AnyPuzzle for Opened<S> {
         };
         let report = match asking.request {
             Request::Solve(options) => {
-                solve(&self.own(start.required()?.clone()), options, asking)?
+                self.solve(&self.own(start.required()?.clone()), options, asking)?
             }
             Request::Check(options) => {
                 let start = start.required()?;
@@ -205,6 +211,13 @@ impl<S: Served> AnyPuzzle for Opened<S> {
             Request::Generate(options) => return self.generate(&start, options, asking),
         };
         Ok(Box::new(once(report)))
+    }
+
+    fn proof(&self, start: Option<&str>, asking: Asking<'_>) -> Result<Arc<dyn AnyProof>, Error> {
+        match &self.levels {
+            Some(levels) => levels.proof(start, asking),
+            None => Ok(Arc::new(self.kept_proof(start, asking)?)),
+        }
     }
 
     fn ask_each(

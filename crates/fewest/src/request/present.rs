@@ -1,5 +1,6 @@
 //! What differs between puzzles in how their results are shown.
 
+use super::checkpoint::Resumable;
 use super::numeric::Numeric;
 use crate::hanoi::Towers;
 use crate::input::answer::AnswerNotation;
@@ -97,6 +98,6 @@ pub(super) trait Present: AnswerNotation + Numeric {
 }
 
 /// A solver that reports can keep, to write their states and moves when they are shown.
-pub(super) trait Served: Solver<Puzzle: Present> + Send + 'static {}
+pub(super) trait Served: Solver<Puzzle: Present> + Resumable + Send + 'static {}
 
-impl<S: Solver<Puzzle: Present> + Send + 'static> Served for S {}
+impl<S: Solver<Puzzle: Present> + Resumable + Send + 'static> Served for S {}

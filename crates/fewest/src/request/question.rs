@@ -1,5 +1,7 @@
 //! What a request asks.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Count, Distances};
@@ -38,6 +40,9 @@ pub struct SolveRequest {
     pub skip: Option<Count>,
     /// Give at most this many moves.
     pub take: Option<Count>,
+    /// Keep the finished work in this file, and go on from what it has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checkpoint: Option<PathBuf>,
 }
 
 /// An answer to judge.

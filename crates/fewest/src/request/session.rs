@@ -4,6 +4,7 @@ use std::io::Read;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::checkpoint::as_batch;
 use super::opened::{AnyPuzzle, Asking};
 use super::pool::Pool;
 use super::puzzles::{self, Outfitter};
@@ -89,8 +90,9 @@ impl Session {
         limits: &Limits,
         mut deliver: impl FnMut(Vec<Report>) -> ControlFlow<()> + Send,
     ) -> Result<(), Error> {
-        let asking = self.asking(request, limits);
-        self.puzzle.ask_each(Box::new(source), arrival, &self.pool, asking, &mut deliver)
+        as_batch(self.pool.spec(), self.asking(request, limits), |asking| {
+            self.puzzle.ask_each(Box::new(source), arrival, &self.pool, asking, &mut deliver)
+        })
     }
 
     fn answer(
@@ -108,6 +110,6 @@ impl Session {
     }
 
     pub(super) fn asking<'a>(&self, request: &'a Request, limits: &'a Limits) -> Asking<'a> {
-        Asking { request, limits, naming: self.naming }
+        Asking { request, limits, naming: self.naming, checkpoint: None }
     }
 }

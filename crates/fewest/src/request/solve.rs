@@ -2,21 +2,27 @@
 
 use std::sync::Arc;
 
+use super::checkpoint::{Checkpoint, KeptProof, Proved};
 use super::opened::Asking;
 use super::position::OwnState;
 use super::present::Served;
 use super::{Finding, Position, Report, Route, Routes, Shortest, SolveRequest};
 use crate::outcome::{Halt, settle};
+use crate::search::deepening::Wanted;
 use crate::solver::require_proof;
 use crate::{Answer, Count, Error, Limits, MoveOf, Notation, Outcome, Puzzle, Solution, Solutions};
+
+/// A start's proof, and the checkpoint that keeps it.
+type Keeping<'a, S> = (&'a KeptProof<S>, &'a Checkpoint);
 
 #[inline]
 pub(super) fn solve<S: Served>(
     start: &Arc<OwnState<S>>,
+    keeping: Option<Keeping<'_, S>>,
     options: &SolveRequest,
     asking: Asking<'_>,
 ) -> Result<Report, Error> {
-    let solving = Solving { start, options };
+    let solving = Solving { start, keeping, options };
     let mut found = None;
     let end = if options.count || options.all || options.hint {
         settle(solving.find_all(&mut found, &asking.limits.started()))?
@@ -32,6 +38,7 @@ pub(super) fn solve<S: Served>(
 
 struct Solving<'a, S: Served> {
     start: &'a Arc<OwnState<S>>,
+    keeping: Option<Keeping<'a, S>>,
     options: &'a SolveRequest,
 }
 
@@ -39,10 +46,18 @@ impl<S: Served> Solving<'_, S> {
     #[inline]
     fn shortest(&self, limits: &Limits) -> Answer<Shortest> {
         let solver = &self.start.solver;
+        // With costs, the number of moves is known only from a solution.
+        let is_any_enough = self.options.length_only && !solver.puzzle().has_costs();
+        if let Some((proof, checkpoint)) = self.keeping {
+            let wanted = if is_any_enough { Wanted::Any } else { Wanted::First };
+            return Ok(proof.answer(wanted, checkpoint, limits)?.map(|proved| match proved {
+                Proved::Distance(distance) => of_length(distance),
+                Proved::First(solution) => self.of_solution(solution),
+            }));
+        }
         let outcome = if self.options.quick {
             solver.solve_quickly(&self.start.state, limits)?
-        } else if self.options.length_only && !solver.puzzle().has_costs() {
-            // With costs, the number of moves is known only from a solution.
+        } else if is_any_enough {
             return Ok(solver.distance(&self.start.state, limits)?.map(of_length));
         } else {
             solver.solve(&self.start.state, limits)?

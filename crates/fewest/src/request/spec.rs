@@ -112,3 +112,13 @@ pub struct RuleSpec {
     /// What counts as one move of a twisty puzzle.
     pub metric: Metric,
 }
+
+impl RuleSpec {
+    /// The ending that tells the file's format, which is `rules` for any name that has no other.
+    pub(super) fn ending(&self) -> &'static str {
+        let name = self.name.to_lowercase();
+        // Windows editors like to add `.txt`.
+        let ending = name.trim_end_matches(".txt").rsplit_once('.').map(|(_, ending)| ending);
+        ["psvn", "tws", "scr"].into_iter().find(|&known| Some(known) == ending).unwrap_or("rules")
+    }
+}

@@ -9,6 +9,7 @@ use super::rules::Variation;
 use crate::input::records::{Detector, Item, LevelStarts, Record, Vocabulary};
 use crate::input::text::whole_number;
 use crate::input::{Arrival, Entry};
+use crate::request::checkpoint::AnyProof;
 use crate::request::each::{answer_all, batch_vocabulary, with_room};
 use crate::request::opened::{AnyPuzzle, Asking, Deliver, Opened, Start};
 use crate::request::pool::Pool;
@@ -68,7 +69,7 @@ struct Visit {
 
 impl Visit {
     /// Adds to a report the level that its start belongs to, so that it can be read again.
-    fn signer(&self, request: &Request) -> impl Fn(Report) -> Report + Send + use<> {
+    fn signer(&self, request: &Request) -> impl Fn(Report) -> Report + Send + Sync + use<> {
         let solver = Arc::clone(&self.opened.solver);
         let is_about_start = matches!(request, Request::Solve(_) | Request::Check(_));
         let level =
@@ -100,11 +101,18 @@ impl Levels {
         entry: Option<&str>,
         asking: Asking<'_>,
     ) -> Result<Reports, Error> {
-        let visit = match entry {
-            Some(text) => self.visit(self.whole.read_entry(text)?, None)?,
-            None => self.visit_own(),
-        };
+        let visit = self.visit_entry(entry)?;
         Ok(Box::new(visit.opened.ask(None, asking)?.map(visit.signer(asking.request))))
+    }
+
+    pub(in crate::request) fn proof(
+        &self,
+        entry: Option<&str>,
+        asking: Asking<'_>,
+    ) -> Result<Arc<dyn AnyProof>, Error> {
+        let visit = self.visit_entry(entry)?;
+        let proof = visit.opened.kept_proof(None, asking)?;
+        Ok(Arc::new(proof.signed_by(Box::new(visit.signer(asking.request)))))
     }
 
     pub(in crate::request) fn position(&self, entry: &str) -> Result<Position, Error> {
@@ -216,10 +224,24 @@ impl Levels {
         }
     }
 
+    fn visit_entry(&self, entry: Option<&str>) -> Result<Visit, Error> {
+        match entry {
+            Some(text) => self.visit(self.whole.read_entry(text)?, None),
+            None => Ok(self.visit_own()),
+        }
+    }
+
     fn visit_own(&self) -> Visit {
         let has_level = self.origin != Origin::GivenState || !self.whole.has_scrambles();
+        let identity = self
+            .whole
+            .own_level()
+            .map(|level| self.variation.identity.at_level(level.text(), None));
         Visit {
-            opened: Opened::sharing(Arc::clone(&self.own), self.own_start.clone()),
+            opened: Opened {
+                identity,
+                ..Opened::sharing(Arc::clone(&self.own), self.own_start.clone())
+            },
             level: self.whole.own_level().filter(|_| has_level).cloned(),
             _slot: None,
         }
@@ -242,13 +264,15 @@ impl Levels {
             let own = solver.puzzle().goal(&start);
             own.is_none() || own != solver.puzzle().read_state(goal).ok()
         };
-        if let Some(goal) = goal.filter(is_other) {
+        let goal = goal.filter(is_other);
+        let identity = Some(self.variation.identity.at_level(level.text(), goal));
+        if let Some(goal) = goal {
             (solver, slot) = self.solver(level, Some(goal))?;
         }
         let has_level =
             subject.level.is_some() || subject.state.is_none() || !self.whole.has_scrambles();
         Ok(Visit {
-            opened: Opened::sharing(solver, Start::Given(start)),
+            opened: Opened { identity, ..Opened::sharing(solver, Start::Given(start)) },
             level: has_level.then(|| level.clone()),
             _slot: slot,
         })

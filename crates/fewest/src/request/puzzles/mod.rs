@@ -37,10 +37,10 @@ impl Outfitter {
 
 pub(super) fn open(spec: &PuzzleSpec, workshop: &Outfitter) -> Result<Arc<dyn AnyPuzzle>, Error> {
     Ok(match spec {
-        PuzzleSpec::Tiles(spec) => Arc::new(tiles::open(spec, workshop)?),
-        PuzzleSpec::Jugs(spec) => Arc::new(jugs::open(spec)?),
-        PuzzleSpec::Hanoi(spec) => Arc::new(hanoi::open(spec)?),
-        PuzzleSpec::Rules(spec) => Arc::new(rules::open(spec, workshop)?),
+        PuzzleSpec::Tiles(own) => Arc::new(tiles::open(own, workshop)?.identified_by(spec)),
+        PuzzleSpec::Jugs(own) => Arc::new(jugs::open(own)?.identified_by(spec)),
+        PuzzleSpec::Hanoi(own) => Arc::new(hanoi::open(own)?.identified_by(spec)),
+        PuzzleSpec::Rules(own) => Arc::new(rules::open(own, workshop)?.identified_by(spec)),
     })
 }
 

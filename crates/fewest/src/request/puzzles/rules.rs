@@ -8,9 +8,10 @@ use super::levels::{Levels, Origin};
 use super::{Outfitter, in_argument};
 use crate::input::records::Record;
 use crate::input::text::{quoted, whole_number};
+use crate::request::checkpoint::Identity;
 use crate::request::opened::{Opened, Start};
 use crate::request::present::Present;
-use crate::request::{Layout, Picture, RuleSpec, Scene};
+use crate::request::{Layout, Picture, PuzzleSpec, RuleSpec, Scene};
 use crate::rules::{Joint, Metric, Opening, RuleSolver, Rules, Values};
 use crate::{Argument, Cache, Error, Hint, Notation, Place, Puzzle};
 
@@ -23,6 +24,7 @@ pub(super) struct Variation {
     only: Vec<String>,
     metric: Metric,
     cache: Option<Cache>,
+    pub(super) identity: Identity,
 }
 
 impl Variation {
@@ -33,6 +35,7 @@ impl Variation {
             only: spec.only.clone(),
             metric: spec.metric,
             cache: workshop.cache.clone(),
+            identity: Identity::new(PuzzleSpec::Rules(spec.clone())),
         }
     }
 
@@ -127,24 +130,22 @@ fn plain_setting(value: &str) -> String {
 
 /// Reads the file in the format that its name tells.
 fn load(spec: &RuleSpec) -> Result<Rules, Error> {
-    let name = spec.name.to_lowercase();
-    // Windows editors like to add `.txt`.
-    let loaded = match name.trim_end_matches(".txt").rsplit_once('.') {
-        Some((_, "psvn")) if !spec.set.is_empty() => {
+    let loaded = match spec.ending() {
+        "psvn" if !spec.set.is_empty() => {
             let hint = Hint::new("{} needs a .rules file: PSVN has no parameters", [Argument::Set]);
             return Err(Error::usage(hint));
         }
-        Some((_, "tws")) if !spec.set.is_empty() => {
+        "tws" if !spec.set.is_empty() => {
             let hint = Hint::new("{} needs a .rules file: .tws has no parameters", [Argument::Set]);
             return Err(Error::usage(hint));
         }
-        Some((_, "scr")) => {
+        "scr" => {
             let hint =
                 Hint::new("give the puzzle's .tws file, and this one as {}", [Argument::Input]);
             Err(Error::input("this file holds scrambles, not a puzzle").with_hint(hint))
         }
-        Some((_, "tws")) => Rules::parse_twisty(&spec.text),
-        Some((_, "psvn")) => Rules::parse_psvn(&spec.text),
+        "tws" => Rules::parse_twisty(&spec.text),
+        "psvn" => Rules::parse_psvn(&spec.text),
         _ => {
             let settings = spec.set.iter().map(|(name, value)| (name.as_str(), value.as_str()));
             Rules::parse(&spec.text, &Vec::from_iter(settings))

@@ -1,0 +1,209 @@
+//! Keeps the findings of a proof whose pieces are searched elsewhere.
+//!
+//! It has no tables and never sees the search tree. Workers say where to cut, and any cut is sound,
+//! because only what a result reports as searched ever counts as searched.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound::{Excluded, Unbounded};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::identity::Subject;
+use super::piece::Stamp;
+use super::{AnyProof, Checkpoint, Piece, PieceResult};
+use crate::request::opened::Asking;
+use crate::request::{Report, Request, SolveRequest};
+use crate::runtime::{Watch, lock};
+use crate::search::deepening::{Findings, Mark, Span};
+use crate::{Error, Limits, Naming};
+
+/// How long a worker searches one piece: long enough to hide the cost of sending it, and short
+/// enough that others never wait long for its rest. Tests hand in after every step.
+const LEAST_TIME: Duration = Duration::from_millis(if cfg!(test) { 0 } else { 250 });
+/// With many workers it grows, so that results do not swamp the coordinator.
+const TIME_PER_LENT_PIECE: Duration = Duration::from_millis(if cfg!(test) { 0 } else { 2 });
+const MOST_TIME: Duration = Duration::from_secs(2);
+/// So many cuts serve again under the next bound, so that all workers can begin it at once.
+const LASTING_CUTS: usize = 256;
+const MOST_JOINED: usize = 64;
+
+/// Hands out the pieces of one proof in order, and takes their results in any order. Its report is
+/// the one that a single machine would give. How pieces travel is up to the caller.
+///
+/// ```
+/// use fewest::Limits;
+/// use fewest::request::{PuzzleSpec, Session, Setup, SolveRequest, Status};
+///
+/// let spec: PuzzleSpec =
+///     serde_json::from_str(r#"{"puzzle": "tiles", "start": "8 6 7/2 5 4/3 0 1"}"#)?;
+/// let limits = Limits::new();
+/// let here = Session::open(spec.clone(), Setup::new())?;
+/// let mut coordinator = here.coordinator(None, &SolveRequest::default(), &limits)?;
+/// let mut worker = Session::open(spec, Setup::new())?.worker(None)?;
+/// let report = loop {
+///     if let Some(report) = coordinator.report()? {
+///         break report;
+///     }
+///     if let Some(piece) = coordinator.take() {
+///         coordinator.record(worker.search(&piece, &limits)?)?;
+///     }
+/// };
+/// assert_eq!(report.status, Status::Solved);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Coordinator {
+    proof: Arc<dyn AnyProof>,
+    stamp: Stamp,
+    options: SolveRequest,
+    limits: Limits,
+    naming: Naming,
+    checkpoint: Checkpoint,
+    findings: Findings,
+    /// The pieces of this bound that are out, by number.
+    lent: BTreeMap<u64, Span>,
+    pieces_made: u64,
+    cuts: BTreeSet<Mark>,
+    lasting_cuts: Vec<Mark>,
+    /// How many stretches between cuts make one piece.
+    joined: usize,
+    /// The rest cannot be done by workers.
+    is_stuck: bool,
+}
+
+impl Coordinator {
+    pub(in crate::request) fn new(
+        proof: Arc<dyn AnyProof>,
+        options: &SolveRequest,
+        asking: Asking<'_>,
+    ) -> Result<Self, Error> {
+        let checkpoint = Checkpoint::open(options, Subject::Start(proof.key()), asking.limits)?;
+        let findings = lock(&checkpoint.book).findings(proof.key());
+        Ok(Self {
+            stamp: Stamp::new(proof.key()),
+            is_stuck: !proof.can_be_shared(),
+            proof,
+            options: options.clone(),
+            limits: asking.limits.started(),
+            naming: asking.naming,
+            checkpoint,
+            findings,
+            lent: BTreeMap::new(),
+            pieces_made: 0,
+            cuts: BTreeSet::new(),
+            lasting_cuts: Vec::new(),
+            joined: 1,
+        })
+    }
+
+    /// No solution is shorter than this.
+    pub fn lower_bound(&self) -> u64 {
+        self.findings.bound
+    }
+
+    /// The earliest piece that is neither searched nor out, or none until another result comes.
+    ///
+    /// Until a result has said where to cut, everyone gets the same piece. So all workers make
+    /// their tables at the same time.
+    pub fn take(&mut self) -> Option<Piece> {
+        let mut taken = self.findings.searched.clone();
+        taken.extend(self.lent.values().cloned());
+        let Some(mut span) = taken.complement().into_iter().next().filter(|_| !self.is_settled())
+        else {
+            self.joined = 1;
+            return None;
+        };
+        if let Some(cut) = self.cuts.range((Excluded(&span.from), Unbounded)).nth(self.joined - 1) {
+            span.to = span.to.min(cut.clone());
+        }
+        self.pieces_made += 1;
+        if !self.lasting_cuts.is_empty() {
+            self.lent.insert(self.pieces_made, span.clone());
+        }
+        let time = (TIME_PER_LENT_PIECE * self.lent.len() as u32).clamp(LEAST_TIME, MOST_TIME);
+        let (stamp, known) = (self.stamp.clone(), self.findings.summary());
+        Some(Piece { stamp, number: self.pieces_made, known, span, time })
+    }
+
+    /// Opens a piece again whose result will not come.
+    pub fn release(&mut self, piece: &Piece) {
+        if piece.stamp == self.stamp {
+            self.lent.remove(&piece.number);
+        }
+    }
+
+    /// Enters what a worker has proved, and opens the rest of its piece again. A result that comes
+    /// late or twice does no harm. One of another puzzle, start or version is refused.
+    pub fn record(&mut self, result: PieceResult) -> Result<(), Error> {
+        self.stamp.admit(&result.stamp, "result")?;
+        let bound = self.findings.bound;
+        if self.lent.remove(&result.number).is_some() {
+            self.adjust_size(&result);
+        }
+        self.is_stuck |= result.is_stuck;
+        self.findings.merge(result.findings);
+        if self.findings.bound > bound {
+            self.lent.clear();
+            self.cuts = self.lasting_cuts.iter().cloned().collect();
+            self.joined = 1;
+        }
+        self.add_cuts(result.cuts.into_iter().map(Mark::Before).collect());
+        Ok(())
+    }
+
+    /// The report, once the proof is finished or a limit is reached. Call it often, because it also
+    /// saves the checkpoint and tells the observer of progress.
+    ///
+    /// It does on this machine whatever workers cannot do, such as a proof for Hanoi or the counting
+    /// of solutions, and then takes as long as that does.
+    pub fn report(&mut self) -> Result<Option<Report>, Error> {
+        self.enter_findings();
+        let watch = Watch::start(&self.limits);
+        if !self.is_settled() && watch.prove(self.findings.bound).and(watch.poll()).is_ok() {
+            watch.tell_searching(0.0);
+            self.checkpoint.save_if_due(&self.limits);
+            return Ok(None);
+        }
+        let request = Request::Solve(self.options.clone());
+        let asking = Asking {
+            request: &request,
+            limits: &self.limits,
+            naming: self.naming,
+            checkpoint: None,
+        };
+        self.proof.report(&self.options, &self.checkpoint, asking).map(Some)
+    }
+
+    fn is_settled(&self) -> bool {
+        let is_enough = self.options.length_only && !self.proof.has_costs();
+        self.is_stuck || self.findings.is_complete() || (is_enough && self.findings.has_distance())
+    }
+
+    fn enter_findings(&self) {
+        lock(&self.checkpoint.book).merge(self.proof.key(), self.findings.clone());
+    }
+
+    fn adjust_size(&mut self, result: &PieceResult) {
+        if !result.cuts.is_empty() {
+            self.joined = self.joined.div_ceil(2);
+        } else if result.time < LEAST_TIME / 4 {
+            self.joined = (2 * self.joined).min(MOST_JOINED);
+        }
+    }
+
+    fn add_cuts(&mut self, cuts: Vec<Mark>) {
+        let room = LASTING_CUTS - self.lasting_cuts.len();
+        self.lasting_cuts.extend(cuts.iter().take(room).cloned());
+        self.cuts.extend(cuts);
+        if let Some(open) = self.findings.searched.complement().iter().next() {
+            self.cuts = self.cuts.split_off(&open.from);
+        }
+    }
+}
+
+impl Drop for Coordinator {
+    fn drop(&mut self) {
+        self.enter_findings();
+        // The observer is told of a failure.
+        let _ = self.checkpoint.save(&self.limits);
+    }
+}

@@ -1,0 +1,57 @@
+//! What each solver can do with a ledger.
+
+use crate::hanoi::HanoiSolver;
+use crate::jugs::JugSolver;
+use crate::rules::{RuleMove, RuleSolver, Values};
+use crate::search::deepening::{Ledger, Numbered, Wanted};
+use crate::tiles::{Board, Direction, TileSolver};
+use crate::{Answer, Error, Limits, MoveOf, Notation, Puzzle, Solution, Solver, StateOf};
+
+type Resume<S> = fn(&S, &StateOf<S>, Wanted, &Ledger, &Limits) -> Answer<Solution<MoveOf<S>>>;
+
+/// A solver whose answers can be kept. By default its unfinished work cannot.
+pub(in crate::request) trait Resumable:
+    Solver<Puzzle: Notation> + Sized
+{
+    /// Goes on with the proof in a ledger.
+    const RESUME: Option<Resume<Self>> = None;
+
+    /// The number that a ledger has for a legal move, unless that is its place among the legal moves.
+    fn ledger_number(
+        &self,
+        _state: &StateOf<Self>,
+        _step: &MoveOf<Self>,
+    ) -> Result<Option<u32>, Error> {
+        Ok(None)
+    }
+
+    /// What tells the questions about one puzzle apart. Its hash is stored.
+    fn question(&self, start: &StateOf<Self>) -> String {
+        self.puzzle().state_text(start)
+    }
+}
+
+impl Resumable for JugSolver {}
+
+impl Resumable for HanoiSolver {}
+
+impl Resumable for TileSolver {
+    const RESUME: Option<Resume<Self>> = Some(Self::resume);
+
+    fn ledger_number(&self, _board: &Board, step: &Direction) -> Result<Option<u32>, Error> {
+        Ok(Some(step.number()))
+    }
+
+    fn question(&self, start: &Board) -> String {
+        let goal = self.puzzle().goal(start).map(|goal| goal.to_string());
+        format!("{} {start} to {}", start.shape(), goal.unwrap_or_default())
+    }
+}
+
+impl Resumable for RuleSolver {
+    const RESUME: Option<Resume<Self>> = Some(Self::resume);
+
+    fn ledger_number(&self, state: &Values, step: &RuleMove) -> Result<Option<u32>, Error> {
+        self.move_number(state, step).map(Some)
+    }
+}

@@ -1,0 +1,134 @@
+//! Searches the pieces of a proof that is coordinated elsewhere.
+//!
+//! The ordinary solver runs on a thread of its own, and waits inside its iteration for each next
+//! piece. So all that it has prepared for a bound stays at hand, whatever that is.
+
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use super::piece::Stamp;
+use super::{AnyProof, Piece, PieceResult};
+use crate::runtime::{Watch, lock};
+use crate::search::deepening::{Errand, Findings, Prefix};
+use crate::{Cancel, Error, Limits};
+
+const BETWEEN_POLLS: Duration = Duration::from_millis(20);
+/// As much as a main thread has, on which the solver usually runs.
+const STACK_BYTES: usize = 8 << 20;
+
+/// Searches [`Piece`]s of one proof. See [`Coordinator`](super::Coordinator) for an example.
+///
+/// It uses its session's tables, and keeps what it has prepared for a bound from piece to piece.
+pub struct Worker {
+    proof: Arc<dyn AnyProof>,
+    stamp: Stamp,
+    search: Option<RunningSearch>,
+}
+
+impl Worker {
+    pub(in crate::request) fn new(proof: Arc<dyn AnyProof>) -> Self {
+        Self { stamp: Stamp::new(proof.key()), proof, search: None }
+    }
+
+    /// Searches a piece for a fraction of a second, after loading or building the tables that the
+    /// proof has earned. A limit only makes the result smaller. Give the same limits each time.
+    ///
+    /// It refuses a piece of another puzzle, start or version.
+    pub fn search(&mut self, piece: &Piece, limits: &Limits) -> Result<PieceResult, Error> {
+        self.stamp.admit(&piece.stamp, "piece")?;
+        let began = Instant::now();
+        let search = match self.search.take() {
+            Some(search) => search,
+            None => RunningSearch::start(Arc::clone(&self.proof), limits)?,
+        };
+        let nodes_before = search.limits.nodes();
+        let errand =
+            Errand { known: piece.known.clone(), span: piece.span.clone(), time: piece.time };
+        let Reply { findings, cuts, is_stuck, is_last } = search.run(errand, limits)?;
+        let nodes = search.limits.nodes() - nodes_before;
+        self.search = (!is_last && !search.cancel.is_cancelled()).then_some(search);
+        let (stamp, number) = (self.stamp.clone(), piece.number);
+        Ok(PieceResult { stamp, number, findings, cuts, is_stuck, nodes, time: began.elapsed() })
+    }
+}
+
+/// What the search says after an errand.
+#[derive(Default)]
+pub(in crate::request) struct Reply {
+    pub(super) findings: Findings,
+    pub(super) cuts: Vec<Prefix>,
+    pub(super) is_stuck: bool,
+    /// The search has ended, and takes no more errands.
+    pub(super) is_last: bool,
+}
+
+/// The search's end of its connection with the worker. `None` in place of an errand dismisses it.
+pub(in crate::request) struct Line {
+    errands: Mutex<Receiver<Option<Errand>>>,
+    replies: Sender<Result<Reply, Error>>,
+}
+
+impl Line {
+    pub(super) fn receive(&self) -> Option<Errand> {
+        lock(&self.errands).recv().ok()?
+    }
+
+    pub(super) fn send(&self, reply: Result<Reply, Error>) {
+        // A worker that has gone has no use for it.
+        let _ = self.replies.send(reply);
+    }
+}
+
+struct RunningSearch {
+    errands: Sender<Option<Errand>>,
+    /// In a mutex only so that a worker may be shared between threads.
+    replies: Mutex<Receiver<Result<Reply, Error>>>,
+    limits: Limits,
+    cancel: Cancel,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl RunningSearch {
+    fn start(proof: Arc<dyn AnyProof>, limits: &Limits) -> Result<Self, Error> {
+        let cancel = Cancel::new();
+        let limits = limits.clone().with_cancel(cancel.clone());
+        let (errands, errands_received) = mpsc::channel();
+        let (replies_sent, replies) = mpsc::channel();
+        let line = Arc::new(Line { errands: errands_received.into(), replies: replies_sent });
+        let own_limits = limits.clone();
+        let thread = thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn(move || line.send(proof.run_errands(Arc::clone(&line), &own_limits)))
+            .map_err(|error| Error::internal(&format!("cannot start a thread: {error}")))?;
+        Ok(Self { errands, replies: replies.into(), limits, cancel, thread: Some(thread) })
+    }
+
+    fn run(&self, errand: Errand, limits: &Limits) -> Result<Reply, Error> {
+        let ended = || Error::internal("a worker's search ended without a word");
+        self.errands.send(Some(errand)).map_err(|_| ended())?;
+        let watch = Watch::start(limits);
+        loop {
+            if watch.poll().is_err() {
+                self.cancel.cancel();
+            }
+            match lock(&self.replies).recv_timeout(BETWEEN_POLLS) {
+                Ok(reply) => return reply,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Err(ended()),
+            }
+        }
+    }
+}
+
+impl Drop for RunningSearch {
+    fn drop(&mut self) {
+        self.cancel.cancel();
+        let _ = self.errands.send(None);
+        if let Some(thread) = self.thread.take() {
+            // A panic has already been reported as an error.
+            let _ = thread.join();
+        }
+    }
+}
