@@ -175,7 +175,7 @@ fn a_proof_in_parts_gives_the_first_solution_whatever_searches_each_part() {
     let tiers = [None, Some(&weak), Some(&strong)];
     let mut longest = 0;
     let mut stops = 0;
-    for board in (0..5).map(|seed| scramble(&goal, 250, seed)) {
+    for board in (0..5).map(|seed| scramble(&goal, 450, seed)) {
         let problem = Problem::new(&board, &goal);
         let ledger = Ledger::new(Findings::default(), Default::default());
         let moves = loop {

@@ -16,7 +16,7 @@ use crate::request::{Report, Request, Session, Setup, SolveRequest, Status};
 use crate::search::deepening::tests::cancelling_after;
 use crate::{Error, ErrorKind, Event, Limit, Limits, Random};
 
-const BOARD: &str = "5 1 7 3/9 2 11 4/13 6 15 8/0 14 12 10";
+const BOARD: &str = "1 4 2 5/7 0 12 3/13 8 6 10/14 9 11 15";
 const TOWERS: &str = r#"{"puzzle": "hanoi", "discs": 5, "pegs": 4}"#;
 
 fn open(spec: Value) -> Session {
@@ -78,7 +78,7 @@ fn a_proof_goes_on_from_its_file_in_a_new_session() {
     let mut parts = 0;
     let report = loop {
         parts += 1;
-        let limits = cancelling_after(15, 1 + parts % 3);
+        let limits = cancelling_after(8, 1 + parts % 3);
         let report = ask(&tiles(BOARD), keeping(&path), &limits).unwrap();
         if report.status != Status::Stopped(Limit::Interrupt) {
             break report;
