@@ -30,12 +30,26 @@ pub(crate) struct TileArguments {
     /// The board's size, width first; a flat list needs it unless it is square
     #[arg(long, value_name = "WxH")]
     pub(crate) size: Option<Shape>,
-    /// blank-last, blank-first, snail, or a board
+    /// blank-last, blank-first, snail, or a board, which may repeat tiles and have ? for any
     #[arg(long, default_value = "blank-last", allow_hyphen_values = true)]
     pub(crate) goal: String,
     /// Whose direction the letters u, d, l and r name
     #[arg(long, value_enum, default_value = "blank")]
     pub(crate) letters: LetterArgument,
+    /// What counts as one move
+    #[arg(long, value_enum, default_value = "single")]
+    pub(crate) metric: TileMetricArgument,
+    /// Start from the goal after these moves, such as D2R
+    #[arg(long, value_name = "MOVES")]
+    pub(crate) scramble: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum TileMetricArgument {
+    /// One tile slides
+    Single,
+    /// Several tiles in line slide together, as in L2
+    Multi,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

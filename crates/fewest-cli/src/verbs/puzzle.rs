@@ -5,11 +5,11 @@ use fewest::input::read_text;
 use fewest::jugs::Jugs;
 use fewest::request::{HanoiSpec, JugSpec, PuzzleSpec, RuleSpec, Session, Setup, TileSpec};
 use fewest::rules::{Metric, Rules};
-use fewest::tiles::Letters;
+use fewest::tiles::{self, Letters};
 
 use crate::arguments::{
     HanoiArguments, JugArguments, LetterArgument, MetricArgument, PuzzleArguments, RuleArguments,
-    RuleOptions, TileArguments, VariantArgument,
+    RuleOptions, TileArguments, TileMetricArgument, VariantArgument,
 };
 use crate::context::Context;
 use crate::exit::Failure;
@@ -46,6 +46,11 @@ fn tiles(arguments: &TileArguments) -> TileSpec {
         LetterArgument::Blank => Letters::Blank,
         LetterArgument::Tile => Letters::Tile,
     };
+    spec.metric = match arguments.metric {
+        TileMetricArgument::Single => tiles::Metric::Single,
+        TileMetricArgument::Multi => tiles::Metric::Multi,
+    };
+    spec.scramble = arguments.scramble.clone();
     spec
 }
 

@@ -298,7 +298,7 @@ impl Solver for HanoiSolver {
 
     fn roll_to_goal(&self, start: &Towers, limits: &Limits) -> Answer<Roll<Towers>> {
         let goal = self.puzzle.goal_for(start)?;
-        settle(roll_from(&Reversed(&self.puzzle), &goal, &Watch::start(limits)))
+        settle(roll_from(&Reversed(&self.puzzle), vec![goal], &Watch::start(limits)))
     }
 
     fn census_of_starts(

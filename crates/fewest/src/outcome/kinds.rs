@@ -60,6 +60,16 @@ impl<T> Outcome<T> {
         }
     }
 
+    /// [`map`](Self::map) for a conversion that may fail.
+    pub(crate) fn try_map<U>(self, convert: impl FnOnce(T) -> Result<U, Error>) -> Answer<U> {
+        Ok(match self {
+            Self::Solved(answer) => Outcome::Solved(convert(answer)?),
+            Self::Unproved { best, lower_bound } => Outcome::unproved(convert(best)?, lower_bound),
+            Self::Unsolvable(proof) => Outcome::Unsolvable(proof),
+            Self::Stopped(stopped) => Outcome::Stopped(stopped),
+        })
+    }
+
     /// The proved answer, or the reason why work that needs one cannot go on.
     pub(crate) fn proved(self) -> Result<T, Halt> {
         match self {

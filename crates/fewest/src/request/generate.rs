@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::opened::{Asking, Opened, Start};
 use super::position::OwnState;
-use super::present::Served;
+use super::present::{Present, Served};
 use super::{Finding, GenerateRequest, Position, Report, Reports, Status};
 use crate::{Distances, Error, Outcome, Sample, StateOf, generate};
 
@@ -22,7 +22,8 @@ impl<S: Served> Opened<S> {
         if let Some(distances) = options.distance.map(Distances::Exactly).or(options.distances) {
             sample = sample.with_distances(distances);
         }
-        let made = match generate(&*self.solver, start.any_state()?, sample, asking.limits)? {
+        let like = self.puzzle().model_start(start.any_state()?)?;
+        let made = match generate(&*self.solver, &like, sample, asking.limits)? {
             Outcome::Solved(made) | Outcome::Unproved { best: made, .. } => made,
             unfinished => {
                 return Ok(Box::new([Report::of_outcome(&unfinished, asking.naming)].into_iter()));

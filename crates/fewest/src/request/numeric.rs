@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use crate::hanoi::{DiscMove, Hanoi, Towers};
 use crate::jugs::{Amounts, JugMove, Jugs};
 use crate::rules::{RuleMove, Rules, Values};
+use crate::tiles::variant::{Slide, TileVariant};
 use crate::tiles::{Board, Direction, Shape, Tiles};
 use crate::{Argument, Error, Hint, Puzzle};
 
@@ -54,6 +55,24 @@ impl Numeric for Tiles {
 
     fn every_move(&self, _like: Option<&Board>) -> Vec<Direction> {
         vec![Direction::Up, Direction::Down, Direction::Left, Direction::Right]
+    }
+}
+
+/// As for ordinary tiles. A tile written `?` is 65535.
+impl Numeric for TileVariant {
+    fn read_numbers(&self, row: &[i64], like: Option<&Board>) -> Result<Board, Error> {
+        match self.loose_goal() {
+            Some(goal) => goal.board_of(&narrowed(row, "a tile")?),
+            None => self.tiles().read_numbers(row, like),
+        }
+    }
+
+    fn numbers(&self, board: &Board) -> Vec<i64> {
+        self.tiles().numbers(board)
+    }
+
+    fn every_move(&self, like: Option<&Board>) -> Vec<Slide> {
+        self.metric().every_slide(like.map(Board::shape))
     }
 }
 

@@ -5,7 +5,7 @@ use super::opened::{Asking, Opened};
 use super::position::OwnState;
 use super::present::Served;
 use super::{Position, Request, Session, SolveRequest};
-use crate::input::answer::read_answer;
+use crate::input::answer::{AnswerNotation, read_answer};
 use crate::{Answer, Count, Error, Limits, Notation, Place, Puzzle, StateOf};
 
 /// A state as a front end has it.
@@ -122,16 +122,7 @@ impl<S: Served> AnyPlay for OwnState<S> {
     }
 
     fn play(&self, moves: &str) -> Result<Position, Error> {
-        let puzzle = self.solver.puzzle();
-        let attempt = read_answer(puzzle, &self.state, moves)?;
-        let mut state = self.state.clone();
-        for (step, number) in attempt.moves.iter().zip(1..) {
-            puzzle.play(&mut state, step).map_err(|error| error.at(Place::Move(number)))?;
-        }
-        if let Some(flaw) = attempt.flaw {
-            return Err(Error::illegal_move(flaw.reason).at(Place::Move(attempt.moves.len() + 1)));
-        }
-        Ok(self.beside(state))
+        Ok(self.beside(played(self.solver.puzzle(), &self.state, moves)?))
     }
 
     fn successors(&self) -> Result<Vec<(String, Position)>, Error> {
@@ -146,4 +137,21 @@ impl<S: Served> AnyPlay for OwnState<S> {
     fn distance(&self, limits: &Limits) -> Answer<Count> {
         self.solver.distance(&self.state, limits)
     }
+}
+
+/// The state after moves in any form that an answer may have.
+pub(super) fn played<P: AnswerNotation>(
+    puzzle: &P,
+    start: &P::State,
+    moves: &str,
+) -> Result<P::State, Error> {
+    let attempt = read_answer(puzzle, start, moves)?;
+    let mut state = start.clone();
+    for (step, number) in attempt.moves.iter().zip(1..) {
+        puzzle.play(&mut state, step).map_err(|error| error.at(Place::Move(number)))?;
+    }
+    if let Some(flaw) = attempt.flaw {
+        return Err(Error::illegal_move(flaw.reason).at(Place::Move(attempt.moves.len() + 1)));
+    }
+    Ok(state)
 }

@@ -45,7 +45,7 @@ pub enum Scene {
     Tiles {
         /// The cells in a row.
         width: usize,
-        /// Each cell's tile, row by row. The blank is 0.
+        /// Each cell's tile, row by row. The blank is 0, and a tile written `?` is `u16::MAX`.
         numbers: Vec<u16>,
         /// The tile that the goal wants in each cell, if it wants one.
         goal: Vec<Option<u16>>,
@@ -64,6 +64,11 @@ pub(super) trait Present: AnswerNotation + Numeric {
     /// Reads a start, with a note on how it was read where that took a guess.
     fn read_start(&self, text: &str) -> Result<(Self::State, Option<String>), Error> {
         Ok((self.read_state(text)?, None))
+    }
+
+    /// The state that generated starts and scrambles are made from, for one that tells the size.
+    fn model_start(&self, state: &Self::State) -> Result<Self::State, Error> {
+        Ok(state.clone())
     }
 
     /// What a reader must know to follow the moves, for a headline.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::hanoi::Variant;
 use crate::rules::Metric;
-use crate::tiles::{Goal, Letters};
+use crate::tiles::{self, Goal, Letters};
 
 /// A puzzle with its arguments. States are text, in any form that the puzzle reads.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,10 +44,15 @@ pub struct TileSpec {
     pub start: Option<String>,
     /// `WxH`, which a flat list needs unless it is square.
     pub size: Option<String>,
-    /// `blank-last`, which is the default, `blank-first`, `snail`, or a board.
+    /// `blank-last`, which is the default, `blank-first`, `snail`, or a board. That may repeat tiles,
+    /// and may have `?` for any tile.
     pub goal: Option<String>,
     /// Whose direction a move's letter names.
     pub letters: Letters,
+    /// What counts as one move.
+    pub metric: tiles::Metric,
+    /// The board, as the moves that lead to it from the goal.
+    pub scramble: Option<String>,
 }
 
 /// The arguments of water jugs. To be solved, they need either a target or a goal.

@@ -9,18 +9,18 @@ use crate::{Error, Puzzle, Reversible};
 /// States with their distances, nearest first. A dead end has none, and comes last.
 pub type Roll<State> = Vec<(State, Option<u64>)>;
 
-/// The states that `start` reaches, by their distance from it.
+/// The states that `roots` reach, by their distance from the nearest.
 pub(crate) fn roll_from<P: Puzzle>(
     puzzle: &P,
-    start: &P::State,
+    roots: Vec<P::State>,
     watch: &Watch<'_>,
 ) -> Result<Roll<P::State>, Halt> {
     let later = |state: &P::State, visit: &mut dyn FnMut(u64, P::State)| {
         puzzle.successors(state, |step, next| visit(puzzle.cost(state, &step), next))
     };
     let distances = 0..=watch.max_moves();
-    let heap_bytes = puzzle.heap_bytes(start);
-    let listed = list_between([start.clone()], later, distances, u64::MAX, heap_bytes, watch)?;
+    let heap_bytes = roots.first().map_or(0, |root| puzzle.heap_bytes(root));
+    let listed = list_between(roots, later, distances, u64::MAX, heap_bytes, watch)?;
     Ok(listed.into_iter().flatten().map(|(state, distance)| (state, Some(distance))).collect())
 }
 

@@ -137,7 +137,7 @@ pub trait Solver: Sync {
 
     /// Each state that [`census`](Self::census) counts, as far as the limit on moves.
     fn roll(&self, start: &StateOf<Self>, limits: &Limits) -> Answer<Roll<StateOf<Self>>> {
-        settle(roll_from(self.puzzle(), start, &Watch::start(limits)))
+        settle(roll_from(self.puzzle(), vec![start.clone()], &Watch::start(limits)))
     }
 
     /// Each state that [`census_to_goal`](Self::census_to_goal) counts, as far as the limit on moves.

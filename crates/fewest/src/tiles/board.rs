@@ -22,13 +22,8 @@ pub struct Board {
 impl Board {
     /// A board from its tiles in reading order. Fails unless each of `0..cells` occurs once.
     pub fn new(shape: Shape, tiles: &[u16]) -> Result<Self, Error> {
+        Self::require_size(shape, tiles)?;
         let count = shape.cells();
-        if tiles.len() != count {
-            return Err(Error::input(format!(
-                "a {shape} board has {count} cells, not {}",
-                tiles.len()
-            )));
-        }
         let mut seen = [0_u64; 16];
         for (cell, &tile) in tiles.iter().enumerate() {
             let word = usize::from(tile) / 64;
@@ -39,6 +34,14 @@ impl Board {
             seen[word] |= bit;
         }
         Ok(Self::from_permutation(shape, Cells::from_slice(tiles)))
+    }
+
+    pub(super) fn require_size(shape: Shape, tiles: &[u16]) -> Result<(), Error> {
+        let count = shape.cells();
+        if tiles.len() == count {
+            return Ok(());
+        }
+        Err(Error::input(format!("a {shape} board has {count} cells, not {}", tiles.len())))
     }
 
     pub(super) fn from_permutation(shape: Shape, cells: Cells) -> Self {

@@ -20,9 +20,11 @@ mod symmetry;
 #[cfg(test)]
 mod tests;
 mod tier;
+pub(crate) mod variant;
 
 pub use board::Board;
 pub use goal::Goal;
 pub use plain::{Letters, Tiles};
 pub use shape::{Direction, Shape};
 pub use solver::TileSolver;
+pub use variant::Metric;

@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use super::read::{BoardReader, TileMoveReader, read_board};
-use super::{Board, Direction, Letters, Tiles};
+use super::read::{BoardReader, Expected, TileMoveReader, read_board};
+use super::{Board, Direction, Letters, Metric, Tiles};
 use crate::input::answer::{AnswerNotation, MoveReader, read_moves};
 use crate::input::{Arrival, StartReader};
 use crate::{Error, Notation};
@@ -14,7 +14,7 @@ const MOST_SINGLE_DIGITS: usize = 10;
 impl Tiles {
     /// Reads a board, with a note on how its blank was found where that took a guess.
     pub(crate) fn read_noting(&self, text: &str) -> Result<(Board, Option<String>), Error> {
-        read_board(text, self.shape)
+        read_board(text, Expected::distinct(self.shape))
     }
 
     /// Converts between the blank's direction and the one that is written, either way.
@@ -54,7 +54,7 @@ impl Notation for Tiles {
     }
 
     fn start_reader(&self, arrival: Arrival) -> Box<dyn StartReader<Board> + Send + '_> {
-        Box::new(BoardReader::new(self.shape, arrival))
+        Box::new(BoardReader::new(Expected::distinct(self.shape), arrival))
     }
 }
 
@@ -62,7 +62,7 @@ impl AnswerNotation for Tiles {
     const HAS_NUMBERS_AS_MOVES: bool = true;
 
     fn move_reader<'a>(&'a self, start: Option<&'a Board>) -> impl MoveReader<Direction> {
-        TileMoveReader::new(self, start)
+        TileMoveReader::new(self, Metric::Single, start)
     }
 }
 
@@ -70,6 +70,6 @@ impl FromStr for Board {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        Ok(read_board(text, None)?.0)
+        Ok(read_board(text, Expected::distinct(None))?.0)
     }
 }

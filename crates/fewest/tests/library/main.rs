@@ -21,6 +21,7 @@ mod reading;
 mod records;
 mod requests;
 mod tables;
+mod tile_variants;
 mod tiles;
 mod twisty;
 mod verbs;

@@ -30,11 +30,12 @@ pub(super) fn draw(scene: &Scene, before: &Scene, ink: Ink) -> String {
 }
 
 fn tiles(width: usize, numbers: &[u16], before: &[u16], ink: Ink) -> String {
-    let digits = numbers.iter().max().unwrap_or(&0).to_string().len();
+    let name = |tile: u16| if tile == u16::MAX { "?".to_owned() } else { tile.to_string() };
+    let digits = numbers.iter().map(|&tile| name(tile).len()).max().unwrap_or(1);
     let cell = |(cell, &tile): (usize, &u16)| match tile {
         0 => format!(" {:>digits$} ", "."),
-        _ if tile != before[cell] => ink.mark(&format!("[{tile:>digits$}]")),
-        _ => format!(" {tile:>digits$} "),
+        _ if tile != before[cell] => ink.mark(&format!("[{:>digits$}]", name(tile))),
+        _ => format!(" {:>digits$} ", name(tile)),
     };
     let cells: Vec<_> = numbers.iter().enumerate().map(cell).collect();
     let rows = cells.chunks(width);

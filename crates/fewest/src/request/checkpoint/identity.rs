@@ -66,7 +66,7 @@ type Arguments = BTreeMap<String, Value>;
 fn description(spec: &PuzzleSpec) -> String {
     let (puzzle, arguments) = match spec {
         PuzzleSpec::Tiles(spec) => {
-            let mut arguments = given(spec, &["start", "letters"]);
+            let mut arguments = given(spec, &["start", "scramble", "letters"]);
             // Plain tiles are described by their two boards, however those were written.
             if arguments.keys().all(|name| name == "size" || name == "goal") {
                 arguments.clear();

@@ -29,7 +29,7 @@ pub use worker::Worker;
 pub(super) use identity::Identity;
 pub(super) use proof::{AnyProof, KeptProof, Proved};
 pub(super) use requests::as_batch;
-pub(super) use resumable::Resumable;
+pub(super) use resumable::{Resumable, Resume};
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};

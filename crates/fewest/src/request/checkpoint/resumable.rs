@@ -7,7 +7,8 @@ use crate::search::deepening::{Ledger, Numbered, Wanted};
 use crate::tiles::{Board, Direction, TileSolver};
 use crate::{Answer, Error, Limits, MoveOf, Notation, Puzzle, Solution, Solver, StateOf};
 
-type Resume<S> = fn(&S, &StateOf<S>, Wanted, &Ledger, &Limits) -> Answer<Solution<MoveOf<S>>>;
+pub(in crate::request) type Resume<S> =
+    fn(&S, &StateOf<S>, Wanted, &Ledger, &Limits) -> Answer<Solution<MoveOf<S>>>;
 
 /// A solver whose answers can be kept. By default its unfinished work cannot.
 pub(in crate::request) trait Resumable:

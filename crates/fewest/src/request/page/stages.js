@@ -37,6 +37,14 @@ function slide(before, after, width) {
   return { cells: Array.from({ length }, (_, place) => filled - stride * (place + 1)), stride };
 }
 
+/**
+ * A tile written `?` has no number.
+ * @param {number} number
+ */
+function tileName(number) {
+  return Number.isNaN(number) ? "?" : String(number);
+}
+
 /** @type {Builder} */
 function tileStage(root, stage, states) {
   const [height, width] = [groups(states[0]).length, groups(states[0])[0].length];
@@ -46,7 +54,7 @@ function tileStage(root, stage, states) {
   root.style.setProperty("--shape", String(width / height));
   const size = { width: percent(1 / width), height: percent(1 / height), fontSize: `${38 / width}cqw` };
   // Numbers may repeat, so each tile is followed from cell to cell.
-  const layouts = [boards[0].map((number) => (number === 0 ? null : add(root, "div", "tile", String(number))))];
+  const layouts = [boards[0].map((number) => (number === 0 ? null : add(root, "div", "tile", tileName(number))))];
   for (const { cells, stride } of slides.slice(1)) {
     const layout = [...layouts[layouts.length - 1]];
     for (const cell of cells) [layout[cell + stride], layout[cell]] = [layout[cell], null];
@@ -60,7 +68,7 @@ function tileStage(root, stage, states) {
       tile.classList.toggle("home", goal[cell] === boards[step][cell]);
       tile.classList.toggle("moved", cells.includes(cell - stride));
     });
-    const numbers = new Intl.ListFormat("en-GB").format(cells.map((cell) => String(boards[step][cell + stride])));
+    const numbers = new Intl.ListFormat("en-GB").format(cells.map((cell) => tileName(boards[step][cell + stride])));
     const ways = Math.abs(stride) === width ? ["up", "down"] : ["left", "right"];
     return `Slide ${numbers} ${ways[Number(stride > 0)]}`;
   };

@@ -5,6 +5,7 @@ mod hanoi;
 mod jugs;
 mod levels;
 mod rules;
+mod tile_variants;
 mod tiles;
 
 use std::sync::Arc;
@@ -37,7 +38,10 @@ impl Outfitter {
 
 pub(super) fn open(spec: &PuzzleSpec, workshop: &Outfitter) -> Result<Arc<dyn AnyPuzzle>, Error> {
     Ok(match spec {
-        PuzzleSpec::Tiles(own) => Arc::new(tiles::open(own, workshop)?.identified_by(spec)),
+        PuzzleSpec::Tiles(own) => match own.variant()? {
+            Some(rules) => Arc::new(tile_variants::open(rules, own, workshop)?.identified_by(spec)),
+            None => Arc::new(tiles::open(own, workshop)?.identified_by(spec)),
+        },
         PuzzleSpec::Jugs(own) => Arc::new(jugs::open(own)?.identified_by(spec)),
         PuzzleSpec::Hanoi(own) => Arc::new(hanoi::open(own)?.identified_by(spec)),
         PuzzleSpec::Rules(own) => Arc::new(rules::open(own, workshop)?.identified_by(spec)),

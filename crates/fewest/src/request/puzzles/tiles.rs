@@ -4,18 +4,40 @@ use super::{Outfitter, in_argument};
 use crate::input::records::Record;
 use crate::input::text::{list_items, whole_number};
 use crate::request::opened::{Opened, Start};
+use crate::request::play::played;
 use crate::request::present::Present;
 use crate::request::{Layout, Scene, TileSpec};
-use crate::tiles::{Board, Direction, Goal, Letters, Shape, TileSolver, Tiles};
+use crate::tiles::variant::{LooseGoal, TileVariant};
+use crate::tiles::{Board, Direction, Goal, Letters, Metric, Shape, TileSolver, Tiles};
 use crate::{Argument, Error, Hint, Notation, Puzzle, Verdict, check_legal};
 
 impl TileSpec {
-    /// The rules and the notation that these arguments describe.
+    /// The rules and the notation that these arguments describe. It fails for the multi-tile metric
+    /// and for a goal with `?` or repeated tiles, which only a [`Session`](crate::request::Session) answers.
     pub fn puzzle(&self) -> Result<Tiles, Error> {
-        let size = self.size.as_deref().map(read_size).transpose();
-        // A board in rows also tells the shape of a goal that is written flat.
-        let of_start = || Some(self.start.as_ref()?.parse::<Board>().ok()?.shape());
-        let shape = size.map_err(in_argument(Argument::Size))?.or_else(of_start);
+        if self.metric != Metric::Single {
+            return Err(Error::input("the multi-tile metric needs a session"));
+        }
+        self.ordinary()
+    }
+
+    /// The same, if the metric or the goal is beyond the tuned solver.
+    pub(super) fn variant(&self) -> Result<Option<TileVariant>, Error> {
+        let (tiles, loose) = match (self.ordinary(), &self.goal) {
+            (Ok(_), _) if self.metric == Metric::Single => return Ok(None),
+            (Ok(tiles), _) => (tiles, None),
+            (Err(error), None) => return Err(error),
+            (Err(error), Some(text)) => match LooseGoal::read(text, self.shape()?) {
+                Ok(goal) => (Tiles::default().with_letters(self.letters), Some(goal)),
+                Err(fault) if text.contains('?') => return Err(in_argument(Argument::Goal)(fault)),
+                Err(_) => return Err(error),
+            },
+        };
+        Ok(Some(TileVariant::new(tiles, loose, self.metric)))
+    }
+
+    fn ordinary(&self) -> Result<Tiles, Error> {
+        let shape = self.shape()?;
         let sized = |puzzle: Tiles| match shape {
             Some(shape) => puzzle.with_shape(shape),
             None => puzzle,
@@ -26,6 +48,18 @@ impl TileSpec {
         };
         Ok(sized(Tiles::new(goal)).with_letters(self.letters))
     }
+
+    /// A board in rows also tells the shape of a goal that is written flat.
+    fn shape(&self) -> Result<Option<Shape>, Error> {
+        let size = self.size.as_deref().map(read_size).transpose();
+        Ok(size.map_err(in_argument(Argument::Size))?.or_else(|| shape_of(self.start.as_ref()?)))
+    }
+}
+
+/// The shape of a board, whatever its tiles are.
+fn shape_of(text: &str) -> Option<Shape> {
+    let of_variant = || LooseGoal::read(text, None).ok().map(|tiles| tiles.shape());
+    text.parse::<Board>().ok().map(|board| board.shape()).or_else(of_variant)
 }
 
 /// A spreadsheet may have made `3.0` of a side, and a program may list both.
@@ -54,35 +88,51 @@ fn read_goal(text: &str, reader: &Tiles) -> Result<Goal, Error> {
 
 pub(super) fn open(spec: &TileSpec, workshop: &Outfitter) -> Result<Opened<TileSolver>, Error> {
     let puzzle = spec.puzzle()?;
-    let no_start = || {
-        Error::usage(Hint::new(
-            "give a board, as in \"1 2 3/4 0 6/7 5 8\", or {} FILE",
-            [Argument::Input],
-        ))
-    };
-    let mut notes = Vec::new();
-    let start = match (&spec.start, puzzle.shape()) {
-        (Some(text), _) => {
-            let (board, note) = puzzle.read_noting(text)?;
-            notes.extend(note);
-            Start::Given(board)
-        }
-        (None, Some(shape)) => {
-            Start::OnlyGoal { goal: puzzle.goal_board(shape)?, no_start: no_start() }
-        }
-        (None, None) => {
-            let no_size = Error::usage(Hint::new("give {} WxH", [Argument::Size]));
-            Start::Missing { no_start: no_start(), no_size }
-        }
-    };
+    let goal = puzzle.shape().map(|shape| puzzle.goal_board(shape)).transpose()?;
+    let (start, notes) = start_of(&puzzle, spec, goal)?;
     Ok(Opened { notes, ..Opened::new(workshop.tiles.sibling(puzzle), start) })
+}
+
+/// What the arguments say about the start, with notes on how it was read. `goal` is a solved board,
+/// if the shape is known.
+pub(super) fn start_of(
+    puzzle: &impl Present<State = Board>,
+    spec: &TileSpec,
+    goal: Option<Board>,
+) -> Result<(Start<Board>, Vec<String>), Error> {
+    let no_start = Error::usage(Hint::new(
+        "give a board, as in \"1 2 3/4 0 6/7 5 8\", or {} FILE",
+        [Argument::Input],
+    ));
+    let no_size = Error::usage(Hint::new("give {} WxH", [Argument::Size]));
+    let start = match (&spec.start, &spec.scramble, goal) {
+        (Some(_), Some(_), _) => {
+            let hint = Hint::new("give either a board or {}, not both", [Argument::Scramble]);
+            return Err(Error::usage(hint));
+        }
+        (Some(text), None, _) => {
+            let (board, note) = puzzle.read_start(text)?;
+            return Ok((Start::Given(board), Vec::from_iter(note)));
+        }
+        (None, Some(moves), Some(goal)) => {
+            let board = played(puzzle, &puzzle.model_start(&goal)?, moves);
+            Start::Given(board.map_err(in_argument(Argument::Scramble))?)
+        }
+        (None, Some(_), None) => {
+            let hint = Hint::new("{} needs {} WxH", [Argument::Scramble, Argument::Size]);
+            return Err(Error::usage(hint));
+        }
+        (None, None, Some(goal)) => Start::OnlyGoal { goal, no_start },
+        (None, None, None) => Start::Missing { no_start, no_size },
+    };
+    Ok((start, Vec::new()))
 }
 
 pub(super) fn amend(spec: &mut TileSpec, record: &Record) {
     if let Some(goal) = record.argument("goal") {
         spec.goal = Some(goal.to_owned());
     }
-    let of_start = || Some(record.start.as_ref()?.parse::<Board>().ok()?.shape().to_string());
+    let of_start = || Some(shape_of(record.start.as_ref()?)?.to_string());
     spec.size = record.argument("size").map(str::to_owned).or(spec.size.take()).or_else(of_start);
 }
 
@@ -119,16 +169,25 @@ impl Present for Tiles {
 
     fn advice(&self, start: &Board, moves: &[Direction]) -> Option<Hint> {
         let opposite: Vec<_> = moves.iter().map(|direction| direction.opposite()).collect();
-        let Ok(Verdict::Legal { .. }) = check_legal(self, start, &opposite) else { return None };
-        let other = if self.letters() == Letters::Tile { "blank" } else { "tile" };
-        let template = format!(
-            "these letters solve it if they name the {other}'s direction: use {{}} {other}"
-        );
-        Some(Hint::new(template, [Argument::Letters]))
+        letters_advice(self, self, start, &opposite)
     }
 }
 
+/// Names the other convention for letters, if the `opposite` of an answer's moves is a solution.
+pub(super) fn letters_advice<P: Puzzle>(
+    puzzle: &P,
+    tiles: &Tiles,
+    start: &P::State,
+    opposite: &[P::Move],
+) -> Option<Hint> {
+    let Ok(Verdict::Legal { .. }) = check_legal(puzzle, start, opposite) else { return None };
+    let other = if tiles.letters() == Letters::Tile { "blank" } else { "tile" };
+    let template =
+        format!("these letters solve it if they name the {other}'s direction: use {{}} {other}");
+    Some(Hint::new(template, [Argument::Letters]))
+}
+
 /// Whose direction a letter names.
-fn mover(letters: Letters) -> &'static str {
+pub(super) fn mover(letters: Letters) -> &'static str {
     if letters == Letters::Tile { "tile" } else { "blank" }
 }

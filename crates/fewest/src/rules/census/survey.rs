@@ -26,7 +26,7 @@ pub(in crate::rules) fn roll_from(
     watch: &Watch<'_>,
 ) -> Result<Roll<Values>, Halt> {
     with_state_type!(machine.words(), State => {
-        roll::roll_from(&Running::for_census(machine), &State::from_words(&start.0), watch)
+        roll::roll_from(&Running::for_census(machine), vec![State::from_words(&start.0)], watch)
             .map(roll_of_values)
     })
 }

@@ -5,6 +5,7 @@
 
 use std::collections::HashSet;
 
+use super::Expected;
 use super::grid::{Blank, Reading, filled, read_grid, read_text, size_line, tile_number};
 use super::rows::{DELIMITERS, Row, rows_of};
 use crate::Error;
@@ -22,8 +23,8 @@ const LONGEST_BLOCK: usize = LONGEST_SIDE + 2;
 
 type Boards = Vec<Entry<Board>>;
 
-pub(in crate::tiles) struct BoardReader {
-    shape: Option<Shape>,
+pub(in crate::tiles) struct BoardReader<'a> {
+    expected: Expected<'a>,
     arrival: Arrival,
     block: Vec<(u64, String)>,
     /// Whether the line before was a board of its own, after which no title can stand.
@@ -32,7 +33,7 @@ pub(in crate::tiles) struct BoardReader {
     notes: Vec<String>,
 }
 
-impl StartReader<Board> for BoardReader {
+impl StartReader<Board> for BoardReader<'_> {
     fn line(&mut self, number: u64, text: &str, boards: &mut Boards) {
         if self.block.is_empty()
             && let Some(board) = self.bare_numbers(text)
@@ -57,10 +58,10 @@ impl StartReader<Board> for BoardReader {
         let block = std::mem::take(&mut self.block);
         let Some(&(first, _)) = block.first() else { return };
         let rows: Vec<_> = block.iter().flat_map(|(_, text)| rows_of(text)).collect();
-        let mut whole = read_grid(&rows, self.shape);
+        let mut whole = read_grid(&rows, self.expected);
         // Column letters look like hexadecimal tiles, so they are a header only if all else fails.
         if whole.is_err() && rows.len() > 1 && is_lettered(&block[0].1) {
-            whole = read_grid(&rows[1..], self.shape);
+            whole = read_grid(&rows[1..], self.expected);
             self.notes.extend(whole.is_ok().then(|| skipped_note(first, &block[0].1)));
         }
         if block.len() == 1 || (whole.is_err() && is_list(&rows)) {
@@ -81,10 +82,10 @@ impl StartReader<Board> for BoardReader {
     }
 }
 
-impl BoardReader {
-    pub(in crate::tiles) fn new(shape: Option<Shape>, arrival: Arrival) -> Self {
+impl<'a> BoardReader<'a> {
+    pub(in crate::tiles) fn new(expected: Expected<'a>, arrival: Arrival) -> Self {
         Self {
-            shape,
+            expected,
             arrival,
             block: Vec::new(),
             is_in_list: false,
@@ -107,9 +108,10 @@ impl BoardReader {
             };
             count += 1;
         }
-        let shape = self.shape.or_else(|| Shape::new(count.isqrt(), count.isqrt()).ok())?;
+        let shape =
+            self.expected.shape.or_else(|| Shape::new(count.isqrt(), count.isqrt()).ok())?;
         let is_clear = count >= FEWEST_CELLS_ALONE && self.is_in_list;
-        Board::new(shape, &cells[..count]).ok().filter(|_| is_clear)
+        self.expected.stock.board(shape, &cells[..count]).ok().filter(|_| is_clear)
     }
 
     fn content(&mut self, number: u64, text: &str, boards: &mut Boards) {
@@ -125,8 +127,9 @@ impl BoardReader {
         } else if is_whole && !self.is_after_size_line() && !self.continues_grid(text) {
             self.finish_before_list(boards);
             // In a file, `0 1 2 3 4 5 6 7 8` may yet turn out to head a grid nine wide.
-            let may_head_grid =
-                self.arrival == Arrival::Stored && !self.is_in_list && self.shape.is_none();
+            let may_head_grid = self.arrival == Arrival::Stored
+                && !self.is_in_list
+                && self.expected.shape.is_none();
             self.is_in_list = true;
             self.has_ids |= alone.id.is_some();
             if may_head_grid {
@@ -189,8 +192,10 @@ impl BoardReader {
         };
         self.block.len() >= LONGEST_BLOCK
             || (is_sized
-                && [&rows[..], &rows[1..]].iter().all(|rows| read_grid(rows, self.shape).is_ok()))
-            || (self.shape.is_some_and(fills_shape)
+                && [&rows[..], &rows[1..]]
+                    .iter()
+                    .all(|rows| read_grid(rows, self.expected).is_ok()))
+            || (self.expected.shape.is_some_and(fills_shape)
                 && !is_lettered(&self.block[0].1)
                 && !self.is_after_size_line())
     }
@@ -198,7 +203,7 @@ impl BoardReader {
     /// Reads a line as a board of its own, and says whether it can be nothing else.
     fn one_line(&self, number: u64, text: &str) -> (Entry<Board>, bool) {
         let rows = rows_of(text);
-        let (id, reading) = match read_text(text, &rows, self.shape) {
+        let (id, reading) = match read_text(text, &rows, self.expected) {
             Err(error) => match self.among_columns(number, text) {
                 Some(entry) => return (entry, true),
                 None => self.after_id(text, &rows).unwrap_or((None, Err(error))),
@@ -209,12 +214,12 @@ impl BoardReader {
             Ok(Reading { board, blank }) => {
                 let is_large =
                     board.tiles().len() >= FEWEST_CELLS_ALONE && *blank != Blank::LargestTile;
-                is_large || self.shape.is_some() || rows.len() > 1
+                is_large || self.expected.shape.is_some() || rows.len() > 1
             }
             Err(_) => {
                 (rows.len() > 1 && rows.iter().all(|row| row.len() > 1))
                     || self.is_near_miss(&rows)
-                    || is_faulty_board(&rows, self.shape)
+                    || is_faulty_board(&rows, self.expected.shape)
             }
         };
         (entry(number, id, reading), is_whole)
@@ -257,7 +262,7 @@ impl BoardReader {
     }
 
     fn read(&self, text: &str) -> Result<Reading, Error> {
-        read_text(text, &rows_of(text), self.shape)
+        read_text(text, &rows_of(text), self.expected)
     }
 
     /// Reads `id board`.
@@ -270,6 +275,7 @@ impl BoardReader {
         let (id, rest) = text.trim_start_matches(is_gap).split_once(is_gap)?;
         let cells = rows_of(rest).iter().flat_map(filled).count();
         let fits = self
+            .expected
             .shape
             .map_or(cells >= FEWEST_CELLS_ALONE && cells.isqrt().pow(2) == cells, |shape| {
                 shape.cells() == cells
@@ -277,7 +283,7 @@ impl BoardReader {
         let reading = self.read(rest);
         // `9 1 2 3 4 5 6 7 8 0` is board 9 of a list, or else a 5x2 board whose size was not given.
         let is_ambiguous = !self.has_ids
-            && self.shape.is_none()
+            && self.expected.shape.is_none()
             && (2..=cells).any(|side| (cells + 1).is_multiple_of(side))
             && id.parse() == Ok(cells);
         let is_packed = cells == 1

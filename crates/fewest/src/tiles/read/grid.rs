@@ -1,8 +1,10 @@
 //! Makes one board of rows of tokens.
 
+use super::Expected;
 use super::rows::Row;
 use crate::input::text::{quoted, whole_number};
 use crate::tiles::shape::LONGEST_SIDE;
+use crate::tiles::variant::UNNAMED;
 use crate::tiles::{Board, Shape};
 use crate::{Argument, Error, Hint};
 
@@ -44,37 +46,38 @@ impl Reading {
 }
 
 /// Reads rows as one board. Where a size shows the shape, the blank may be left off the end.
-pub(super) fn read_grid(rows: &[Row<'_>], shape: Option<Shape>) -> Result<Reading, Error> {
-    read_whole(rows, shape)
-        .or_else(|error| shape.and_then(|_| with_last_blank(rows, shape)).ok_or(error))
+pub(super) fn read_grid(rows: &[Row<'_>], expected: Expected<'_>) -> Result<Reading, Error> {
+    read_whole(rows, expected)
+        .or_else(|error| expected.shape.and_then(|_| with_last_blank(rows, expected)).ok_or(error))
 }
 
 /// The same for the rows of a text, whose `/` show the shape too.
 pub(super) fn read_text(
     text: &str,
     rows: &[Row<'_>],
-    shape: Option<Shape>,
+    expected: Expected<'_>,
 ) -> Result<Reading, Error> {
-    read_grid(rows, shape).or_else(|error| {
-        let has_rows = shape.is_none() && text.contains('/') && rows.len() > 1;
-        has_rows.then(|| with_last_blank(rows, None)).flatten().ok_or(error)
+    read_grid(rows, expected).or_else(|error| {
+        let has_rows = expected.shape.is_none() && text.contains('/') && rows.len() > 1;
+        has_rows.then(|| with_last_blank(rows, expected)).flatten().ok_or(error)
     })
 }
 
-fn with_last_blank(rows: &[Row<'_>], shape: Option<Shape>) -> Option<Reading> {
+fn with_last_blank(rows: &[Row<'_>], expected: Expected<'_>) -> Option<Reading> {
     let mut rows: Vec<_> = rows.iter().map(filled).collect();
     // Fewer cells could be the top of a grid.
-    if rows.iter().map(Vec::len).sum::<usize>() < 3 {
+    if rows.iter().map(Vec::len).sum::<usize>() < 3 || !expected.stock.tells_missing_blank() {
         return None;
     }
     rows.last_mut()?.push("0");
-    let reading = read_whole(&rows, shape).ok().filter(|reading| reading.blank == Blank::Marked)?;
+    let reading =
+        read_whole(&rows, expected).ok().filter(|reading| reading.blank == Blank::Marked)?;
     Some(Reading { blank: Blank::LeftOff, ..reading })
 }
 
 /// The rows may begin with a size line.
-fn read_whole(rows: &[Row<'_>], shape: Option<Shape>) -> Result<Reading, Error> {
-    let whole = read_unsized(rows, shape);
+fn read_whole(rows: &[Row<'_>], expected: Expected<'_>) -> Result<Reading, Error> {
+    let whole = read_unsized(rows, expected);
     let Some((size, rest)) =
         rows.split_first().filter(|(_, rest)| whole.is_err() && !rest.is_empty())
     else {
@@ -85,10 +88,11 @@ fn read_whole(rows: &[Row<'_>], shape: Option<Shape>) -> Result<Reading, Error> 
     // Only `WxH` says which side is the width, so only it can shape a flat list.
     let stated =
         filled(size).first().filter(|size| size.contains('x')).and_then(|size| size.parse().ok());
-    let shape = shape.or(stated.filter(|_| rest.len() == 1));
+    let shape = expected.shape.or(stated.filter(|_| rest.len() == 1));
+    let expected = Expected { shape, ..expected };
     match size_line(size) {
-        Some(sides) if !is_row => read_sized(rest, sides, shape),
-        Some(sides) => read_sized(rest, sides, shape).or(whole),
+        Some(sides) if !is_row => read_sized(rest, sides, expected),
+        Some(sides) => read_sized(rest, sides, expected).or(whole),
         None => whole,
     }
 }
@@ -110,9 +114,13 @@ pub(super) fn size_line(row: &Row<'_>) -> Option<[usize; 2]> {
     }
 }
 
-fn read_sized(rows: &[Row<'_>], sides: [usize; 2], shape: Option<Shape>) -> Result<Reading, Error> {
+fn read_sized(
+    rows: &[Row<'_>],
+    sides: [usize; 2],
+    expected: Expected<'_>,
+) -> Result<Reading, Error> {
     // Some write the height first, so only the rows or a given size can say which side is the width.
-    let reading = read_unsized(rows, shape)?;
+    let reading = read_unsized(rows, expected)?;
     let found = reading.board.shape();
     if ![found, found.transposed()].iter().any(|shape| [shape.width(), shape.height()] == sides) {
         let [first, second] = sides;
@@ -127,21 +135,21 @@ pub(super) fn filled<'a>(row: &Row<'a>) -> Row<'a> {
     row.iter().copied().filter(|token| !token.is_empty()).collect()
 }
 
-fn read_unsized(rows: &[Row<'_>], shape: Option<Shape>) -> Result<Reading, Error> {
+fn read_unsized(rows: &[Row<'_>], expected: Expected<'_>) -> Result<Reading, Error> {
     let full: Vec<_> = rows.iter().map(filled).collect();
     if full.iter().all(Vec::is_empty) {
         return Err(Error::input("the board is empty; write its rows as in `1 2 3/4 0 6/7 5 8`"));
     }
     if let Some(unpacked) = unpack(&full) {
-        return read_cells(&unpacked, shape);
+        return read_cells(&unpacked, expected);
     }
     // Where the blank is marked, empty cells are only padding and trailing commas.
-    let as_padding = read_cells(&full, shape);
+    let as_padding = read_cells(&full, expected);
     let has_mark = full.iter().flatten().any(|token| tile_number(token, false) == Some(0));
     if has_mark || full == rows {
         return as_padding;
     }
-    let as_blank = read_cells(&without_margins(rows), shape);
+    let as_blank = read_cells(&without_margins(rows), expected);
     if as_blank.is_err() && as_padding.is_ok() { as_padding } else { as_blank }
 }
 
@@ -203,23 +211,28 @@ fn is_minus_one(token: &str) -> bool {
     token.strip_prefix('-').and_then(whole_number) == Some(1)
 }
 
-fn read_cells(rows: &[Row<'_>], shape: Option<Shape>) -> Result<Reading, Error> {
+fn read_cells(rows: &[Row<'_>], expected: Expected<'_>) -> Result<Reading, Error> {
     let is_hexadecimal = rows.iter().flatten().any(|token| token.eq_ignore_ascii_case("a"));
     let mut tiles = Vec::new();
     for (index, token) in rows.iter().flatten().enumerate() {
-        tiles.push(tile_number(token, is_hexadecimal).ok_or_else(|| unreadable(token, index))?);
+        let tile = match *token {
+            "?" if expected.stock.has_unnamed() => Some(UNNAMED),
+            _ => tile_number(token, is_hexadecimal).filter(|&tile| tile != UNNAMED),
+        };
+        tiles.push(tile.ok_or_else(|| unreadable(token, index))?);
     }
-    let shape = shape_of(rows, shape)?;
-    let error = match Board::new(shape, &tiles) {
+    let shape = shape_of(rows, expected.shape)?;
+    let error = match expected.stock.board(shape, &tiles) {
         Ok(board) => return Ok(Reading { board, blank: Blank::Marked }),
         Err(error) => error,
     };
-    let read_as =
-        |blank, tiles: Vec<u16>| Some(Reading { board: Board::new(shape, &tiles).ok()?, blank });
+    let read_as = |blank, tiles: Vec<u16>| {
+        Some(Reading { board: expected.stock.board(shape, &tiles).ok()?, blank })
+    };
     let count = shape.cells() as u16;
     let wrapped = tiles.iter().map(|&tile| if tile == count { 0 } else { tile });
     let from_zero = |token: &&str| match whole_number(token) {
-        Some(number) => number.saturating_add(1).try_into().ok(),
+        Some(number) => number.saturating_add(1).try_into().ok().filter(|&tile| tile != UNNAMED),
         None => is_minus_one(token).then_some(0),
     };
     read_as(Blank::LargestTile, wrapped.collect())

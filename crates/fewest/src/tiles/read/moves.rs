@@ -1,38 +1,51 @@
 //! Reads moves: directions, as in `UL2D2R` and `up, left`, or tiles, as in `5 8` and `Move 5 up`.
+//!
+//! In the multi-tile metric `L2` is one move, and a tile takes along those between it and the blank.
 
 use crate::input::answer::{Attempt, Flaw, MoveReader};
 use crate::input::text::{move_items, quoted, whole_number};
-use crate::tiles::{Board, Direction, Tiles};
+use crate::tiles::variant::Slide;
+use crate::tiles::{Board, Direction, Metric, Tiles};
 use crate::{Error, Place};
 
 const NAMES: [&str; 4] = ["up", "down", "left", "right"];
 /// No run of moves in one direction can be legal beyond 31, and a small limit keeps a short text
 /// from expanding into a huge list.
-const LONGEST_RUN: usize = 99;
+const LONGEST_RUN: u8 = 99;
 
 /// A move that names its tile. Its direction is then the tile's, whatever the letters are.
-struct Slide {
+struct NamedTile {
     tile: u64,
     direction: Option<Direction>,
 }
 
 pub(in crate::tiles) struct TileMoveReader<'a> {
     puzzle: &'a Tiles,
+    metric: Metric,
     start: Option<&'a Board>,
     /// Only one of these is ever filled.
-    directions: Vec<Direction>,
-    slides: Vec<Slide>,
+    directions: Vec<Slide>,
+    named: Vec<NamedTile>,
 }
 
 impl<'a> TileMoveReader<'a> {
-    pub(in crate::tiles) fn new(puzzle: &'a Tiles, start: Option<&'a Board>) -> Self {
-        Self { puzzle, start, directions: Vec::new(), slides: Vec::new() }
+    pub(in crate::tiles) fn new(
+        puzzle: &'a Tiles,
+        metric: Metric,
+        start: Option<&'a Board>,
+    ) -> Self {
+        Self { puzzle, metric, start, directions: Vec::new(), named: Vec::new() }
+    }
+
+    fn push(&mut self, direction: Direction, times: u8) {
+        let (tiles, moves) = if self.metric == Metric::Multi { (times, 1) } else { (1, times) };
+        self.directions.extend(std::iter::repeat_n(Slide { direction, tiles }, moves.into()));
     }
 
     /// Reads a word, or a run of letters such as `UL2D2R`, where a number repeats the letter before it.
     fn read_directions(&mut self, word: &str) -> Result<(), Error> {
         if let Some(direction) = named(word) {
-            self.directions.push(direction);
+            self.push(direction, 1);
             return Ok(());
         }
         let mut rest = word;
@@ -46,29 +59,32 @@ impl<'a> TileMoveReader<'a> {
                 let slip = quoted(&rest[..rest.len() - tail.len()]);
                 return Err(Error::input(format!("{slip} is not a move; write u, d, l or r")));
             };
-            self.directions.extend(std::iter::repeat_n(Direction::ALL[index], times));
+            self.push(Direction::ALL[index], times);
             rest = tail;
         }
         Ok(())
     }
 
     /// Follows the tiles from the start, up to one that cannot go where it is sent.
-    fn follow_slides(&self, start: &Board) -> Result<Attempt<Direction>, Error> {
-        let tiles = 1..start.tiles().len() as u64;
-        if let Some(place) = self.slides.iter().position(|slide| !tiles.contains(&slide.tile)) {
-            let fault = format!("there is no tile {}", self.slides[place].tile);
+    fn follow_tiles<Move: From<Slide>>(&self, start: &Board) -> Result<Attempt<Move>, Error> {
+        let exists = |named: &NamedTile| {
+            (1..start.tiles().len() as u64).contains(&named.tile)
+                && start.tiles().contains(&(named.tile as u16))
+        };
+        if let Some(place) = self.named.iter().position(|named| !exists(named)) {
+            let fault = format!("there is no tile {}", self.named[place].tile);
             return Err(Error::input(fault).at(Place::Move(place + 1)));
         }
-        let mut attempt = Attempt { length: self.slides.len(), ..Attempt::of(Vec::new()) };
+        let mut attempt = Attempt { length: self.named.len(), ..Attempt::of(Vec::new()) };
         let mut board = start.clone();
-        for slide in &self.slides {
-            match slide.blank_direction(&board) {
-                Ok(direction) => {
-                    board.slide(direction);
-                    attempt.moves.push(direction);
+        for named in &self.named {
+            match named.slide(&board, self.metric) {
+                Ok(slide) => {
+                    (0..slide.tiles).for_each(|_| _ = board.slide(slide.direction));
+                    attempt.moves.push(slide.into());
                 }
                 Err(reason) => {
-                    attempt.flaw = Some(Flaw { text: format!("tile {}", slide.tile), reason });
+                    attempt.flaw = Some(Flaw { text: format!("tile {}", named.tile), reason });
                     break;
                 }
             }
@@ -77,21 +93,37 @@ impl<'a> TileMoveReader<'a> {
     }
 }
 
-impl Slide {
-    fn blank_direction(&self, board: &Board) -> Result<Direction, String> {
-        let mut neighbours = board.shape().neighbours(board.blank());
-        let found = neighbours.find(|&(_, cell)| u64::from(board.tiles()[cell]) == self.tile);
-        let (direction, _) = found.ok_or("it is not next to the blank")?;
-        match self.direction {
-            Some(said) if said != direction.opposite() => {
-                Err(format!("it can only go {}", NAMES[direction.opposite() as usize]))
+impl NamedTile {
+    /// Where tiles repeat, the number and the direction together must leave one move.
+    fn slide(&self, board: &Board, metric: Metric) -> Result<Slide, String> {
+        let moves = metric.slides(board.shape(), board.blank());
+        let mut moves =
+            moves.filter(|&(_, cell)| u64::from(board.tiles()[cell]) == self.tile).peekable();
+        let Some(&(first, _)) = moves.peek() else {
+            let place = if metric == Metric::Multi { "in line with" } else { "next to" };
+            return Err(format!("it is not {place} the blank"));
+        };
+        let mut meant = moves.filter(|(slide, _)| {
+            self.direction.is_none_or(|said| said == slide.direction.opposite())
+        });
+        match (meant.next(), meant.next()) {
+            (Some((slide, _)), None) => Ok(slide),
+            (Some(_), Some(_)) => Err("several such tiles can move; write directions".to_owned()),
+            (None, _) => {
+                Err(format!("it can only go {}", NAMES[first.direction.opposite() as usize]))
             }
-            _ => Ok(direction),
         }
     }
 }
 
-impl MoveReader<Direction> for TileMoveReader<'_> {
+/// A move of the single-tile metric is only its direction.
+impl From<Slide> for Direction {
+    fn from(slide: Slide) -> Self {
+        slide.direction
+    }
+}
+
+impl<Move: From<Slide>> MoveReader<Move> for TileMoveReader<'_> {
     fn take(&mut self, line: &str) -> Result<(), Error> {
         let mut words = move_items(line).peekable();
         while let Some(&first) = words.peek() {
@@ -110,23 +142,23 @@ impl MoveReader<Direction> for TileMoveReader<'_> {
             let bare = word.strip_suffix('.').filter(|bare| !bare.is_empty()).unwrap_or(word);
             match whole_number(word) {
                 _ if names_blank => {
-                    let direction = named(bare).filter(|_| self.slides.is_empty());
+                    let direction = named(bare).filter(|_| self.named.is_empty());
                     let fault =
                         "the blank needs a direction, and cannot be mixed with tiles' numbers";
                     let direction = direction.ok_or_else(|| Error::input(fault))?;
                     // It is the blank's direction, whatever the letters are.
-                    self.directions.push(self.puzzle.as_written(direction));
+                    self.push(self.puzzle.as_written(direction), 1);
                 }
                 Some(tile) if self.directions.is_empty() => {
                     let direction =
                         words.peek().and_then(|word| named(word.strip_suffix('.').unwrap_or(word)));
                     words.next_if(|_| direction.is_some());
-                    self.slides.push(Slide { tile, direction });
+                    self.named.push(NamedTile { tile, direction });
                 }
                 None if is_sentence => {
                     return Err(Error::input(format!("{} needs a tile's number", quoted(first))));
                 }
-                None if self.slides.is_empty() => self.read_directions(bare)?,
+                None if self.named.is_empty() => self.read_directions(bare)?,
                 _ => {
                     return Err(Error::input(format!(
                         "{} is not written like the moves before it; give only directions, or only tiles",
@@ -139,16 +171,18 @@ impl MoveReader<Direction> for TileMoveReader<'_> {
     }
 
     fn count(&self) -> usize {
-        self.directions.len() + self.slides.len()
+        self.directions.len() + self.named.len()
     }
 
-    fn finish(self) -> Result<Attempt<Direction>, Error> {
+    fn finish(self) -> Result<Attempt<Move>, Error> {
         match self.start {
-            _ if self.slides.is_empty() => {
-                let moves = self.directions.iter().map(|&written| self.puzzle.as_written(written));
-                Ok(Attempt::of(moves.collect()))
+            _ if self.named.is_empty() => {
+                let of_blank = |&written: &Slide| {
+                    Slide { direction: self.puzzle.as_written(written.direction), ..written }.into()
+                };
+                Ok(Attempt::of(self.directions.iter().map(of_blank).collect()))
             }
-            Some(start) => self.follow_slides(start),
+            Some(start) => self.follow_tiles(start),
             None => Err(Error::input("the numbers of tiles are moves only from a known board")),
         }
     }

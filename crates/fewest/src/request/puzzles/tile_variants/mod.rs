@@ -1,0 +1,77 @@
+//! Sliding tiles with the multi-tile metric, or with a goal that has `?` or repeated tiles.
+
+mod solver;
+mod survey;
+mod translation;
+
+use solver::VariantSolver;
+
+use super::Outfitter;
+use super::tiles::{letters_advice, mover, start_of};
+use crate::request::opened::Opened;
+use crate::request::present::Present;
+use crate::request::{Layout, Scene, TileSpec};
+use crate::tiles::variant::{Slide, TileVariant, UNNAMED};
+use crate::tiles::{Board, Metric, Tiles};
+use crate::{Error, Hint};
+
+pub(super) fn open(
+    puzzle: TileVariant,
+    spec: &TileSpec,
+    workshop: &Outfitter,
+) -> Result<Opened<VariantSolver>, Error> {
+    let goal = puzzle.tiles().shape().map(|shape| puzzle.goal_for(shape)).transpose()?;
+    let (start, notes) = start_of(&puzzle, spec, goal.map(|goal| goal.sketch()))?;
+    let tuned = workshop.tiles.sibling(Tiles::default());
+    let solver = VariantSolver::new(puzzle, tuned, workshop.cache.clone());
+    Ok(Opened { notes, ..Opened::new(solver, start) })
+}
+
+impl Present for TileVariant {
+    const ARGUMENTS: &[&str] = Tiles::ARGUMENTS;
+    const COUNTS_FROM_GOAL: bool = true;
+
+    fn layout(&self) -> Layout {
+        Layout::OneWord
+    }
+
+    fn read_start(&self, text: &str) -> Result<(Board, Option<String>), Error> {
+        self.read_noting(text)
+    }
+
+    fn model_start(&self, board: &Board) -> Result<Board, Error> {
+        Ok(self.goal_for(board.shape())?.example())
+    }
+
+    fn caption(&self, start: &Board) -> String {
+        let metric = if self.metric() == Metric::Multi { "multi-tile metric; " } else { "" };
+        let goal = self.goal_for(start.shape()).map(|goal| format!("; goal {goal}"));
+        let mover = mover(self.tiles().letters());
+        format!("{metric}letters move the {mover}{}", goal.unwrap_or_default())
+    }
+
+    fn title(&self, start: &Board) -> String {
+        let metric = if self.metric() == Metric::Multi { ", multi-tile metric" } else { "" };
+        format!("{}{metric}", self.tiles().title(start))
+    }
+
+    fn aim(&self, start: &Board) -> Option<String> {
+        let mover = mover(self.tiles().letters());
+        self.goal_for(start.shape()).ok().map(|goal| format!("{goal} (letters move the {mover})"))
+    }
+
+    fn scene(&self, board: &Board) -> Scene {
+        let goal = self.goal_for(board.shape());
+        let wanted = goal.iter().flat_map(|goal| goal.cells());
+        Scene::Tiles {
+            width: board.shape().width(),
+            numbers: board.tiles().to_vec(),
+            goal: wanted.map(|&tile| (tile != UNNAMED).then_some(tile)).collect(),
+        }
+    }
+
+    fn advice(&self, start: &Board, moves: &[Slide]) -> Option<Hint> {
+        let opposite = |slide: &Slide| Slide { direction: slide.direction.opposite(), ..*slide };
+        letters_advice(self, self.tiles(), start, &Vec::from_iter(moves.iter().map(opposite)))
+    }
+}

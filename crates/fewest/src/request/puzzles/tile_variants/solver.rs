@@ -1,0 +1,218 @@
+//! The solver for variants of the tiles. Solvability is decided at once, the derived solver proves
+//! distances, and each solution is replayed through the variant's own plain rules.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use super::translation::{MOST_CELLS, Translation};
+use crate::outcome::{Halt, settle};
+use crate::request::checkpoint::{Resumable, Resume};
+use crate::rules::{RuleMove, RuleSolver, Values};
+use crate::runtime::{Watch, lock};
+use crate::solver::proved_distance;
+use crate::tiles::variant::{Slide, TileVariant};
+use crate::tiles::{Board, Shape, TileSolver};
+use crate::{
+    Answer, Cache, Census, Count, Error, Limit, Limits, Listing, Notation, Outcome, Random, Roll,
+    Solution, Solutions, Solver,
+};
+
+/// Where time is limited, the tuned solver's quick solution gets this part of it.
+const SHARE_OF_TUNED: f64 = 0.25;
+
+pub(in crate::request) struct VariantSolver {
+    pub(super) puzzle: TileVariant,
+    /// Its tables serve quick solutions.
+    tuned: TileSolver,
+    cache: Option<Cache>,
+    translations: Mutex<HashMap<Shape, Arc<Translation>>>,
+}
+
+impl VariantSolver {
+    pub(super) fn new(puzzle: TileVariant, tuned: TileSolver, cache: Option<Cache>) -> Self {
+        Self { puzzle, tuned, cache, translations: Mutex::default() }
+    }
+
+    pub(super) fn translation(&self, shape: Shape) -> Result<Arc<Translation>, Error> {
+        let mut translations = lock(&self.translations);
+        if let Some(known) = translations.get(&shape) {
+            return Ok(Arc::clone(known));
+        }
+        let goal = self.puzzle.goal_for(shape)?;
+        let made = Translation::new(&goal, self.puzzle.metric(), self.cache.as_ref())?;
+        Ok(Arc::clone(translations.entry(shape).or_insert(Arc::new(made))))
+    }
+
+    /// Asks the derived solver about a board, unless that is unsolvable.
+    fn ask<T>(
+        &self,
+        board: &Board,
+        question: impl FnOnce(&RuleSolver, &Values) -> Answer<T>,
+    ) -> Answer<T> {
+        if let Err(halt) = self.puzzle.matching(board) {
+            return halt.into_answer();
+        }
+        let translation = self.translation(board.shape())?;
+        question(&translation.solver, &translation.state(board)?)
+    }
+
+    fn slides(
+        &self,
+        board: &Board,
+        moves: impl IntoIterator<Item = RuleMove>,
+    ) -> Result<Vec<Slide>, Error> {
+        let translation = self.translation(board.shape())?;
+        Ok(moves.into_iter().map(|step| translation.slide(step)).collect())
+    }
+
+    fn replayed(
+        &self,
+        board: &Board,
+        found: Outcome<Solution<RuleMove>>,
+    ) -> Answer<Solution<Slide>> {
+        found.try_map(|found| {
+            Solution::replay(&self.puzzle, board, self.slides(board, found.moves())?)
+        })
+    }
+
+    /// The better of two: the tuned solver always has a solution, and the derived one mostly has a
+    /// shorter one and a higher bound.
+    fn quickly(&self, board: &Board, limits: &Limits) -> Result<Outcome<Solution<Slide>>, Halt> {
+        let watch = Watch::start(limits);
+        let is_translatable = board.shape().cells() <= MOST_CELLS;
+        let first_limits = match watch.time_left().filter(|_| is_translatable) {
+            Some(left) => limits.clone().with_time(left.mul_f64(SHARE_OF_TUNED)),
+            None => limits.clone(),
+        };
+        let slides = self.puzzle.by_way_of(&self.tuned, board, &first_limits)?;
+        let mut best = Solution::replay(&self.puzzle, board, slides)?;
+        watch
+            .prove(self.puzzle.goal_for(board.shape())?.lower_bound(board, self.puzzle.metric()))?;
+        if is_translatable && *best.length() != watch.lower_bound() {
+            let found = self.ask(board, |solver, state| solver.solve_quickly(state, limits))?;
+            match self.replayed(board, found)? {
+                Outcome::Unproved { best: other, lower_bound } => {
+                    watch.prove(lower_bound.saturating_u64())?;
+                    best = if other.length() < best.length() { other } else { best };
+                }
+                Outcome::Stopped(stopped) if stopped.reason() != Limit::Moves => {
+                    watch.prove(stopped.lower_bound().saturating_u64())?;
+                }
+                settled => return Ok(settled),
+            }
+        }
+        Ok(watch.conclude(best)?)
+    }
+}
+
+impl Solver for VariantSolver {
+    type Puzzle = TileVariant;
+
+    fn puzzle(&self) -> &TileVariant {
+        &self.puzzle
+    }
+
+    fn solve(&self, board: &Board, limits: &Limits) -> Answer<Solution<Slide>> {
+        self.replayed(board, self.ask(board, |solver, state| solver.solve(state, limits))?)
+    }
+
+    fn solve_quickly(&self, board: &Board, limits: &Limits) -> Answer<Solution<Slide>> {
+        self.quickly(board, &limits.started()).or_else(Halt::into_answer)
+    }
+
+    fn distance(&self, board: &Board, limits: &Limits) -> Answer<Count> {
+        self.ask(board, |solver, state| solver.distance(state, limits))
+    }
+
+    fn solutions(&self, board: &Board, limits: &Limits) -> Answer<Solutions<Slide>> {
+        let limits = limits.started();
+        match proved_distance(self, board, &limits) {
+            Ok(distance) => self.solutions_at(board, &distance, &limits),
+            Err(halt) => halt.into_answer(),
+        }
+    }
+
+    fn solutions_at(
+        &self,
+        board: &Board,
+        distance: &Count,
+        limits: &Limits,
+    ) -> Answer<Solutions<Slide>> {
+        let all = self.ask(board, |solver, state| solver.solutions_at(state, distance, limits))?;
+        all.try_map(|all| {
+            let translation = self.translation(board.shape())?;
+            Ok(all.renamed(move |step| translation.slide(step)))
+        })
+    }
+
+    fn first_moves_at(
+        &self,
+        board: &Board,
+        distance: &Count,
+        limits: &Limits,
+    ) -> Answer<Vec<Slide>> {
+        let first = self.ask(board, |solver, state| solver.first_moves_at(state, distance, limits));
+        first?.try_map(|moves| self.slides(board, moves))
+    }
+
+    fn census(&self, board: &Board, limits: &Limits) -> Result<Census<Board>, Error> {
+        self.count_from(vec![board.clone()], limits)
+    }
+
+    fn census_to_goal(&self, board: &Board, limits: &Limits) -> Result<Census<Board>, Error> {
+        self.count_to_goal(board, limits)
+    }
+
+    fn roll_to_goal(&self, board: &Board, limits: &Limits) -> Answer<Roll<Board>> {
+        settle(self.list_to_goal(board, limits))
+    }
+
+    fn census_of_starts(
+        &self,
+        like: &Board,
+        limits: &Limits,
+    ) -> Result<Option<Census<Board>>, Error> {
+        self.count_starts(like.shape(), limits)
+    }
+
+    fn list_starts(
+        &self,
+        like: &Board,
+        distance: Option<u64>,
+        most: u64,
+        limits: &Limits,
+    ) -> Answer<Listing<Board>> {
+        settle(self.starts(like, distance, most, limits))
+    }
+
+    fn draw(
+        &self,
+        like: &Board,
+        _distance: Option<u64>,
+        random: &mut Random,
+        _limits: &Limits,
+    ) -> Answer<Board> {
+        settle(Ok(like.shuffled(random)))
+    }
+
+    fn solves_any_start(&self, like: &Board) -> bool {
+        self.is_small(like.shape())
+    }
+}
+
+impl Resumable for VariantSolver {
+    const RESUME: Option<Resume<Self>> = Some(|variant, board, wanted, ledger, limits| {
+        let found =
+            variant.ask(board, |solver, state| solver.resume(state, wanted, ledger, limits));
+        variant.replayed(board, found?)
+    });
+
+    fn ledger_number(&self, board: &Board, slide: &Slide) -> Result<Option<u32>, Error> {
+        self.translation(board.shape())?.move_number(board, *slide).map(Some)
+    }
+
+    fn question(&self, start: &Board) -> String {
+        let goal = self.puzzle.goal_for(start.shape()).map(|goal| goal.to_string());
+        format!("{} to {}", self.puzzle.state_text(start), goal.unwrap_or_default())
+    }
+}
