@@ -44,7 +44,7 @@ fn grid(now: &[Variable], before: &[Variable], ink: Ink) -> String {
     let cells = Vec::from_iter(now.iter().zip(before).map(cell));
     let columns = now.iter().take_while(|it| row_name(it) == row_name(&now[0])).count();
     let rows = cells.chunks(columns).map(|row| format!("{}\n", row.concat().trim_end()));
-    let joint = if columns < now.len() { "\n   " } else { "" };
+    let joint = if columns < now.len() { "\n   " } else { " " };
     format!("  {}:{joint}{}", array_name(&now[0]), Vec::from_iter(rows).join("   "))
 }
 

@@ -52,7 +52,8 @@ function runPlayer({ moves }, part, draw) {
     slider.value = String(step);
     number.value = String(place);
     chips[step - 1]?.classList.add("current");
-    list.scrollTop = (chips[step - 1]?.offsetTop ?? 0) - Math.max(0, list.clientHeight / 2 - 48);
+    const { offsetLeft = 0, offsetTop = 0, offsetWidth = 0, offsetHeight = 0 } = chips[step - 1] ?? {};
+    list.scrollTo(offsetLeft - (list.clientWidth - offsetWidth) / 2, offsetTop - (list.clientHeight - offsetHeight) / 2);
   }
 
   /** @param {number} wanted */
