@@ -42,7 +42,7 @@ for (const [words, header, actions] of [
   [["tiles", "1 2 3/4 5 6/0 7 8", "--goal", "1 2 3/5 0 6/4 7 8"], /Goal: 1 2 3\/5 0 6/, ["Slide 4 down", "Slide 5 left — goal reached"]],
   [["jugs", "3", "5", "--target", "4"], /jugs of 3, 5.*Goal: 4 in any jug/s, ["Fill jug 2", "Pour 3 from jug 2 into jug 1", "Empty jug 1"]],
   [["hanoi", "1", "--variant", "cyclic"], /Hanoi.*cyclic.*Goal: all on C/s, ["Move disc 1 from A to B", "Move disc 1 from B to C — goal reached"]],
-  [["rules", "examples/missionaries.rules", "--set", "pairs=2"], /missionaries, pairs=2.*Goal: .*boat == far/s, ["over(0,2)"]],
+  [["rules", "examples/missionaries.rules", "--set", "pairs=2"], /missionaries, pairs=2.*Goal: .*cannibals == 0/s, ["over(0,2)"]],
 ]) {
   test(`the page of ${words.join(" ")} names its goal and its moves`, () =>
     withPage(["solve", ...words], async (page) => {
@@ -215,5 +215,14 @@ test("uneven costs stand unevenly", () => {
   return withPage(["census", "rules", file], async (page) => {
     const [zero, one, ten] = await boxes(page, ".bar");
     assert.equal(Math.round((ten.x - zero.x) / (one.x - zero.x)), 10);
+  });
+});
+
+test("a chart towards the goal counts its dead ends", () => {
+  const file = scratch("add.rules", "rules 1 state x: 0..9 = 0 move add(k: 1..3) when k != 2 { x += k } goal x == 7");
+  return withPage(["census", "rules", file, "--to-goal"], async (page) => {
+    assert.equal(await page.textContent("#measure"), "States at each distance to the goal");
+    assert.match(await page.textContent("#dead-ends"), /^Dead ends.*: 2$/);
+    assert.match(await page.textContent("#farthest"), /^The hardest, at distance 3/);
   });
 });

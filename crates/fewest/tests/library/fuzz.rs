@@ -13,6 +13,7 @@ use serde_json::json;
 
 use crate::language::version_2::EVERY_FORM;
 use crate::oracle::{example, example_text};
+use crate::pictures::{EVERY_SHAPE, start_of};
 use crate::reading::assert_round_trip;
 use crate::requests::{ask_each_within, session};
 use crate::twisty::WHEELS;
@@ -86,6 +87,14 @@ fn mutated(sample: &str, random: &mut Random) -> Vec<u8> {
     bytes
 }
 
+fn with_other_number(sample: &str, random: &mut Random) -> String {
+    let numbers = ["0", "-1", "2", "7", "-200", "200", "201", "-9223372036854775807 - 1", "at / 0"];
+    let digits = Vec::from_iter(sample.match_indices(|mark: char| mark.is_ascii_digit()));
+    let (place, _) = digits[random.below(digits.len() as u64) as usize];
+    let number = numbers[random.below(numbers.len() as u64) as usize];
+    format!("{}{number}{}", &sample[..place], &sample[place + 1..])
+}
+
 fn rounds() -> u64 {
     std::env::var("FEWEST_FUZZ_ROUNDS").map_or(1500, |rounds| rounds.parse().unwrap())
 }
@@ -125,6 +134,25 @@ fn mutated_puzzle_files_load_or_fail_cleanly() {
         }
     }
     assert!(loaded > rounds() / 10);
+}
+
+#[test]
+fn mutated_pictures_are_drawn_or_refused_cleanly() {
+    let (puzzle, picture) = EVERY_SHAPE.split_at(EVERY_SHAPE.find("picture").unwrap());
+    let mut drawn = 0;
+    for mut random in (0..rounds()).map(|round| Random::new(4, round)) {
+        // Few changes of bytes still parse, so half of the rounds change only a number.
+        let picture = match random.below(2) {
+            0 => String::from_utf8_lossy(&mutated(picture, &mut random)).into_owned(),
+            _ => with_other_number(picture, &mut random),
+        };
+        let text = puzzle.to_owned() + &picture;
+        match start_of(&text).and_then(|start| start.picture()) {
+            Ok(picture) => drawn += picture.map_or(0, |it| it.text(&it, true).len().min(1) as u64),
+            Err(error) => assert_eq!(error.kind(), ErrorKind::Input, "{text}"),
+        }
+    }
+    assert!(drawn > rounds() / 10, "{drawn}");
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod limits;
 mod naive_rules;
 mod oracle;
 mod own_solver;
+mod pictures;
 mod psvn;
 mod quick;
 mod random_files;

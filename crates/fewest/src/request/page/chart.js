@@ -1,6 +1,6 @@
 /* global add, byId, percent, readData, recall, remember */
 
-/** @typedef {{measure: string, layers: [string, string][], farthest: string[]}} CensusData */
+/** @typedef {{measure: string, isToGoal: boolean, deadEnds: string | null, layers: [string, string][], farthest: string[]}} CensusData */
 
 const grouped = (/** @type {string} */ digits) => BigInt(digits).toLocaleString("en");
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;
@@ -39,7 +39,7 @@ function scale(bars, sizes, isLogarithmic) {
 }
 
 /** @param {CensusData} data */
-function drawChart({ measure, layers }) {
+function drawChart({ measure, isToGoal, deadEnds, layers }) {
   const logarithmic = /** @type {HTMLInputElement} */ (byId("logarithmic"));
   const sizes = layers.map(([, states]) => Number(states));
   const distances = layers.map(([distance]) => Number(distance));
@@ -53,7 +53,8 @@ function drawChart({ measure, layers }) {
     return bar;
   });
   for (const tick of ticks(last)) add(byId("distance-axis"), "span", "", compact(tick)).style.left = percent(centre(tick));
-  byId("measure").textContent = `States at each ${measure}`;
+  byId("measure").textContent = `States at each ${measure}${isToGoal ? " to the goal" : ""}`;
+  if (Number(deadEnds) > 0) byId("dead-ends").textContent = `Dead ends, which reach no goal and have no bar: ${grouped(deadEnds ?? "")}`;
 
   /** @param {number} chosen */
   function read(chosen) {
@@ -82,7 +83,7 @@ function drawChart({ measure, layers }) {
 }
 
 /** @param {CensusData} data */
-function listStates({ measure, layers, farthest }) {
+function listStates({ measure, isToGoal, layers, farthest }) {
   const header = add(byId("layers"), "tr");
   for (const title of [measure, "states"]) add(header, "th", "", title);
   for (const [distance, states] of layers) {
@@ -92,7 +93,7 @@ function listStates({ measure, layers, farthest }) {
   if (farthest.length === 0) return;
   const [distance, states] = layers[layers.length - 1];
   const share = farthest.length < Number(states) ? `${farthest.length} of the ${grouped(states)}` : "The";
-  add(byId("farthest"), "p", "", `${share} farthest, at ${measure} ${distance}:`);
+  add(byId("farthest"), "p", "", `${share} ${isToGoal ? "hardest" : "farthest"}, at ${measure} ${distance}:`);
   for (const state of farthest) add(add(byId("farthest"), "p", "aside"), "code", "", state);
 }
 

@@ -19,6 +19,8 @@ pub(super) fn content(report: &Report, census: &Layers) -> Result<Content, Error
         "summary": report.headline(),
         "measure": census.measure(),
         "layers": Vec::from_iter(census.layers.iter().map(texts)),
+        "isToGoal": census.is_to_goal,
+        "deadEnds": census.dead_ends.map(|states| states.to_string()),
         "farthest": census.farthest,
     });
     Ok(Content { body: include_str!("census.html"), scripts: &[include_str!("chart.js")], data })

@@ -23,6 +23,14 @@ function groups(state) {
 }
 
 /**
+ * A tile that the goal does not name is written `?`, which is not a number and so is never at home.
+ * @param {number} number
+ */
+function tileName(number) {
+  return Number.isNaN(number) ? "?" : String(number);
+}
+
+/**
  * The cells whose tiles slide in one move, from the front of the line, and how far each goes.
  * @param {number[]} before
  * @param {number[]} after
@@ -87,11 +95,11 @@ function pouring(changes) {
 /** @type {Builder} */
 function jugStage(root, { capacities = [] }, states) {
   const largest = Math.max(1, ...capacities.map(Number));
-  root.style.setProperty("--rows", String(Math.ceil(capacities.length / 4)));
+  root.style.setProperty("--jugs", String(capacities.length > 5 ? Math.ceil(capacities.length / 2) : capacities.length));
   const jugs = capacities.map((capacity, index) => {
     const jug = add(root, "div", "jug");
     const glass = add(jug, "div", "glass");
-    glass.style.height = `calc(0.5rem + var(--tallest) * ${Number(capacity) / largest})`;
+    glass.style.height = `calc(0.5rem + (100% - 0.5rem) * ${Number(capacity) / largest})`;
     return { jug, capacity, water: add(glass, "div", "water"), label: add(jug, "b"), name: add(jug, "span", "aside", `jug ${index + 1}`) };
   });
   return (step) => {

@@ -1,0 +1,96 @@
+//! The `picture` declaration, and its pictures as characters.
+
+use fewest::request::{Position, Session, Setup};
+use fewest::{Error, Limits};
+use serde_json::json;
+
+pub(crate) const EVERY_SHAPE: &str = r##"rules 2
+values kind = {red, ivory}
+state at: 1..3 = 2
+state lamp[i: 1..3]: kind = if i == 1 then red else ivory
+move on { at += 1 }
+picture {
+    title "All"  goal "None"
+    for c in 1..3 if c != at { cell at 1, c }
+    let below = at + 1
+    if at == 1 { wall at 9, 9 } else if at == 2 { wall at 1, at colour "#123" } else { wall at 8, 8 }
+    hole at 2, 1;  target at 2, 2;  text at 2, 3 label at from "a b"
+    block at below, 1 size 2, 2 label "A" color at
+    tube at 3, 3 size 2, 1
+    disc at 5, 1 colour if at > 1 then "blue" else lamp[at]
+    diamond at 5, 2 symbol "猫"
+    cell at 5, 3 colour lamp[1] from "white #00ff00" symbol "o"
+    block at 6, 2 size 1, at centred
+    block at 7, 1 size 0, 1
+}"##;
+
+pub(crate) fn start_of(text: &str) -> Result<Position, Error> {
+    let spec = serde_json::from_value(json!({"puzzle": "rules", "text": text})).unwrap();
+    Session::open(spec, Setup::new())?.position(None, &Limits::new())
+}
+
+fn with_picture(picture: &str) -> String {
+    format!(
+        "rules 2\nvalues kind = {{ash, elm}}\nstate a[1..2]: 0..3 = [1, 3]\ngoal true\n{picture}"
+    )
+}
+
+fn drawn(text: &str, is_coloured: bool) -> Result<String, Error> {
+    let picture = start_of(text)?.picture()?.unwrap();
+    Ok(picture.text(&picture, is_coloured))
+}
+
+#[test]
+fn every_shape_is_legible_without_colour() {
+    let lines = ["· ██·", "· × b", "┌A─┐││", "└──┘└┘", "()猫o", " [──]"];
+    let expected: String = lines.iter().map(|line| format!(" {line}\n")).collect();
+    assert_eq!(drawn(EVERY_SHAPE, false).unwrap(), expected);
+}
+
+#[test]
+fn a_value_that_picks_a_colour_stands_in_for_it() {
+    let text = with_picture("picture { block at 1, 1 colour elm  disc at 1, 2 colour a[2] }");
+    assert_eq!(drawn(&text, false).unwrap(), " [elm]( 3 )\n");
+    // The second and third of the palette: yellow and green.
+    let coloured = drawn(&text, true).unwrap();
+    assert!(
+        coloured.contains("48;5;221m[elm]") && coloured.contains("48;5;71m( 3 )"),
+        "{coloured:?}"
+    );
+}
+
+#[test]
+fn slips_are_reported_when_the_file_is_loaded() {
+    for (picture, message) in [
+        ("picture { blok at 1, 1 }", "did you mean `block`?"),
+        ("picture { block at 1, b[1] }", "unknown name `b`"),
+        ("picture { block at 1, ash }", "expected a number"),
+        ("picture { block at 1, 1 colour red }", "write a colour in quotes"),
+        (r#"picture { block at 1, 1 colour "gren" }"#, "did you mean `green`?"),
+        (r##"picture { block at 1, 1 colour 1 from "red #12" }"##, "is not a colour"),
+        (r#"picture { block at 1, 1 label 1 from " " }"#, "give a word for each value"),
+        ("picture { block at 1, 1 label 1 label 2 }", "already has one"),
+        (r#"picture { text at 1, 1 label "a label that is far too long" }"#, "at most 24"),
+        (r#"picture { cell at 1, 1 title "Late" }"#, "at the top of the picture"),
+        ("picture { } picture { }", "already a picture"),
+    ] {
+        let error = start_of(&with_picture(picture)).unwrap_err().to_string();
+        assert!(error.contains(message) && error.contains("line 5"), "{picture}: {error}");
+    }
+}
+
+#[test]
+fn a_picture_that_cannot_be_drawn_spoils_nothing_else() {
+    for (picture, message) in [
+        ("picture { cell at 1, a[a[2]] }", "an index of `a` is out of range"),
+        ("picture { cell at 1, 100 * a[2] }", "at 1, 300 with size 1, 1"),
+        ("picture { for i in 1..7 { cell at 1, 1 size 200, 200 } }", "250,000 cells"),
+        ("picture { for i in 0..20000 { cell at 1, 1 } }", "20,000 shapes"),
+    ] {
+        let spec = json!({"puzzle": "rules", "text": with_picture(picture)});
+        let request = serde_json::from_value(json!({"verb": "solve"})).unwrap();
+        let mut reports = crate::requests::session(spec).ask(&request, &Limits::new()).unwrap();
+        let error = reports.next().unwrap().page().unwrap_err().to_string();
+        assert!(error.contains(message) && error.contains("line 5"), "{picture}: {error}");
+    }
+}
