@@ -35,7 +35,7 @@ function addFigure(group, look) {
   };
   /** @type {Record<string, () => void>} */
   const figures = {
-    cell: () => box(0, 8),
+    cell: () => box(2.5, 8),
     wall: () => box(0, 0),
     hole: () => box(37, Infinity),
     target: () => (look.width * look.height > 1 || look.label ? box(7, 14) : box(32, Infinity)),
