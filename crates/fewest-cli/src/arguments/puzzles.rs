@@ -137,10 +137,10 @@ pub(crate) struct RuleOptions {
     /// Start from the goal after these moves
     #[arg(long, value_name = "MOVES")]
     pub(crate) scramble: Option<String>,
-    /// Solve with these moves alone, such as R,U; in a .tws file each brings its powers
+    /// Solve with these moves alone, such as R,U; on a cube or in a .tws file each brings its powers
     #[arg(long, value_name = "MOVES")]
     pub(crate) only: Vec<String>,
-    /// What counts as one move of a .tws file
+    /// What counts as one move of a cube or a .tws file
     #[arg(long, value_enum, default_value = "half")]
     pub(crate) metric: MetricArgument,
 }

@@ -16,6 +16,7 @@ mod model;
 mod notation;
 mod numbers;
 mod objection;
+mod powers;
 mod psvn;
 mod puzzle;
 mod running;

@@ -93,7 +93,11 @@ impl Rules {
             return Ok(());
         }
         let advice = suggestion(unknown, self.model.labels.iter().map(String::as_str));
-        let what = if unknown.len() < token.len() { "move at the start of" } else { "move" };
+        let what = if unknown.len() < token.len() && unknown.len() > 1 {
+            "move at the start of"
+        } else {
+            "move"
+        };
         Err(Error::input(format!("this puzzle has no {what} {}{advice}", quoted(unknown))))
     }
 

@@ -88,15 +88,12 @@ impl Rules {
     /// The same puzzle with fewer moves: those named in `only`, or all if it is empty.
     ///
     /// A name without parameters stands for the move with any. In a twisty puzzle a name brings its
-    /// powers, as far as `metric` counts them as one move; other puzzles take only the default metric.
+    /// powers, as far as `metric` counts them as one move. So it does where levels are scrambles and
+    /// each move is a turn with its powers; other puzzles take only the default metric.
     pub fn with_moves(mut self, only: &[&str], metric: Metric) -> Result<Self, Error> {
         let chosen = match &self.twisty {
             Some(twisty) => twisty.chosen_moves(only, metric)?,
-            None if metric != Metric::default() => {
-                let hint =
-                    Hint::new("{} needs a twisty puzzle from a .tws file", [Argument::Metric]);
-                return Err(Error::usage(hint));
-            }
+            None if metric != Metric::default() => self.quarter_turns_named(only)?,
             None if only.is_empty() => return Ok(self),
             None => self.labels_named(only)?,
         };
@@ -121,10 +118,25 @@ impl Rules {
         is_left_out.then_some("it is not among the moves that were chosen")
     }
 
+    fn quarter_turns_named(&self, names: &[&str]) -> Result<BTreeSet<usize>, Error> {
+        let Some(turns) = self.has_scrambles().then(|| self.quarter_turns()).flatten() else {
+            return Err(Error::usage(Hint::new(
+                "{} needs a twisty puzzle from a .tws file, or one whose levels are scrambles of turns",
+                [Argument::Metric],
+            )));
+        };
+        Ok(if names.is_empty() { turns } else { &turns & &self.labels_named(names)? })
+    }
+
+    /// The name of a label's move, without its arguments.
+    pub(super) fn family(&self, label: usize) -> &str {
+        let plain = &self.plain_labels()[label];
+        plain.split('(').next().unwrap_or(plain)
+    }
+
     fn labels_named(&self, names: &[&str]) -> Result<BTreeSet<usize>, Error> {
         let labels = &self.model.labels;
-        let families =
-            || self.plain_labels().iter().map(|label| label.split('(').next().unwrap_or(label));
+        let families = || (0..labels.len()).map(|label| self.family(label));
         let mut chosen = BTreeSet::new();
         for &name in names {
             let members = families().zip(0..).filter(|&(family, _)| family == name);

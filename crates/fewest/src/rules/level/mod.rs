@@ -201,9 +201,9 @@ impl Rules {
     /// What a headline says of a level's start, whose values may be hundreds.
     pub(crate) fn level_caption(&self) -> Option<String> {
         Some(match self.own_level()?.shape.sizes[..] {
-            [height, width] => format!("a {width}x{height} level"),
-            [length] => format!("a level of {length}"),
-            _ => "a scramble".to_owned(),
+            [height, width] => format!("level of {width}x{height}"),
+            [length] => format!("level of {length}"),
+            _ => "from a scramble".to_owned(),
         })
     }
 }
