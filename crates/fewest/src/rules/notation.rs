@@ -92,13 +92,14 @@ impl Rules {
             moves.push(step);
             return Ok(());
         }
+        if unknown.len() < token.len() && unknown.len() > 1 {
+            return Err(Error::input(format!(
+                "this puzzle has no move at the start of {}",
+                quoted(unknown)
+            )));
+        }
         let advice = suggestion(unknown, self.model.labels.iter().map(String::as_str));
-        let what = if unknown.len() < token.len() && unknown.len() > 1 {
-            "move at the start of"
-        } else {
-            "move"
-        };
-        Err(Error::input(format!("this puzzle has no {what} {}{advice}", quoted(unknown))))
+        Err(Error::input(format!("this puzzle has no move {}{advice}", quoted(unknown))))
     }
 
     fn read_line(&self, line: &str, moves: &mut Vec<RuleMove>) -> Result<(), Error> {

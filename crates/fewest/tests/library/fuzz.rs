@@ -12,6 +12,8 @@ use fewest::{ErrorKind, Limits, Random, Solver};
 use serde_json::json;
 
 use crate::language::version_2::EVERY_FORM;
+use crate::levels::packs::PACK;
+use crate::levels::{CRATES, LANES, gallery_text};
 use crate::oracle::{example, example_text};
 use crate::pictures::{EVERY_SHAPE, start_of};
 use crate::reading::assert_round_trip;
@@ -199,6 +201,55 @@ fn mutated_records_are_answered_or_refused_cleanly() {
                 assert!(!report["message"].to_string().contains("internal fault"), "{file}");
                 answered += u64::from(report["status"] != "error");
             }
+        }
+    }
+    assert!(answered > rounds() / 4);
+}
+
+#[test]
+fn mutated_level_forms_and_templates_load_or_fail_cleanly() {
+    let mut loaded = 0;
+    for mut random in (0..rounds()).map(|round| Random::new(4, round)) {
+        let sample = [LANES, LANES, CRATES][random.below(3) as usize];
+        let text = String::from_utf8_lossy(&mutated(sample, &mut random)).into_owned();
+        match Rules::parse(&text, &[]) {
+            Ok(rules) => {
+                assert_round_trip(&rules, "rRuL A+1");
+                loaded += 1;
+            }
+            Err(error) => assert_eq!(error.kind(), ErrorKind::Input, "{text}"),
+        }
+    }
+    assert!(loaded > rounds() / 50);
+}
+
+#[test]
+fn mutated_packs_are_answered_or_refused_cleanly() {
+    let samples = [
+        (CRATES, &PACK[100..]),
+        (CRATES, "#@$ .#\nSolution: RR\n\n1 2 false false true false in #@$./\nmoves: 'R'"),
+        (LANES, "01 Aoo.B. 9\nmoves: A+2\nz = oAoooo\n\nAoo\nooo\ngoal: 2"),
+        (LANES, "id,level,start,moves\na,Aoo/Boo,2 1,\"A+1, B-1\"\n"),
+        (
+            gallery_text("lights-out"),
+            "1001\n\n000010000\n1 0/0 1\n[[1,0],[0,1]]\nmoves: press(1,1)",
+        ),
+        (gallery_text("pancakes"), "{\"level\": [2, 1, 3], \"moves\": [2]}\n{\"level\": \"21\"}"),
+        (gallery_text("water-sort"), "é b/b é/-\nmoves: 1 -> 3, 2->1\nx: aa/-"),
+    ]
+    .map(|(text, pack)| (session(json!({"puzzle": "rules", "text": text})), pack));
+    let requests = [json!({"verb": "solve"}), json!({"verb": "check", "any_length": true})];
+    let limits = Limits::new().with_time(Duration::from_millis(5)).with_memory(20_000_000);
+    let mut answered = 0;
+    for mut random in (0..rounds()).map(|round| Random::new(5, round)) {
+        let (session, pack) = &samples[random.below(samples.len() as u64) as usize];
+        let file = String::from_utf8_lossy(&mutated(pack, &mut random)).into_owned();
+        let request = requests[random.below(2) as usize].clone();
+        let reports = ask_each_within(session, request, &file, &limits);
+        assert!(!reports.is_empty(), "{file}");
+        for report in reports {
+            assert!(!report["message"].to_string().contains("internal fault"), "{file}");
+            answered += u64::from(report["status"] != "error");
         }
     }
     assert!(answered > rounds() / 4);

@@ -10,6 +10,7 @@ mod generated;
 mod hanoi;
 mod jugs;
 mod language;
+mod levels;
 mod limits;
 mod naive_rules;
 mod oracle;
