@@ -312,7 +312,7 @@ impl<'a> Residuals<'a> {
         }
         match (left, self.rewrite(right, depth)?) {
             (Folded::Constant(left), Folded::Constant(right)) => {
-                Ok(Folded::Constant(operator.exact(left.into(), right.into()) as i64))
+                Ok(Folded::Constant(operator.wrapping(left, right)))
             }
             (left, right) => {
                 let [left, right] = [self.term(left), self.term(right)];

@@ -1,5 +1,9 @@
 //! The steps that terms are made of.
 
+use std::hash::{Hash, Hasher};
+
+use smallvec::{SmallVec, smallvec};
+
 /// A value that depends on the state before a move, named by its place in a list of operations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(in crate::rules) struct Term(pub(in crate::rules) u32);
@@ -27,6 +31,22 @@ pub(in crate::rules) enum Operator {
 }
 
 impl Operator {
+    /// The low 64 bits of the true result.
+    #[inline(always)]
+    pub(in crate::rules) fn wrapping(self, left: i64, right: i64) -> i64 {
+        match self {
+            Self::Add => left.wrapping_add(right),
+            Self::Subtract => left.wrapping_sub(right),
+            Self::Least => left.min(right),
+            Self::Greatest => left.max(right),
+            Self::Equal => (left == right).into(),
+            Self::Less => (left < right).into(),
+            Self::Multiply | Self::Divide | Self::Remainder => {
+                self.exact(left.into(), right.into()) as i64
+            }
+        }
+    }
+
     /// The true result, or 0 for a division by zero.
     pub(in crate::rules) fn exact(self, left: i128, right: i128) -> i128 {
         match self {
@@ -45,7 +65,7 @@ impl Operator {
 }
 
 /// A value made from earlier ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::rules) enum Operation {
     Constant(i64),
     /// A variable's value before the move.
@@ -55,6 +75,23 @@ pub(in crate::rules) enum Operation {
     Overflows(Operator, Term, Term),
     /// A truth value, and what to take if it is true and if it is false.
     Choose(Term, Term, Term),
+}
+
+/// As one word, because loading a file hashes little else.
+impl Hash for Operation {
+    #[inline]
+    fn hash<State: Hasher>(&self, state: &mut State) {
+        let packed = |kind: u64, one: Term, other: Term| {
+            kind << 44 ^ u64::from(one.0) << 22 ^ u64::from(other.0)
+        };
+        state.write_u64(match *self {
+            Self::Constant(value) => value as u64,
+            Self::Load(variable) => 1 << 44 | variable as u64,
+            Self::Apply(operator, left, right) => packed(2 + operator as u64, left, right),
+            Self::Overflows(operator, left, right) => packed(16 + operator as u64, left, right),
+            Self::Choose(condition, yes, no) => packed(32 + u64::from(condition.0), yes, no),
+        });
+    }
 }
 
 impl Operation {
@@ -91,49 +128,60 @@ impl Operation {
         load: impl FnOnce(usize) -> i64,
         read: impl Fn(Term) -> i64,
     ) -> i64 {
-        let exact =
-            |operator: Operator, left, right| operator.exact(read(left).into(), read(right).into());
         match self {
             Self::Constant(value) => value,
             Self::Load(variable) => load(variable),
-            Self::Apply(operator, left, right) => exact(operator, left, right) as i64,
+            Self::Apply(operator, left, right) => operator.wrapping(read(left), read(right)),
             Self::Overflows(operator, left, right) => {
-                i64::try_from(exact(operator, left, right)).is_err().into()
+                i64::try_from(operator.exact(read(left).into(), read(right).into())).is_err().into()
             }
             Self::Choose(condition, yes, no) => read(if read(condition) != 0 { yes } else { no }),
         }
     }
 }
 
+const EARLY_TERMS: usize = 192;
+
 /// Copies the terms that are asked for out of a longer list, each just after those that it needs.
 pub(in crate::rules) struct Extraction<Source> {
     source: Source,
-    places: hashbrown::HashMap<Term, Term, foldhash::fast::FixedState>,
+    /// The new names of the first terms. Most lists have no others.
+    early: [Option<Term>; EARLY_TERMS],
+    late: hashbrown::HashMap<Term, Term, foldhash::fast::FixedState>,
     pub(in crate::rules) operations: Vec<Operation>,
 }
 
 impl<Source: Fn(Term) -> Operation> Extraction<Source> {
     pub(in crate::rules) fn new(source: Source) -> Self {
-        Self { source, places: Default::default(), operations: Vec::new() }
+        Self { source, early: [None; _], late: Default::default(), operations: Vec::new() }
+    }
+
+    #[inline(always)]
+    fn name(&self, term: Term) -> Option<Term> {
+        self.early.get(term.place()).map_or_else(|| self.late.get(&term).copied(), |name| *name)
     }
 
     /// The term's name in the new list.
     pub(in crate::rules) fn take(&mut self, wanted: Term) -> Term {
         // A long sum is a deep term, so this must not recurse.
-        let mut waiting = vec![wanted];
-        while let Some(&term) = waiting.last() {
-            let operation = (self.source)(term);
-            if let Some(missing) = operation.operands().find(|part| !self.places.contains_key(part))
-            {
+        let mut waiting: SmallVec<[Term; 16]> = smallvec![wanted];
+        while let Some(&term) = waiting.last().filter(|_| self.name(wanted).is_none()) {
+            let mut missing = None;
+            let renamed = (self.source)(term).with_operands(|part| {
+                self.name(part).unwrap_or_else(|| *missing.get_or_insert(part))
+            });
+            if let Some(missing) = missing {
                 waiting.push(missing);
                 continue;
             }
-            if !self.places.contains_key(&term) {
-                self.operations.push(operation.with_operands(|part| self.places[&part]));
-                self.places.insert(term, Term(self.operations.len() as u32 - 1));
+            let name = Term(self.operations.len() as u32);
+            self.operations.push(renamed);
+            match self.early.get_mut(term.place()) {
+                Some(early) => *early = Some(name),
+                None => drop(self.late.insert(term, name)),
             }
             waiting.pop();
         }
-        self.places[&wanted]
+        self.name(wanted).unwrap_or(wanted)
     }
 }

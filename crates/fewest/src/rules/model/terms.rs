@@ -16,6 +16,8 @@ const ANY: Bounds = (i64::MIN as i128, i64::MAX as i128);
 /// These constants are found without hashing. Loading a file is mostly arithmetic on them.
 const SMALL: Range<i64> = -16..48;
 
+const FIRST_ROOM: usize = 100;
+
 #[derive(Clone)]
 pub(in crate::rules) struct Terms {
     list: Vec<(Operation, Bounds)>,
@@ -92,9 +94,7 @@ impl Terms {
     #[inline]
     pub(in crate::rules) fn apply(&mut self, operator: Operator, left: Term, right: Term) -> Term {
         match (self.as_constant(left), self.as_constant(right)) {
-            (Some(one), Some(other)) => {
-                self.constant(operator.exact(one.into(), other.into()) as i64)
-            }
+            (Some(one), Some(other)) => self.constant(operator.wrapping(one, other)),
             _ => self.apply_to_unknown(operator, left, right),
         }
     }
@@ -248,6 +248,11 @@ impl Terms {
     }
 
     fn intern(&mut self, operation: Operation, bounds: Bounds) -> Term {
+        // Growing by small steps would take as long as all the lookups of a short rule.
+        if self.known.is_empty() {
+            self.known.reserve(FIRST_ROOM);
+            self.list.reserve(FIRST_ROOM);
+        }
         *self.known.entry(operation).or_insert_with(|| {
             self.list.push((operation, bounds));
             Term(self.list.len() as u32 - 1)
