@@ -1,5 +1,6 @@
 //! Splits one rule into cases, by running it on what is known and branching where it gets stuck.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::residual::{LARGEST_LOOKUP, Residuals, Stuck};
@@ -33,12 +34,13 @@ pub(super) fn split(
     allowance: Allowance,
     cases: &mut Vec<Case>,
 ) -> Split {
-    let first = cases.len();
+    let (first, only_inputs) = (cases.len(), only_inputs(rule));
     let mut splitter = RuleSplitter {
         rule,
         place,
         residuals: Residuals::new(variables, rule, allowance.work),
-        indexes: indexes(variables, rule),
+        indexes: indexes(variables, rule, &only_inputs),
+        rivals: rivals(rule, &only_inputs),
         tabulated: BTreeSet::new(),
         most_cases: first + allowance.cases,
         depth: 0,
@@ -83,24 +85,32 @@ fn unsplit_changes(rule: &Rule) -> Vec<(usize, Change)> {
     rule.effects.iter().map(|&(variable, effect)| (variable, change(effect))).collect()
 }
 
-/// The small variables that the rule compares with many constants, perhaps after some arithmetic,
-/// each with the number of those comparisons.
-fn indexes(variables: &Variables, rule: &Rule) -> BTreeMap<usize, usize> {
-    // For each term, the one variable that it reads.
-    let mut only_input: Vec<Option<usize>> = Vec::with_capacity(rule.operations.len());
-    let mut comparisons = BTreeMap::new();
+/// For each term, the one variable that it reads, perhaps after some arithmetic with constants.
+fn only_inputs(rule: &Rule) -> Vec<Option<usize>> {
+    let mut only_inputs: Vec<Option<usize>> = Vec::with_capacity(rule.operations.len());
     for &operation in &rule.operations {
         let is_constant = |term| matches!(rule.operation(term), Operation::Constant(_));
         let mut inputs = operation.operands().filter(|&term| !is_constant(term));
-        let input = match (operation, inputs.next(), inputs.next()) {
+        only_inputs.push(match (operation, inputs.next(), inputs.next()) {
             (Operation::Load(variable), ..) => Some(variable),
-            (_, Some(only), None) => only_input[only.place()],
+            (_, Some(only), None) => only_inputs[only.place()],
             _ => None,
-        };
-        if let (Operation::Apply(Operator::Equal, ..), Some(variable)) = (operation, input) {
+        });
+    }
+    only_inputs
+}
+
+/// The small variables that the rule compares with many constants, each with how many.
+fn indexes(
+    variables: &Variables,
+    rule: &Rule,
+    only_inputs: &[Option<usize>],
+) -> BTreeMap<usize, usize> {
+    let mut comparisons = BTreeMap::new();
+    for (operation, input) in rule.operations.iter().zip(only_inputs) {
+        if let (Operation::Apply(Operator::Equal, ..), Some(variable)) = (operation, *input) {
             *comparisons.entry(variable).or_default() += 1;
         }
-        only_input.push(input);
     }
     comparisons.retain(|&variable, count| {
         variables.is_small(variable) && *count >= COMPARISONS_OF_AN_INDEX
@@ -108,11 +118,28 @@ fn indexes(variables: &Variables, rule: &Rule) -> BTreeMap<usize, usize> {
     comparisons
 }
 
+/// For each variable, the others that the rule puts in order with it. Splitting on the one with most,
+/// such as the place of the block that moves, settles most conditions at once.
+fn rivals(rule: &Rule, only_inputs: &[Option<usize>]) -> BTreeMap<usize, BTreeSet<usize>> {
+    let mut rivals: BTreeMap<usize, BTreeSet<usize>> = BTreeMap::new();
+    for operation in &rule.operations {
+        if let Operation::Apply(Operator::Less, left, right) = operation
+            && let (Some(one), Some(other)) =
+                (only_inputs[left.place()], only_inputs[right.place()])
+        {
+            rivals.entry(one).or_default().insert(other);
+            rivals.entry(other).or_default().insert(one);
+        }
+    }
+    rivals
+}
+
 struct RuleSplitter<'a> {
     rule: &'a Rule,
     place: usize,
     residuals: Residuals<'a>,
     indexes: BTreeMap<usize, usize>,
+    rivals: BTreeMap<usize, BTreeSet<usize>>,
     /// The variables of the conditions that were split like tables.
     tabulated: BTreeSet<usize>,
     most_cases: usize,
@@ -206,7 +233,9 @@ impl RuleSplitter<'_> {
             && combinations.is_some_and(|combinations| combinations <= LARGEST_LOOKUP);
         self.tabulated.extend(read.iter().filter(|_| is_table));
         let open = read.iter().copied().filter(|&variable| self.is_open(variable));
-        self.busiest_index(read.iter().copied()).or(open.min().filter(|_| is_table))
+        let first =
+            open.min_by_key(|variable| Reverse(self.rivals.get(variable).map(BTreeSet::len)));
+        self.busiest_index(read.iter().copied()).or(first.filter(|_| is_table))
     }
 
     /// Whether a variable is small and may still have several values.
