@@ -10,6 +10,7 @@
 mod condition;
 mod goals;
 mod invariants;
+mod plain;
 mod recognise;
 mod residual;
 mod split;
@@ -87,8 +88,8 @@ pub(super) enum Effort {
 pub(super) struct Cases {
     /// In the order of their rules.
     pub(super) list: Vec<Case>,
-    /// For each rule.
-    pub(super) decisions: Vec<Decision>,
+    /// Each with the place of its rule, in order. Of one rule's, at most one meets its requirements.
+    pub(super) decisions: Vec<(usize, Decision)>,
     /// The operations of the rules that more effort might have split.
     pub(super) unsplit_size: usize,
 }
@@ -124,6 +125,12 @@ impl Cases {
             let work = effort.work_for(rule, rules.len());
             let whole = (invariants_size as u64 <= work && !hopeless_sizes.contains(&rule.size()))
                 .then(|| invariants::with_invariants(variables, rule, invariants));
+            if let Some(plain) =
+                whole.as_ref().and_then(|whole| plain::PlainRule::new(variables, whole))
+            {
+                plain.add_to(&mut cases, place);
+                continue;
+            }
             let allowance =
                 split::Allowance { work, cases: 8 + (work / Effort::WORK_PER_CASE) as usize };
             let decision = match &whole {
@@ -134,9 +141,32 @@ impl Cases {
                 hopeless_sizes.extend((effort != Effort::Light).then_some(rule.size()));
                 cases.unsplit_size += rule.size() + invariants_size;
             }
-            cases.decisions.push(decision.decision);
+            cases.decisions.push((place, decision.decision));
         }
         cases
+    }
+}
+
+impl Decision {
+    /// Whether the rules might raise an error in a state, of which `known` gives some stored values.
+    pub(super) fn may_fail(&self, known: &impl Fn(usize) -> Option<u64>) -> bool {
+        let truth = |condition: &Condition| match condition {
+            Condition::Within(variable, set) => known(*variable).map(|stored| set.contains(stored)),
+            _ => None,
+        };
+        self.requires.iter().all(|condition| truth(condition) != Some(false))
+            && match &self.then {
+                Branch::Illegal | Branch::Case(_) => false,
+                Branch::Fails | Branch::Unsplit(_) => true,
+                Branch::Switch(variable, decisions) => match known(*variable) {
+                    Some(stored) => decisions[stored as usize].may_fail(known),
+                    None => decisions.iter().any(|decision| decision.may_fail(known)),
+                },
+                Branch::Fork(condition, sides) => match truth(condition) {
+                    Some(truth) => sides[usize::from(!truth)].may_fail(known),
+                    None => sides.iter().any(|side| side.may_fail(known)),
+                },
+            }
     }
 }
 

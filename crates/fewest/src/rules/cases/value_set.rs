@@ -15,6 +15,11 @@ impl ValueSet {
         Self::from_iter([value])
     }
 
+    /// The values whose bits are set.
+    pub(super) fn of_bits(bits: u64) -> Self {
+        Self((bits != 0).then_some(bits).into_iter().collect())
+    }
+
     pub(in crate::rules) fn below(size: u64) -> Self {
         let word = |first: u64| u64::MAX >> (64 - (size - first).min(64));
         Self((0..size).step_by(64).map(word).collect())

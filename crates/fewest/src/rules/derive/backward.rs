@@ -39,7 +39,7 @@ impl Undoer {
                 then: Branch::Case(place),
             };
             let cases = Cases {
-                decisions: list.iter().enumerate().map(decision).collect(),
+                decisions: list.iter().enumerate().map(decision).enumerate().collect(),
                 list,
                 unsplit_size: 0,
             };

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Basis;
+use super::matching::Matching;
 use super::neighbours::Neighbours;
 use super::pieces::Class;
 use super::potential::Potential;
@@ -18,6 +19,7 @@ pub(in crate::rules) const NEVER: u64 = u64::MAX;
 pub(in crate::rules) enum Gauge {
     Potential(Arc<Potential>),
     Neighbours(Arc<Neighbours>),
+    Matching(Arc<Matching>),
     /// The sum over several crowds.
     Crowds(Arc<[Crowd]>),
     /// The sum of some tables, read for the state itself or for its image under a symmetry.
@@ -47,6 +49,7 @@ pub(in crate::rules) struct Estimator {
     pub(in crate::rules) unit: u64,
     pub(in crate::rules) neighbours: Option<Arc<Neighbours>>,
     potentials: Vec<Arc<Potential>>,
+    matching: Option<Arc<Matching>>,
     crowds: Option<Arc<[Crowd]>>,
 }
 
@@ -82,6 +85,7 @@ impl Estimator {
             unit: unit(basis),
             neighbours: None,
             potentials: Vec::new(),
+            matching: None,
             crowds: None,
         };
         for gauge in &gauges {
@@ -90,6 +94,7 @@ impl Estimator {
                 Gauge::Neighbours(neighbours) => {
                     estimator.neighbours = Some(Arc::clone(neighbours))
                 }
+                Gauge::Matching(matching) => estimator.matching = Some(Arc::clone(matching)),
                 Gauge::Crowds(crowds) => estimator.crowds = Some(Arc::clone(crowds)),
                 Gauge::Tables(tables, view) => {
                     let sum =
@@ -123,7 +128,7 @@ impl Estimator {
 
     /// Whether some gauge has to see each state itself.
     pub(in crate::rules) fn reads_states(&self) -> bool {
-        self.crowds.is_some() || !self.potentials.is_empty()
+        self.crowds.is_some() || self.matching.is_some() || !self.potentials.is_empty()
     }
 
     /// Reads the stickers of a state, and counts its gaps.
@@ -213,7 +218,14 @@ impl Estimator {
     pub(in crate::rules) fn by_state(&self, state: &[u64], survey: &mut Survey) -> u64 {
         let counted =
             self.potentials.iter().map(|potential| potential.estimate(state).unwrap_or(NEVER));
-        let most = counted.max().unwrap_or(0);
+        let matched = self
+            .matching
+            .as_ref()
+            .map(|matching| matching.estimate(&self.basis, state).unwrap_or(NEVER));
+        let most = counted.chain(matched).max().unwrap_or(0);
+        if most == NEVER {
+            return NEVER;
+        }
         let (Some(crowds), Some(pieces)) = (&self.crowds, &self.basis.pieces) else { return most };
         survey.scratch.resize(pieces.points(), 0);
         if !pieces.read_into(state, &mut survey.scratch) {
@@ -264,6 +276,8 @@ impl Estimator {
         phrases.extend(
             self.neighbours.as_ref().map(|_| "a count of gaps between neighbours".to_owned()),
         );
+        phrases
+            .extend(self.matching.as_ref().map(|_| "a matching of pieces to targets".to_owned()));
         phrases.extend(self.potentials.first().map(|_| "a counting bound".to_owned()));
         phrases
     }

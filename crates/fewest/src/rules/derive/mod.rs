@@ -11,6 +11,7 @@ pub(super) mod estimator;
 pub(super) mod interchange;
 pub(super) mod invariants;
 pub(super) mod linear;
+pub(super) mod matching;
 pub(super) mod neighbours;
 pub(super) mod numbering;
 pub(super) mod partition;

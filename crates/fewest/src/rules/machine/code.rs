@@ -104,6 +104,12 @@ impl Code {
         }
     }
 
+    /// Makes `next` the result of a case whose guards are met and whose changes are all known.
+    #[inline(always)]
+    pub(super) fn perform(&self, case: u32, state: &[u64], next: &mut [u64]) {
+        self.actions[case as usize].apply(state, next);
+    }
+
     /// Decides a rule that changes nothing.
     #[inline(always)]
     pub(super) fn test(&self, entry: Jump, state: &[u64]) -> Legality {

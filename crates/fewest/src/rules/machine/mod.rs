@@ -5,15 +5,20 @@ mod action;
 mod code;
 mod index;
 mod program;
+mod reach;
+mod walker;
 
 use std::sync::Arc;
 
 use code::{Code, Legality};
 use index::Index;
+use walker::Errand;
+pub(super) use walker::Walker;
 
 use super::cases::{Cases, Condition, Effort};
 use super::model::{Model, Rule, Variables};
 use crate::Error;
+use crate::rank::copy_words;
 
 /// A legal move.
 #[derive(Clone, Copy, Debug)]
@@ -24,13 +29,32 @@ pub(super) struct Taken {
     pub(super) case: u32,
 }
 
+/// Takes an errand's deed, its steps and its result.
+type ErrandTest<'a> = dyn Fn(u32, u64, &[u64]) -> bool + 'a;
+
+#[derive(Clone, Copy)]
+pub(super) enum ErrandOrder<'a> {
+    Any,
+    /// Move order, which takes time. So an errand is left out unless it passes this test.
+    Moves(&'a ErrandTest<'a>),
+}
+
 /// A list of rules, ready to run.
 #[derive(Clone, Debug)]
 pub(super) struct RuleCode {
     index: Index,
     code: Code,
-    /// For each rule, where its code begins.
-    entries: Vec<u32>,
+    /// For each decision.
+    entries: Vec<Entry>,
+    /// For each rule, the place of its first decision, and then their number.
+    firsts: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    rule: u32,
+    /// Where its code begins.
+    jump: u32,
 }
 
 /// The rule at this place raises an error.
@@ -45,14 +69,32 @@ impl RuleCode {
         cases: &Cases,
     ) -> Self {
         let requirements: Vec<&[Condition]> =
-            cases.decisions.iter().map(|decision| &decision.requires[..]).collect();
+            cases.decisions.iter().map(|(_, decision)| &decision.requires[..]).collect();
         let index = Index::new(variables, &requirements);
         let mut code = Code::new(variables, invariants, &cases.list);
-        let add = |(place, decision)| {
-            code.add(variables, rules.get(place), decision, |part| index.settles(part))
+        let add = |(place, decision): &(usize, _)| Entry {
+            rule: *place as u32,
+            jump: code.add(variables, rules.get(*place), decision, |part| index.settles(part)),
         };
-        let entries = cases.decisions.iter().enumerate().map(add).collect();
-        Self { index, code, entries }
+        let entries: Vec<_> = cases.decisions.iter().map(add).collect();
+        let first = |rule| entries.partition_point(|entry| entry.rule < rule) as u32;
+        let firsts = (0..=rules.len() as u32).map(first).collect();
+        Self { index, code, entries, firsts }
+    }
+
+    /// Decides the rule at `place`, and makes `next` its result if it is legal.
+    #[inline(always)]
+    fn run(&self, place: usize, is_known_legal: bool, state: &[u64], next: &mut [u64]) -> bool {
+        let decisions = self.firsts[place] as usize..self.firsts[place + 1] as usize;
+        let is_certain = is_known_legal && decisions.len() == 1;
+        for decision in decisions {
+            if (is_certain || self.index.allows(decision, state))
+                && let Legality::Legal(_) = self.code.run(self.entries[decision].jump, state, next)
+            {
+                return true;
+            }
+        }
+        false
     }
 
     /// Calls `visit` with each legal move, in order, and with its result, which is left in `next`.
@@ -66,11 +108,12 @@ impl RuleCode {
         self.index.candidates(
             state,
             #[inline(always)]
-            |rule| {
-                match self.code.run(self.entries[rule], state, next) {
-                    Legality::Legal(case) => visit(Taken { rule: rule as u32, case }, next),
+            |decision| {
+                let Entry { rule, jump } = self.entries[decision];
+                match self.code.run(jump, state, next) {
+                    Legality::Legal(case) => visit(Taken { rule, case }, next),
                     Legality::Illegal => {}
-                    Legality::Fails => return Err(Failure(rule)),
+                    Legality::Fails => return Err(Failure(rule as usize)),
                 }
                 Ok(())
             },
@@ -97,6 +140,7 @@ pub(super) struct Machine {
     goals: RuleCode,
     goal_can_fail: bool,
     pub(super) has_costs: bool,
+    pub(super) walker: Option<Walker>,
 }
 
 impl Machine {
@@ -109,6 +153,7 @@ impl Machine {
             goals: RuleCode::new(variables, &model.goals, &[], &goal_cases),
             goal_can_fail: model.goals.iter().any(Rule::can_fail),
             has_costs: model.has_costs(),
+            walker: Walker::new(model, &cases),
             model: Arc::clone(model),
             cases,
         }
@@ -170,18 +215,84 @@ impl Machine {
         self.moves.successors(state, next, visit).map_err(|failure| self.error(&failure, state))
     }
 
+    /// Calls `visit` with the deed of each errand, the steps before it, and its result. `scratch` has
+    /// room for two states.
+    #[inline(always)]
+    pub(super) fn errands(
+        &self,
+        walker: &Walker,
+        order: ErrandOrder<'_>,
+        state: &[u64],
+        scratch: &mut [u64],
+        mut visit: impl FnMut(u32, u64, &[u64]),
+    ) -> Result<(), Error> {
+        let (arrived, next) = scratch[..2 * state.len()].split_at_mut(state.len());
+        copy_words(state, arrived);
+        let tour = walker.tour(state);
+        for spot in tour.troubled_spots() {
+            walker.put(spot, arrived);
+            self.successors_without_goal(arrived, next, |_, _| {})?;
+        }
+        let mut errands = tour.errands(state);
+        let mut perform = |errand: &Errand, next: &mut [u64]| {
+            walker.put(errand.spot, arrived);
+            self.moves.code.perform(errand.case, arrived, next);
+        };
+        if let ErrandOrder::Moves(is_wanted) = order {
+            errands.retain(|errand| {
+                perform(errand, next);
+                is_wanted(errand.case, errand.steps.into(), next)
+            });
+            errands.sort_unstable_by(|&one, &other| tour.compare(one, other));
+        }
+        for errand in errands {
+            perform(&errand, next);
+            visit(errand.case, errand.steps.into(), next);
+        }
+        Ok(())
+    }
+
+    /// The places of the rules that make these cases from `start`. With a walker they are deeds, and
+    /// the walks between them are filled in.
+    pub(super) fn rules_of(&self, start: &[u64], cases: &[u32]) -> Result<Vec<usize>, Error> {
+        let rule = |case: u32| self.cases.list[case as usize].rule;
+        let Some(walker) = &self.walker else {
+            return Ok(cases.iter().copied().map(rule).collect());
+        };
+        let (mut state, mut rules) = (start.to_vec(), Vec::new());
+        for &deed in cases {
+            let tour = walker.tour(&state);
+            let errand = tour.errands(&state).into_iter().find(|errand| errand.case == deed);
+            for case in
+                tour.cases(errand.ok_or_else(|| Error::internal("no walk leads to a deed"))?)
+            {
+                self.moves.code.perform(case, &state.clone(), &mut state);
+                rules.push(rule(case));
+            }
+        }
+        Ok(rules)
+    }
+
+    /// About how long an expansion takes for the rules that are run whole, or for a walker's tour.
+    pub(super) fn seconds_beyond_cases(&self) -> f64 {
+        const PER_UNSPLIT_OPERATION: f64 = 1e-9;
+        const PER_CASE_OF_A_TOUR: f64 = 4e-9;
+        match self.walker {
+            Some(_) => self.cases.list.len() as f64 * PER_CASE_OF_A_TOUR,
+            None => self.cases.unsplit_size as f64 * PER_UNSPLIT_OPERATION,
+        }
+    }
+
     /// Whether the rule at `place` is legal and raises no error. If so, `next` is its result.
     #[inline(always)]
     pub(super) fn apply(&self, place: usize, state: &[u64], next: &mut [u64]) -> bool {
-        let RuleCode { index, code, entries } = &self.moves;
-        index.allows(place, state)
-            && matches!(code.run(entries[place], state, next), Legality::Legal(_))
+        self.moves.run(place, false, state, next)
     }
 
     /// Makes `next` the result of the rule at `place`, which must be legal.
     #[inline(always)]
     pub(super) fn play(&self, place: usize, state: &[u64], next: &mut [u64]) {
-        self.moves.code.run(self.moves.entries[place], state, next);
+        self.moves.run(place, true, state, next);
     }
 
     /// Whether a state meets the invariants, and raises no error in them.
@@ -191,9 +302,9 @@ impl Machine {
 
     #[inline]
     pub(super) fn is_goal(&self, state: &[u64]) -> bool {
-        let RuleCode { index, code, entries } = &self.goals;
+        let RuleCode { index, code, entries, .. } = &self.goals;
         // The first goal that holds or fails ends the search, as in the plain rules.
-        let ending = index.candidates(state, |goal| match code.test(entries[goal], state) {
+        let ending = index.candidates(state, |goal| match code.test(entries[goal].jump, state) {
             Legality::Illegal => Ok(()),
             verdict => Err(verdict),
         });

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::analysis::Analysis;
+use super::breadth::BreadthFirst;
 use super::graph::GraphSearch;
 use super::proof::Proof;
 use super::study::Study;
@@ -24,8 +25,10 @@ use crate::search::deepening::{Ledger, Wanted};
 use crate::{Cache, Limit};
 
 /// About what an analysis takes: at least, and for each operation.
-const LEAST_SECONDS: f64 = 1e-3;
+const LEAST_SECONDS: f64 = 5e-3;
 const SECONDS_PER_OPERATION: f64 = 3e-7;
+/// Tables seldom improve on a matching, so a search that has begun with one goes on this long.
+const SECONDS_WITH_A_MATCHING: f64 = 10.0;
 /// A try at splitting ends at the first rule that is too hard, so it may be allowed several times
 /// as long as the search has taken.
 const SPLITTING_PER_SECOND: f64 = 5e8;
@@ -70,7 +73,7 @@ impl Engine {
     }
 
     fn blind(&self) -> &Study {
-        self.blind.get_or_init(|| Study::blind(Machine::new(&self.model, Effort::Light)))
+        self.blind.get_or_init(|| Study::blind(&Arc::new(Machine::new(&self.model, Effort::Light))))
     }
 
     /// The machine for going through a whole space.
@@ -91,25 +94,67 @@ impl Engine {
         &'a self,
         search: impl FnOnce(&'a Study) -> Result<GraphSearch<'a>, Halt>,
     ) -> Result<Option<GraphSearch<'a>>, Halt> {
-        if !self.tuning.begins_blind || self.has_analysed() {
+        if !self.is_blind() {
             return Ok(None);
         }
         let study = self.blind();
-        let operations: usize = self.model.moves.iter().map(Rule::size).sum();
-        let price = LEAST_SECONDS + operations as f64 * SECONDS_PER_OPERATION;
         let mut search = search(study)?;
+        let ended = self.advance_blind(|| (search.advance(&study.bounds, 0), search.seconds));
+        if !matches!(ended, Ok(false)) {
+            search.tell_method(&study.bounds);
+        }
+        Ok(ended?.then_some(search))
+    }
+
+    /// The places of the rules of a shortest solution, if a blind search is over soon enough.
+    pub(super) fn solve_blind(
+        &self,
+        start: &[u64],
+        wanted: Wanted,
+        watch: &Watch<'_>,
+    ) -> Result<Option<Vec<usize>>, Halt> {
+        if !self.is_blind() {
+            return Ok(None);
+        }
+        let study = self.blind();
+        let machine = &study.basis.machine;
+        if machine.has_costs || machine.walker.is_some() {
+            let graph = self.try_blind(|study| GraphSearch::new(study, start, wanted, watch))?;
+            return graph.map(|graph| graph.solution(&study.bounds, wanted)).transpose();
+        }
+        let mut search = BreadthFirst::new(machine, start, watch)?;
+        let ended = self.advance_blind(|| (search.advance(), search.seconds()));
+        if !matches!(ended, Ok(false)) {
+            watch.tell_method(&study.method("breadth-first search", &study.bounds, None));
+        }
+        Ok(ended?.then(|| search.solution()))
+    }
+
+    fn is_blind(&self) -> bool {
+        self.tuning.begins_blind && !self.has_analysed()
+    }
+
+    /// Whether a search ends before an analysis is due. `advance` runs one slice of it, and says
+    /// whether it has ended and how long it has taken in all.
+    fn advance_blind(
+        &self,
+        mut advance: impl FnMut() -> (Result<bool, Halt>, f64),
+    ) -> Result<bool, Halt> {
+        let operations: usize = self.model.moves.iter().map(Rule::size).sum();
+        let mut price = LEAST_SECONDS + operations as f64 * SECONDS_PER_OPERATION;
+        if self.blind_seconds() < price && self.blind().has_matching() {
+            price = SECONDS_WITH_A_MATCHING;
+        }
+        let mut before = 0.0;
         while self.blind_seconds() < price {
-            let before = search.seconds;
-            let advanced = search.advance(&study.bounds, 0);
-            self.blind_nanoseconds.fetch_add(((search.seconds - before) * 1e9) as u64, Relaxed);
-            if !matches!(advanced, Ok(false)) {
-                search.tell_method(&study.bounds);
-            }
+            let (advanced, seconds) = advance();
+            self.blind_nanoseconds.fetch_add(((seconds - before) * 1e9) as u64, Relaxed);
+            before = seconds;
             if advanced? {
-                return Ok(Some(search));
+                return Ok(true);
             }
         }
-        Ok(None)
+        Ok(false)
     }
 
     fn blind_seconds(&self) -> f64 {
@@ -183,12 +228,14 @@ impl Engine {
         let cases = watch.book(
             better.as_ref().map_or(0, |machine| machine.cases.list.len() as u64) * BYTES_PER_CASE,
         )?;
+        let machine = better.unwrap_or_else(|| Arc::clone(light));
         let interchange = match &progress.analysis {
             Some(earlier) => earlier.interchange.clone(),
+            // Like pieces in the cells of an array need no sorting, and trying all cells is slow.
+            None if Study::blind(&machine).has_matching() => None,
             None => Interchange::new(&self.model).map(Arc::new),
         };
-        let analysis =
-            Analysis::new(better.unwrap_or_else(|| Arc::clone(light)), interchange, start, cases);
+        let analysis = Analysis::new(machine, interchange, start, cases);
         Ok(Arc::clone(progress.analysis.insert(Arc::new(analysis))))
     }
 }

@@ -7,7 +7,7 @@ use super::wave::Terrain;
 use crate::Error;
 use crate::rank::AnyWords;
 use crate::rules::derive::estimator::{Estimator, NEVER, Survey};
-use crate::rules::machine::Machine;
+use crate::rules::machine::{ErrandOrder, Machine};
 
 /// The bits of a weight that count moves, where lengths matter beside costs.
 const LENGTH_BITS: u32 = 26;
@@ -65,28 +65,56 @@ impl Forward<'_> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn errand_weight(&self, deed: u32, steps: u64) -> u64 {
+        let step_cost = self.machine().walker.as_ref().map_or(0, |walker| walker.step_cost);
+        steps * self.scale.of_move(step_cost)
+            + self.scale.of_move(self.study.basis.cases()[deed as usize].cost)
+    }
+
+    /// Calls `visit` with the case, the weight and the result of each move, or of each errand where
+    /// there is a walker.
+    #[inline(always)]
+    pub(super) fn successors(
+        &self,
+        order: ErrandOrder<'_>,
+        state: &[u64],
+        scratch: &mut [u64],
+        mut visit: impl FnMut(u32, u64, &[u64]),
+    ) -> Result<(), Error> {
+        let machine = self.machine();
+        if let Some(walker) = &machine.walker {
+            return machine.errands(walker, order, state, scratch, |case, steps, next| {
+                visit(case, self.errand_weight(case, steps), next);
+            });
+        }
+        machine.successors(
+            state,
+            &mut scratch[..state.len()],
+            #[inline(always)]
+            |taken, next| visit(taken.case, self.scale.of_move(machine.cost(taken)), next),
+        )
+    }
+
     /// The places of the rules that lead from `start` through states that sort to these.
     pub(super) fn follow(&self, start: &[u64], lineage: &[&[u64]]) -> Result<Vec<usize>, Error> {
-        let machine = self.machine();
-        let mut state = AnyWords::from(start);
-        let mut rules = Vec::new();
+        let (mut state, mut scratch) = (AnyWords::from(start), vec![0; 2 * start.len()]);
+        let mut cases = Vec::new();
         for &wanted in &lineage[1..] {
-            let mut best: Option<(u64, usize, AnyWords)> = None;
-            machine.successors(&state, &mut state.clone(), |taken, next| {
+            let mut best: Option<(u64, u32, AnyWords)> = None;
+            self.neighbours(&state, &mut scratch, |case, weight, next| {
                 let mut sorted = AnyWords::from(next);
                 self.sort(&mut sorted);
-                if sorted[..] == *wanted
-                    && best.as_ref().is_none_or(|best| machine.cost(taken) < best.0)
-                {
-                    best = Some((machine.cost(taken), taken.rule as usize, next.into()));
+                if sorted[..] == *wanted && best.as_ref().is_none_or(|best| weight < best.0) {
+                    best = Some((weight, case, next.into()));
                 }
             })?;
-            let (_, rule, next) =
+            let (_, case, next) =
                 best.ok_or_else(|| Error::internal("no move joins two states of a path"))?;
-            rules.push(rule);
+            cases.push(case);
             state = next;
         }
-        Ok(rules)
+        self.machine().rules_of(start, &cases)
     }
 }
 
@@ -96,21 +124,18 @@ impl Terrain for Forward<'_> {
         &self,
         state: &[u64],
         scratch: &mut [u64],
-        mut visit: impl FnMut(u32, u64, &[u64]),
+        visit: impl FnMut(u32, u64, &[u64]),
     ) -> Result<(), Error> {
-        let machine = self.machine();
-        machine.successors(
-            state,
-            &mut scratch[..state.len()],
-            #[inline(always)]
-            |taken, next| visit(taken.case, self.scale.of_move(machine.cost(taken)), next),
-        )
+        self.successors(ErrandOrder::Any, state, scratch, visit)
     }
 
     #[inline(always)]
     fn sort(&self, state: &mut [u64]) {
-        if let Some(interchange) = &self.study.interchange {
-            interchange.sort(state);
+        // Both together would not give twins the same state.
+        match (&self.study.interchange, &self.machine().walker) {
+            (Some(interchange), _) => interchange.sort(state),
+            (None, Some(walker)) if self.scale == Scale::Cost => walker.rally(state),
+            _ => {}
         }
     }
 
@@ -124,7 +149,9 @@ impl Terrain for Forward<'_> {
 
     #[inline(always)]
     fn survey(&self, state: &[u64], survey: &mut Survey) {
-        self.estimator.survey(state, survey);
+        if self.machine().walker.is_none() {
+            self.estimator.survey(state, survey);
+        }
     }
 
     #[inline(always)]
@@ -136,7 +163,12 @@ impl Terrain for Forward<'_> {
 
     #[inline(always)]
     fn estimate_after(&self, survey: &mut Survey, case: u32, next: &[u64], hash: u64) -> u64 {
-        self.completed(self.estimator.after(survey, case as usize, next), next, hash)
+        let estimate = match self.machine().walker {
+            // The survey would not know where the walk has led.
+            Some(_) => self.estimator.estimate(next, survey),
+            None => self.estimator.after(survey, case as usize, next),
+        };
+        self.completed(estimate, next, hash)
     }
 
     #[inline(always)]

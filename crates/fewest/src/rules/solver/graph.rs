@@ -18,7 +18,6 @@ pub(super) const SECONDS_PER_SUCCESSOR: f64 = 6e-8;
 const PRICE_OF_SIZE: f64 = 2.5;
 const CACHED_BYTES: u64 = 2_000_000;
 const SECONDS_PER_EXPANSION: f64 = 1e-7;
-const SECONDS_PER_UNSPLIT_OPERATION: f64 = 1e-9;
 /// A slice makes this many successors, at least and at most.
 const SLICE: [u64; 2] = [500, 200_000];
 /// After this many successors under one bound, a beam looks for a solution that meets it.
@@ -110,19 +109,24 @@ impl<'a> GraphSearch<'a> {
         let (work_before, expanded_before) = (self.wave.generated, self.wave.expanded());
         let result = self.slice(estimator, height);
         let work = self.wave.generated - work_before;
-        let unsplit =
-            self.study.basis.machine.cases.unsplit_size as f64 * SECONDS_PER_UNSPLIT_OPERATION;
+        let beyond_cases = self.study.basis.machine.seconds_beyond_cases();
         let expansions = (self.wave.expanded() - expanded_before + 20) as f64;
         let size = if self.bytes() > CACHED_BYTES { PRICE_OF_SIZE } else { 1.0 };
         let seconds = work as f64 * SECONDS_PER_SUCCESSOR * size
-            + expansions * (SECONDS_PER_EXPANSION + unsplit);
+            + expansions * (SECONDS_PER_EXPANSION + beyond_cases);
         self.seconds += seconds;
         self.study.record(seconds);
+        let share = self.study.share_to_repay();
         if let Some(ladder) = &self.study.ladder {
-            ladder.record(seconds);
+            ladder.record(seconds * share);
         }
         result?;
-        self.study.repay_known(self.start, self.start_estimate, work + 50, self.watch)?;
+        self.study.repay_known(
+            self.start,
+            self.start_estimate,
+            (work as f64 * share) as u64 + 50,
+            self.watch,
+        )?;
         Ok(self.end.is_some())
     }
 
@@ -221,7 +225,9 @@ impl<'a> GraphSearch<'a> {
             .interchange
             .as_ref()
             .map(|parts| format!("{} interchangeable parts", parts.parts()));
-        self.watch.tell_method(&study.method(search, estimator, parts));
+        let errands =
+            study.basis.machine.walker.as_ref().map(|_| "whole walks as single steps".to_owned());
+        self.watch.tell_method(&study.method(search, estimator, parts.into_iter().chain(errands)));
     }
 
     /// The places of the rules of a shortest solution, once the search has ended.

@@ -4,13 +4,14 @@
 //! |---|---|
 //! | `engine`, `analysis`, `study`, `tuning` | what is derived, and when |
 //! | `proof`, `quick`, `every` | the way to each kind of answer |
-//! | `graph`, `wave`, `trail`, `beam`, `known`, `forward`, `states` | searches that keep the states they meet |
+//! | `breadth`, `graph`, `wave`, `trail`, `beam`, `known`, `forward`, `states` | searches that keep the states they meet |
 //! | `deepen`, `tree`, `probe` | the search that keeps none |
 //!
 //! Whichever finds the distance, the solution is the least by cost, then length, then move order.
 
 mod analysis;
 mod beam;
+mod breadth;
 mod deepen;
 mod engine;
 mod every;
@@ -34,7 +35,6 @@ use std::sync::{Arc, OnceLock};
 use engine::Engine;
 use every::Every;
 use forward::Scale;
-use graph::GraphSearch;
 pub(super) use tuning::Tuning;
 
 use super::cases::Effort;
@@ -139,10 +139,7 @@ impl RuleSolver {
             watch.prove(self.rules.model.cost_of(&rules))?;
             return Ok(Some(rules));
         }
-        let graph = self.engine.try_blind(|study| GraphSearch::new(study, start, wanted, watch))?;
-        let Some(graph) = graph else { return Ok(None) };
-        let estimator = &graph.study().bounds;
-        graph.solution(estimator, wanted).map(Some)
+        self.engine.solve_blind(start, wanted, watch)
     }
 
     fn shortest(

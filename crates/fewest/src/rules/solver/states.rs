@@ -24,6 +24,7 @@ pub(super) struct Way {
 
 pub(super) struct States {
     words: usize,
+    count: usize,
     /// Each state, followed by its route.
     records: Vec<u64>,
     /// Zero, or the top half of a hash above one more than a number. The top bits give the place, so
@@ -47,7 +48,7 @@ pub(super) fn hash(state: &[u64]) -> u64 {
 impl States {
     pub(super) fn new(words: usize, watch: &Watch<'_>) -> Result<Self, Stopped> {
         let slots = Pages::zeroed(FIRST_SLOTS as u64, watch)?;
-        Ok(Self { words, records: Vec::new(), slots, booking: watch.book(0)? })
+        Ok(Self { words, count: 0, records: Vec::new(), slots, booking: watch.book(0)? })
     }
 
     #[inline(always)]
@@ -56,7 +57,7 @@ impl States {
     }
 
     pub(super) fn len(&self) -> usize {
-        self.records.len() / self.stride()
+        self.count
     }
 
     pub(super) fn bytes(&self) -> u64 {
@@ -187,15 +188,27 @@ impl States {
         let number = match self.probe(state, hash) {
             Ok(number) if self.route(number).cost <= route.cost => return Err(number),
             Ok(number) => number,
-            Err(place) => {
-                let number = self.len() as Number;
-                self.slots[place] = hash >> 32 << 32 | u64::from(number + 1);
-                self.records.extend(state.iter().copied().chain([0, 0]));
-                number
-            }
+            Err(place) => self.append(state, hash, place),
         };
         self.set_route(number, route);
         Ok(number)
+    }
+
+    /// Adds a state, for which there must be room, unless it is known.
+    #[inline(always)]
+    pub(super) fn add_new(&mut self, state: &[u64], hash: u64, route: Way) -> Option<Number> {
+        let place = self.probe(state, hash).err()?;
+        let number = self.append(state, hash, place);
+        self.set_route(number, route);
+        Some(number)
+    }
+
+    #[inline(always)]
+    fn append(&mut self, state: &[u64], hash: u64, slot: usize) -> Number {
+        self.count += 1;
+        self.slots[slot] = hash >> 32 << 32 | self.count as u64;
+        self.records.extend(state.iter().copied().chain([0, 0]));
+        self.count as Number - 1
     }
 
     /// Adds a state as its own parent, unless it is known.
@@ -205,13 +218,8 @@ impl States {
         watch: &Watch<'_>,
     ) -> Result<Option<Number>, Stopped> {
         self.reserve(1, watch)?;
-        let hash = hash(state);
         let route = Way { cost: 0, parent: self.len() as Number, mark: 0 };
-        Ok(self
-            .find(state, hash)
-            .is_none()
-            .then(|| self.improve(state, hash, route).ok())
-            .flatten())
+        Ok(self.add_new(state, hash(state), route))
     }
 
     /// The states from a root to this one.

@@ -12,11 +12,13 @@ use super::tuning::Tuning;
 use crate::Cache;
 use crate::outcome::Halt;
 use crate::rank::AnyWords;
+use crate::rules::cases::goal_alternatives;
 use crate::rules::derive::Basis;
 use crate::rules::derive::estimator::{Estimator, Gauge};
 use crate::rules::derive::interchange::Interchange;
 use crate::rules::derive::invariants::Invariants;
 use crate::rules::derive::linear::Linear;
+use crate::rules::derive::matching::Matching;
 use crate::rules::derive::neighbours::neighbour_bounds;
 use crate::rules::derive::potential::potentials;
 use crate::rules::derive::samples::Samples;
@@ -61,9 +63,23 @@ pub(super) struct TreeShape {
     pub(super) growth: f64,
 }
 
+fn matching(basis: &Basis, start: &[u64]) -> Option<Gauge> {
+    Matching::new(basis, start).map(|matching| Gauge::Matching(Arc::new(matching)))
+}
+
 impl Study {
-    pub(super) fn blind(machine: Machine) -> Self {
-        Self::on(Arc::new(Basis { machine: Arc::new(machine), goals: [].into(), pieces: None }))
+    pub(super) fn blind(machine: &Arc<Machine>) -> Self {
+        // A walker is found while the machine is made, and its bound costs little more.
+        let goals = machine.walker.as_ref().map(|_| goal_alternatives(&machine.model));
+        let goals = goals.unwrap_or_default().into();
+        let basis = Arc::new(Basis { machine: Arc::clone(machine), goals, pieces: None });
+        let model = &basis.machine.model;
+        let start = model
+            .start
+            .as_ref()
+            .map(|start| model.variables.pack::<AnyWords>(start.iter().copied()));
+        let matching = start.and_then(|start| matching(&basis, &start));
+        Self { bounds: Estimator::new(&basis, Vec::from_iter(matching)), ..Self::on(basis) }
     }
 
     fn on(basis: Arc<Basis>) -> Self {
@@ -99,7 +115,7 @@ impl Study {
             potentials(basis).into_iter().map(|potential| Gauge::Potential(Arc::new(potential)));
         let gaps =
             neighbour_bounds(basis).into_iter().map(|bound| Gauge::Neighbours(Arc::new(bound)));
-        let selection = samples.select(gaps.chain(counts).collect());
+        let selection = samples.select(gaps.chain(matching(basis, start)).chain(counts).collect());
         let bounds = Estimator::new(basis, selection.0.clone());
         let ladder =
             Some(Ladder::new(Planner::new(basis, samples, selection, cache, tuning.first_budget)));
@@ -132,6 +148,16 @@ impl Study {
 
     pub(super) fn estimator<'a>(&'a self, tier: Option<&'a Tier>) -> &'a Estimator {
         tier.map_or(&self.bounds, |tier| &tier.estimator)
+    }
+
+    pub(super) fn has_matching(&self) -> bool {
+        self.bounds.gauges.iter().any(|gauge| matches!(gauge, Gauge::Matching(_)))
+    }
+
+    /// The share of a forward search's work that tables and exact distances earn. They seldom improve
+    /// on a matching, unless a batch ends as lookups.
+    pub(super) fn share_to_repay(&self) -> f64 {
+        if self.has_matching() && self.starts.load(Relaxed) < BATCH { 1.0 / 16.0 } else { 1.0 }
     }
 
     pub(super) fn count_start(&self) {
@@ -273,7 +299,8 @@ impl Study {
             sentence += &format!(" with {}", phrases.join(", "));
         }
         if self.ladder.is_none() {
-            sentence += "; nothing derived, because the search was short";
+            let what = if phrases.is_empty() { "nothing" } else { "nothing more" };
+            sentence += &format!("; {what} derived, because the search was short");
         } else if self.basis.machine.cases.unsplit_size > 0 {
             sentence += "; some moves are run whole, because they have too many cases";
         }

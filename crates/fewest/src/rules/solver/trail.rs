@@ -9,6 +9,7 @@ use super::states::{Number, States, Way, hash};
 use super::wave::Terrain;
 use crate::outcome::Halt;
 use crate::rules::derive::estimator::Survey;
+use crate::rules::machine::ErrandOrder;
 use crate::runtime::{Ticker, Watch};
 
 /// Marks, which no wave uses, for a state that was tried with the weight that its route has.
@@ -64,7 +65,7 @@ impl Trail {
         let cases = self.walk(forward, start, 0, watch)?;
         let cases = cases
             .ok_or_else(|| crate::Error::internal("no solution has the weight that was found"))?;
-        Ok(cases.into_iter().map(|case| forward.study.basis.cases()[case as usize].rule).collect())
+        Ok(forward.machine().rules_of(start, &cases)?)
     }
 
     /// The cases up to a goal, or up to a state from which an earlier walk has arrived.
@@ -96,14 +97,25 @@ impl Trail {
                 return Ok(Some(path[1..].iter().map(|step| step.1).collect()));
             }
             let first = stack.branches.len();
-            forward.neighbours(state, &mut scratch, |case, weight, next| {
-                stack.push(
-                    forward,
-                    Untried { case, spent: spent + weight, depth: depth + 1 },
-                    next,
-                );
-                self.states.prefetch_slot(hash(&stack.words[stack.words.len() - words..]));
-            })?;
+            let is_lightest = |case, steps, next: &[u64]| {
+                let least = spent + forward.errand_weight(case, steps);
+                self.states
+                    .find(next, hash(next))
+                    .is_none_or(|known| self.states.route(known).cost >= least)
+            };
+            forward.successors(
+                ErrandOrder::Moves(&is_lightest),
+                state,
+                &mut scratch,
+                |case, weight, next| {
+                    stack.push(
+                        forward,
+                        Untried { case, spent: spent + weight, depth: depth + 1 },
+                        next,
+                    );
+                    self.states.prefetch_slot(hash(&stack.words[stack.words.len() - words..]));
+                },
+            )?;
             ticker.tick(stack.branches.len() - first)?;
             forward.survey(state, &mut survey);
             stack.keep_reversed(first, words, |branch, sorted| {

@@ -10,6 +10,7 @@ use super::{for_samples, require_all};
 use crate::Limits;
 use crate::rules::derive::Basis;
 use crate::rules::derive::estimator::{Estimator, Gauge, NEVER, Survey};
+use crate::rules::derive::matching::Matching;
 use crate::rules::derive::neighbours::neighbour_bounds;
 use crate::rules::derive::potential::potentials;
 use crate::rules::derive::samples::Samples;
@@ -57,6 +58,15 @@ fn check(basis: &Basis, estimator: &Estimator, oracle: &Oracle, fired: &mut BTre
     }
     if estimates.contains(&NEVER) {
         fired.insert("a dead state".to_owned());
+    }
+}
+
+/// Checks the matching of a sample's first start, if it has one, on all that any of its starts reach.
+pub(super) fn check_matching(sample: &Sample, oracle: &Oracle) {
+    let basis = Arc::new(Basis::of(&sample.rules, &sample.starts[0].0));
+    if let Some(matching) = Matching::new(&basis, &sample.starts[0].0) {
+        let estimator = Estimator::new(&basis, vec![Gauge::Matching(Arc::new(matching))]);
+        check(&basis, &estimator, oracle, &mut BTreeSet::new());
     }
 }
 

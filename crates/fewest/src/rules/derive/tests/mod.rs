@@ -5,6 +5,7 @@
 //! failure prints the puzzle's text.
 
 mod draft;
+mod errands;
 mod estimates;
 mod execution;
 mod families;

@@ -130,26 +130,44 @@ impl Trial<'_> {
     }
 }
 
-/// Runs solvers with a tuning of this kind, and returns the methods that they told.
-fn methods_with(tune: impl Fn(&mut Random) -> Tuning) -> BTreeSet<String> {
+/// Holds one solver against the oracle.
+pub(super) fn check_answers(
+    sample: &Sample,
+    oracle: &Oracle,
+    cache: Option<Cache>,
+    tuning: Tuning,
+    limits: &Limits,
+    random: &mut Random,
+) {
+    let solver = RuleSolver::tuned(sample.rules.clone(), cache, tuning);
+    let limits = limits.clone().with_threads(random.within(1..=2));
+    Trial { sample, oracle, solver, tuning, limits: &limits }.run(random);
+}
+
+/// The methods that solvers tell while `work` runs them under the limits that it is given.
+pub(super) fn methods_told(work: impl FnOnce(&Limits)) -> BTreeSet<String> {
     let methods = Arc::new(Mutex::new(BTreeSet::new()));
     let told = Arc::clone(&methods);
-    let limits = Limits::new().with_time(PATIENCE).with_observer(move |event| {
+    work(&Limits::new().with_time(PATIENCE).with_observer(move |event| {
         if let Event::Method(method) = event {
             told.lock().unwrap().insert(method.to_owned());
         }
-    });
+    }));
+    methods.lock().unwrap().clone()
+}
+
+/// Runs solvers with a tuning of this kind, and returns the methods that they told.
+fn methods_with(tune: impl Fn(&mut Random) -> Tuning) -> BTreeSet<String> {
     // One cache for all puzzles, so that a table under another's name would show.
     let directory = tempfile::tempdir().unwrap();
-    for_samples(&Family::ALL, 5, |sample, random| {
-        let oracle = Oracle::new(&sample.rules, &sample.starts);
-        let tuning = tune(random);
-        let cache = random.one_in(3).then(|| Cache::new(directory.path()));
-        let solver = RuleSolver::tuned(sample.rules.clone(), cache, tuning);
-        let limits = limits.clone().with_threads(random.within(1..=2));
-        Trial { sample, oracle: &oracle, solver, tuning, limits: &limits }.run(random);
-    });
-    methods.lock().unwrap().clone()
+    methods_told(|limits| {
+        for_samples(&Family::ALL, 5, |sample, random| {
+            let oracle = Oracle::new(&sample.rules, &sample.starts);
+            let tuning = tune(random);
+            let cache = random.one_in(3).then(|| Cache::new(directory.path()));
+            check_answers(sample, &oracle, cache, tuning, limits, random);
+        });
+    })
 }
 
 fn with_tables(is_tree: bool, random: &mut Random) -> Tuning {

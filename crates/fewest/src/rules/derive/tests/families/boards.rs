@@ -177,6 +177,22 @@ pub(super) fn boxes(random: &mut Random) -> Draft {
     draft
 }
 
+/// Cars that each keep to a lane, and may not sweep a crossing while another stands on it.
+pub(super) fn lanes(random: &mut Random) -> Draft {
+    let (cars, places) = (random.within(2..=4), random.within(3..=5));
+    let mut draft = Draft::default();
+    draft.array("at", places, &random.digits(cars, places));
+    for (car, by) in (0..cars).flat_map(|car| [-2, -1, 1].map(|by| (car, by))) {
+        let clear = (0..cars).filter(|&other| other != car).map(|other| {
+            let (own, others) = (random.index(2 * places), random.index(places));
+            format!("not (at[{car}] + min({by}, 0) <= {own} <= at[{car}] + max({by}, 0) and at[{other}] == {others})")
+        });
+        draft.add_move(all(clear), format!("at[{car}] += {by}"));
+    }
+    draft.arrange(|| random.digits(cars, places));
+    draft
+}
+
 pub(super) fn pegs(random: &mut Random) -> Draft {
     let grid = Grid { rows: 3, columns: random.within(3..=4) };
     let mut home = vec![0; grid.cells()];

@@ -32,10 +32,11 @@ pub(super) enum Family {
     FlawedDials,
     Formulas,
     Psvn,
+    Lanes,
 }
 
 impl Family {
-    pub(super) const ALL: [Self; 16] = [
+    pub(super) const ALL: [Self; 17] = [
         Self::Cells,
         Self::Holders,
         Self::Stickers,
@@ -52,6 +53,7 @@ impl Family {
         Self::FlawedDials,
         Self::Formulas,
         Self::Psvn,
+        Self::Lanes,
     ];
 
     pub(super) fn sample(self, random: &mut Random) -> Sample {
@@ -65,6 +67,7 @@ impl Family {
             Self::Boxes => boards::boxes(random),
             Self::Pegs => boards::pegs(random),
             Self::Robots => boards::robots(random),
+            Self::Lanes => boards::lanes(random),
             Self::Discs => stacks::discs(random),
             Self::Blocks => stacks::blocks(random),
             Self::Tubes => stacks::tubes(random),
