@@ -25,8 +25,17 @@ macro_rules! files {
 }
 
 /// In the order in which they are listed.
-const PUZZLES: &[GalleryPuzzle] =
-    files!["lights-out", "water-sort", "peg-solitaire", "pancakes", "cube", "pocket-cube"];
+const PUZZLES: &[GalleryPuzzle] = files![
+    "sokoban",
+    "rush-hour",
+    "klotski",
+    "lights-out",
+    "water-sort",
+    "peg-solitaire",
+    "pancakes",
+    "cube",
+    "pocket-cube"
+];
 
 /// One file of the gallery.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

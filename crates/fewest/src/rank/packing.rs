@@ -1,7 +1,7 @@
 //! Packs small numbers into machine words, so that a search keeps each state in a few bytes.
 
 /// Where one number lies. None straddles two words.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Field {
     pub(crate) word: usize,
     pub(crate) shift: u32,
