@@ -99,6 +99,11 @@ impl<'a> Printer<'a> {
         } else {
             render::text(report, self.form, &mut self.output)?;
         }
+        if let (Status::Unproved, Some(doubt)) = (report.status, &report.message)
+            && !self.context.json
+        {
+            self.output.note(doubt)?;
+        }
         if is_preview {
             self.output.note(&render::preview_note())?;
         }

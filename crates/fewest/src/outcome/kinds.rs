@@ -18,6 +18,8 @@ pub enum Outcome<T> {
         best: T,
         /// No solution is shorter than this.
         lower_bound: Count,
+        /// Why there is no proof, where the solver has more to say than that it is out of reach.
+        doubt: Option<String>,
     },
     /// It is proved that there is no solution.
     Unsolvable(Unsolvable),
@@ -29,7 +31,15 @@ impl<T> Outcome<T> {
     /// A legal answer that is not proved shortest. For a solution,
     /// [`Watch::conclude`](crate::Watch::conclude) also checks it against the bound and the limits.
     pub fn unproved(best: T, lower_bound: impl Into<Count>) -> Self {
-        Self::Unproved { best, lower_bound: lower_bound.into() }
+        Self::Unproved { best, lower_bound: lower_bound.into(), doubt: None }
+    }
+
+    /// The same outcome, with this reason if it is unproved.
+    pub(crate) fn doubted_for(mut self, reason: Option<String>) -> Self {
+        if let Self::Unproved { doubt, .. } = &mut self {
+            *doubt = reason;
+        }
+        self
     }
 
     /// The answer, if it is proved.
@@ -52,8 +62,8 @@ impl<T> Outcome<T> {
     pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U> {
         match self {
             Self::Solved(answer) => Outcome::Solved(convert(answer)),
-            Self::Unproved { best, lower_bound } => {
-                Outcome::Unproved { best: convert(best), lower_bound }
+            Self::Unproved { best, lower_bound, doubt } => {
+                Outcome::Unproved { best: convert(best), lower_bound, doubt }
             }
             Self::Unsolvable(proof) => Outcome::Unsolvable(proof),
             Self::Stopped(stopped) => Outcome::Stopped(stopped),
@@ -64,7 +74,9 @@ impl<T> Outcome<T> {
     pub(crate) fn try_map<U>(self, convert: impl FnOnce(T) -> Result<U, Error>) -> Answer<U> {
         Ok(match self {
             Self::Solved(answer) => Outcome::Solved(convert(answer)?),
-            Self::Unproved { best, lower_bound } => Outcome::unproved(convert(best)?, lower_bound),
+            Self::Unproved { best, lower_bound, doubt } => {
+                Outcome::Unproved { best: convert(best)?, lower_bound, doubt }
+            }
             Self::Unsolvable(proof) => Outcome::Unsolvable(proof),
             Self::Stopped(stopped) => Outcome::Stopped(stopped),
         })
@@ -74,9 +86,11 @@ impl<T> Outcome<T> {
     pub(crate) fn proved(self) -> Result<T, Halt> {
         match self {
             Self::Solved(answer) => Ok(answer),
-            Self::Unproved { lower_bound, .. } => Err(Stopped::new(Limit::Effort, lower_bound)
-                .because("the known solution is not proved shortest, and a proof is out of reach")
-                .into()),
+            Self::Unproved { lower_bound, doubt, .. } => {
+                let doubt = doubt.as_deref().unwrap_or("a proof is out of reach");
+                let detail = format!("the known solution is not proved shortest, and {doubt}");
+                Err(Stopped::new(Limit::Effort, lower_bound).because(detail).into())
+            }
             Self::Unsolvable(proof) => Err(proof.into()),
             Self::Stopped(stopped) => Err(stopped.into()),
         }

@@ -244,9 +244,11 @@ impl Report {
     pub(super) fn of_outcome<T>(outcome: &Outcome<T>, naming: Naming) -> Self {
         match outcome {
             Outcome::Solved(_) => Self::new(Status::Solved),
-            Outcome::Unproved { lower_bound, .. } => {
-                Self { lower_bound: Some(lower_bound.clone()), ..Self::new(Status::Unproved) }
-            }
+            Outcome::Unproved { lower_bound, doubt, .. } => Self {
+                lower_bound: Some(lower_bound.clone()),
+                message: doubt.clone(),
+                ..Self::new(Status::Unproved)
+            },
             Outcome::Unsolvable(proof) => Self {
                 message: Some(with_hint(proof.message(), proof.hint(), naming)),
                 ..Self::new(Status::Unsolvable(proof.reason()))

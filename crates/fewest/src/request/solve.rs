@@ -85,7 +85,7 @@ impl<S: Served> Solving<'_, S> {
         let solver = &self.start.solver;
         let wants_solutions = self.options.count || self.options.all;
         let found = found.insert(match self.shortest(limits)? {
-            Outcome::Unproved { best, lower_bound } if wants_solutions => {
+            Outcome::Unproved { best, lower_bound, .. } if wants_solutions => {
                 self.prove_by_counting(best, limits).map_err(|halt| at_least(halt, lower_bound))?
             }
             outcome => require_proof(outcome, limits)?,

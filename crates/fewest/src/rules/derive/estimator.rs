@@ -7,6 +7,7 @@ use super::matching::Matching;
 use super::neighbours::Neighbours;
 use super::pieces::Class;
 use super::potential::Potential;
+use super::stated::Stated;
 use super::symmetry::Symmetry;
 use super::tables::{Crowd, DEAD, Factor, Numbers, Table, unit};
 use crate::runtime::size_text;
@@ -24,6 +25,8 @@ pub(in crate::rules) enum Gauge {
     Crowds(Arc<[Crowd]>),
     /// The sum of some tables, read for the state itself or for its image under a symmetry.
     Tables(Vec<Arc<Table>>, Option<Arc<Symmetry>>),
+    /// The file's own estimate, once it is proved.
+    Stated(Arc<Stated>),
 }
 
 /// A factor that follows a state, or an image of it, from move to move.
@@ -51,6 +54,7 @@ pub(in crate::rules) struct Estimator {
     potentials: Vec<Arc<Potential>>,
     matching: Option<Arc<Matching>>,
     crowds: Option<Arc<[Crowd]>>,
+    stated: Option<Arc<Stated>>,
 }
 
 /// What is worked out once about a state, to estimate it and all its successors.
@@ -87,6 +91,7 @@ impl Estimator {
             potentials: Vec::new(),
             matching: None,
             crowds: None,
+            stated: None,
         };
         for gauge in &gauges {
             match gauge {
@@ -96,6 +101,7 @@ impl Estimator {
                 }
                 Gauge::Matching(matching) => estimator.matching = Some(Arc::clone(matching)),
                 Gauge::Crowds(crowds) => estimator.crowds = Some(Arc::clone(crowds)),
+                Gauge::Stated(stated) => estimator.stated = Some(Arc::clone(stated)),
                 Gauge::Tables(tables, view) => {
                     let sum =
                         tables.iter().map(|table| estimator.lookup(table, view.as_ref())).collect();
@@ -128,7 +134,10 @@ impl Estimator {
 
     /// Whether some gauge has to see each state itself.
     pub(in crate::rules) fn reads_states(&self) -> bool {
-        self.crowds.is_some() || self.matching.is_some() || !self.potentials.is_empty()
+        self.crowds.is_some()
+            || self.matching.is_some()
+            || self.stated.is_some()
+            || !self.potentials.is_empty()
     }
 
     /// Reads the stickers of a state, and counts its gaps.
@@ -222,7 +231,8 @@ impl Estimator {
             .matching
             .as_ref()
             .map(|matching| matching.estimate(&self.basis, state).unwrap_or(NEVER));
-        let most = counted.chain(matched).max().unwrap_or(0);
+        let stated = self.stated.as_ref().map(|stated| stated.estimate(state));
+        let most = counted.chain(matched).chain(stated).max().unwrap_or(0);
         if most == NEVER {
             return NEVER;
         }
@@ -279,6 +289,7 @@ impl Estimator {
         phrases
             .extend(self.matching.as_ref().map(|_| "a matching of pieces to targets".to_owned()));
         phrases.extend(self.potentials.first().map(|_| "a counting bound".to_owned()));
+        phrases.extend(self.stated.as_ref().map(|_| "the file's estimate (proved)".to_owned()));
         phrases
     }
 }

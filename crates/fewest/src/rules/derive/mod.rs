@@ -19,6 +19,7 @@ pub(super) mod pieces;
 pub(super) mod potential;
 pub(super) mod redundant;
 pub(super) mod samples;
+pub(super) mod stated;
 pub(super) mod symmetry;
 pub(super) mod tables;
 #[cfg(test)]

@@ -9,6 +9,8 @@ use crate::input::text::quoted;
 use crate::rules::source::suggestion;
 
 const DECLARATIONS: [&str; 7] = ["param", "values", "state", "let", "move", "always", "goal"];
+const NEW_DECLARATIONS: [&str; 6] =
+    ["level", "require", "procedure", "moves", "estimate", "picture"];
 
 impl<'a> Parser<'a> {
     pub(super) fn file(mut self) -> Result<File, Error> {
@@ -56,28 +58,22 @@ impl<'a> Parser<'a> {
     }
 
     fn declaration(&mut self) -> Parsed<()> {
-        if self.take_new("picture")? {
-            return self.picture();
-        }
-        if self.take_new("require")? {
-            return self.requirement();
-        }
-        if self.take_new("procedure")? {
-            return self.procedure();
-        }
-        if self.take_new("level")? {
-            return self.level();
-        }
-        if self.take_new("moves")? {
-            return self.joint();
-        }
-        if !DECLARATIONS.contains(&self.peek().text) {
+        let word = self.peek();
+        if NEW_DECLARATIONS.contains(&word.text) {
+            self.require_version_2(word.span, format_args!("`{}` here", word.text))?;
+        } else if !DECLARATIONS.contains(&word.text) {
             return Err(self.expected(
-                "`param`, `values`, `state`, `let`, `move`, `always` or `goal`",
-                &DECLARATIONS,
+                "a declaration such as `param`, `state`, `let`, `move` or `goal`",
+                &[&DECLARATIONS[..], &NEW_DECLARATIONS].concat(),
             ));
         }
         match self.advance().text {
+            "picture" => self.picture(),
+            "require" => self.requirement(),
+            "procedure" => self.procedure(),
+            "level" => self.level(),
+            "moves" => self.joint(),
+            "estimate" => self.estimate(),
             "values" => self.values(),
             "state" => self.state(),
             "let" => self.definition(),
@@ -88,6 +84,13 @@ impl<'a> Parser<'a> {
             }
             _ => self.condition().map(|condition| self.file.goal = Some(condition)),
         }
+    }
+
+    fn estimate(&mut self) -> Parsed<()> {
+        if self.file.estimate.is_some() {
+            return Err(self.last.fault("there is already an estimate; join the two with `max`"));
+        }
+        self.typed(Self::expression, &None).map(|estimate| self.file.estimate = Some(estimate))
     }
 
     /// A condition on the parameters or the level, with the writer's own words for its failure.

@@ -8,7 +8,9 @@ use super::labels::Spellings;
 use super::tree::{Expression, File, Move, Range};
 use crate::rank::AnyWords;
 use crate::rules::loaded::Loaded;
-use crate::rules::model::{Domain, LARGEST_TOTAL_SIZE, MOST_RULES, Model, Origin, Rule, Variables};
+use crate::rules::model::{
+    Domain, Extraction, LARGEST_TOTAL_SIZE, MOST_RULES, Model, Operation, Origin, Rule, Variables,
+};
 use crate::rules::source::{Source, Span};
 
 struct Expansion<'a> {
@@ -53,6 +55,8 @@ pub(super) fn expand(file: File, source: &Source) -> Evaluated<Loaded> {
             return Err(written.span.fault("the start does not meet this condition"));
         }
     }
+    let estimate =
+        file.estimate.map(|estimate| expansion.estimate(&estimate, &start)).transpose()?;
     let Expansion { rules: moves, mut labels, spellings, impossible, .. } = expansion;
     let spelling = spellings.apply(&mut labels, file.joint)?;
     let model = Model {
@@ -63,6 +67,7 @@ pub(super) fn expand(file: File, source: &Source) -> Evaluated<Loaded> {
         invariants,
         labels,
         start: Some(file.start),
+        estimate,
     };
     let level = file.level.map(Arc::new);
     Ok(Loaded { level, spelling, impossible, parameters: file.parameters, ..Loaded::new(model) })
@@ -120,6 +125,17 @@ impl Expansion<'_> {
         evaluator.require(condition)?;
         let rule = evaluator.builder.finish_anyway(condition.span.start, 0);
         self.count(&rule, condition.span).map(|()| rule)
+    }
+
+    /// Its errors are raised only at the start. Elsewhere it has some value, and that is what is proved.
+    fn estimate(&mut self, estimate: &Expression, start: &[u64]) -> Evaluated<Vec<Operation>> {
+        let mut evaluator = Evaluator::new(self.variables, &[], &mut self.steps);
+        let term = evaluator.value(estimate)?;
+        let mut kept = Extraction::new(|term| evaluator.builder.terms.operation(term));
+        kept.take(term);
+        let operations = kept.operations;
+        evaluator.builder.finish_anyway(0, 0).unmet(self.variables, start).map_err(Clone::clone)?;
+        Ok(operations)
     }
 
     fn count(&mut self, rule: &Rule, span: Span) -> Evaluated<()> {

@@ -168,6 +168,7 @@ pub(super) struct File {
     pub(super) joint: Option<(Joint, Span)>,
     pub(super) invariants: Vec<Expression>,
     pub(super) goal: Option<Expression>,
+    pub(super) estimate: Option<Expression>,
     pub(super) picture: Option<super::picture::Script>,
     /// The steps of evaluation that parsing has used.
     pub(super) steps: u64,

@@ -169,6 +169,7 @@ impl Machine {
             invariants: model.invariants.clone(),
             labels: Vec::new(),
             start: None,
+            estimate: None,
         };
         Self::new(&Arc::new(model), Effort::Light)
     }

@@ -50,10 +50,19 @@ impl<'a> Builder<'a> {
 
     /// A variable's value before the move.
     pub(in crate::rules) fn before(&mut self, variable: usize) -> Term {
-        let domain = self.variables.domain(variable);
-        match self.tests.get(&variable) {
-            Some(test) => self.terms.constant(domain.value(test.stored)),
-            None => self.terms.load(variable, domain),
+        Self::old_value(self.variables, &self.tests, &mut self.terms, variable)
+    }
+
+    fn old_value(
+        variables: &Variables,
+        tests: &BTreeMap<usize, Test>,
+        terms: &mut Terms,
+        variable: usize,
+    ) -> Term {
+        let domain = variables.domain(variable);
+        match tests.get(&variable) {
+            Some(test) => terms.constant(domain.value(test.stored)),
+            None => terms.load(variable, domain),
         }
     }
 
@@ -137,20 +146,11 @@ impl<'a> Builder<'a> {
 
     /// Each of a rule's terms, about the state at this point of the move.
     pub(in crate::rules) fn adopt_terms(&mut self, rule: &Rule) -> Vec<Term> {
-        let mut adopted: Vec<Term> = Vec::with_capacity(rule.operations.len());
-        for operation in &rule.operations {
-            let term = match operation.with_operands(|operand| adopted[operand.place()]) {
-                Operation::Constant(value) => self.terms.constant(value),
-                Operation::Load(variable) => self.read(variable),
-                Operation::Apply(operator, left, right) => self.terms.apply(operator, left, right),
-                Operation::Overflows(operator, left, right) => {
-                    self.terms.overflows(operator, left, right)
-                }
-                Operation::Choose(condition, yes, no) => self.terms.choose(condition, yes, no),
-            };
-            adopted.push(term);
-        }
-        adopted
+        let Self { variables, terms, tests, written, .. } = self;
+        terms.adopt(&rule.operations, |terms, variable| {
+            let unwritten = || Self::old_value(variables, tests, terms, variable);
+            written.get(&variable).copied().unwrap_or_else(unwritten)
+        })
     }
 
     fn as_variable(&self, term: Term) -> Option<usize> {

@@ -38,6 +38,8 @@ pub(super) struct Model {
     pub(super) labels: Vec<String>,
     /// The stored values of the start.
     pub(super) start: Option<Vec<u64>>,
+    /// What the file claims to be a lower bound: the last of these terms. It is no part of the meaning.
+    pub(super) estimate: Option<Vec<Operation>>,
 }
 
 impl Model {

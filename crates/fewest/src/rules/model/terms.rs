@@ -214,6 +214,27 @@ impl Terms {
         self.apply(Operator::Greatest, below, above)
     }
 
+    /// A term for each of these operations, with `load` giving each variable's value.
+    pub(in crate::rules) fn adopt(
+        &mut self,
+        operations: &[Operation],
+        load: impl Fn(&mut Self, usize) -> Term,
+    ) -> Vec<Term> {
+        let mut adopted: Vec<Term> = Vec::with_capacity(operations.len());
+        for operation in operations {
+            adopted.push(match operation.with_operands(|operand| adopted[operand.place()]) {
+                Operation::Constant(value) => self.constant(value),
+                Operation::Load(variable) => load(self, variable),
+                Operation::Apply(operator, left, right) => self.apply(operator, left, right),
+                Operation::Overflows(operator, left, right) => {
+                    self.overflows(operator, left, right)
+                }
+                Operation::Choose(condition, yes, no) => self.choose(condition, yes, no),
+            });
+        }
+        adopted
+    }
+
     /// A term and all that it is made of. Each comes after its operands.
     pub(in crate::rules) fn parts(&self, term: Term) -> BTreeSet<Term> {
         let (mut parts, mut waiting) = (BTreeSet::new(), vec![term]);

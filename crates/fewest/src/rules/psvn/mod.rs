@@ -20,6 +20,7 @@ pub(super) fn load(source: &Source) -> Result<Loaded, Fault> {
         invariants: Vec::new(),
         labels: file.labels,
         start: None,
+        estimate: None,
         variables: file.variables,
     };
     Ok(Loaded { warnings: file.warnings, ignores_case: true, backward, ..Loaded::new(model) })

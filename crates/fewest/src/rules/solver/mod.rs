@@ -3,7 +3,7 @@
 //! | Files | Job |
 //! |---|---|
 //! | `engine`, `analysis`, `study`, `tuning` | what is derived, and when |
-//! | `proof`, `quick`, `every` | the way to each kind of answer |
+//! | `proof`, `quick`, `every`, `guided` | the way to each kind of answer |
 //! | `breadth`, `graph`, `wave`, `trail`, `beam`, `known`, `forward`, `states` | searches that keep the states they meet |
 //! | `deepen`, `tree`, `probe` | the search that keeps none |
 //!
@@ -17,6 +17,7 @@ mod engine;
 mod every;
 mod forward;
 mod graph;
+mod guided;
 mod known;
 mod probe;
 mod proof;
@@ -154,6 +155,23 @@ impl RuleSolver {
         }
     }
 
+    /// A shortest solution, unless a proof is slow and the file's estimate leads to a solution.
+    fn best(&self, start: &Values, wanted: Wanted, limits: &Limits) -> Answer<Solution<RuleMove>> {
+        if self.rules.model.estimate.is_none() {
+            return self.answer(start, limits, |watch| self.shortest(&start.0, wanted, watch));
+        }
+        let mut doubt = None;
+        let outcome = self.answer(start, limits, |watch| {
+            let rules;
+            (rules, doubt) = match self.solve_blind(&start.0, wanted, watch)? {
+                Some(rules) => (rules, None),
+                None => guided::shortest(&self.engine, &start.0, wanted, watch)?,
+            };
+            Ok(rules)
+        })?;
+        Ok(outcome.doubted_for(doubt))
+    }
+
     /// Replays what `search` finds through the plain rules, and holds it against the bound.
     fn answer(
         &self,
@@ -229,7 +247,7 @@ impl Solver for RuleSolver {
     }
 
     fn solve(&self, start: &Values, limits: &Limits) -> Answer<Solution<RuleMove>> {
-        self.answer(start, limits, |watch| self.shortest(&start.0, Wanted::First, watch))
+        self.best(start, Wanted::First, limits)
     }
 
     fn solve_quickly(&self, start: &Values, limits: &Limits) -> Answer<Solution<RuleMove>> {
@@ -246,8 +264,7 @@ impl Solver for RuleSolver {
         if let Some(known) = self.known_distance(&start.0, &Watch::start(limits)).transpose() {
             return settle(known);
         }
-        let outcome =
-            self.answer(start, limits, |watch| self.shortest(&start.0, Wanted::Any, watch))?;
+        let outcome = self.best(start, Wanted::Any, limits)?;
         Ok(outcome.map(|solution| solution.distance().clone()))
     }
 

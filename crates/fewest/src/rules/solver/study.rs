@@ -22,6 +22,7 @@ use crate::rules::derive::matching::Matching;
 use crate::rules::derive::neighbours::neighbour_bounds;
 use crate::rules::derive::potential::potentials;
 use crate::rules::derive::samples::Samples;
+use crate::rules::derive::stated::{Assessment, assess};
 use crate::rules::derive::tables::{Planner, Tier};
 use crate::rules::machine::Machine;
 use crate::runtime::{Watch, lock};
@@ -45,6 +46,8 @@ pub(super) struct Study {
     pub(super) bounds: Estimator,
     /// None in a blind study.
     pub(super) ladder: Option<Ladder<Planner>>,
+    /// The file's estimate, if it has one.
+    pub(super) stated: Option<Assessment>,
     known: RwLock<Option<Known>>,
     /// How many states the exact distances have earned the right to generate.
     known_credit: AtomicU64,
@@ -89,6 +92,7 @@ impl Study {
             basis,
             interchange: None,
             ladder: None,
+            stated: None,
             known: RwLock::new(None),
             known_credit: AtomicU64::new(0),
             starts: AtomicU64::new(0),
@@ -111,15 +115,19 @@ impl Study {
         let blind = Self::on(Arc::new(basis));
         let basis = &blind.basis;
         let samples = Samples::new(basis, start);
+        let stated = assess(basis, interchange.is_some());
         let counts =
             potentials(basis).into_iter().map(|potential| Gauge::Potential(Arc::new(potential)));
+        let counts = stated.iter().filter_map(Assessment::trusted).chain(counts);
         let gaps =
             neighbour_bounds(basis).into_iter().map(|bound| Gauge::Neighbours(Arc::new(bound)));
         let selection = samples.select(gaps.chain(matching(basis, start)).chain(counts).collect());
         let bounds = Estimator::new(basis, selection.0.clone());
+        let refusal = stated.as_ref().and_then(|stated| stated.refusal(&selection.0));
+        blind.refuse("proof by the file's estimate", refusal);
         let ladder =
             Some(Ladder::new(Planner::new(basis, samples, selection, cache, tuning.first_budget)));
-        Self { interchange, bounds, ladder, tuning, ..blind }
+        Self { interchange, bounds, ladder, stated, tuning, ..blind }
     }
 
     /// Makes what the tuning asks for at once.

@@ -55,6 +55,7 @@ impl Twisty {
             invariants: compiler.invariants(),
             labels: self.turns.list.iter().map(|turn| turn.name.clone()).collect(),
             start: None,
+            estimate: None,
             variables,
         })
     }

@@ -91,7 +91,7 @@ impl VariantSolver {
         if is_translatable && *best.length() != watch.lower_bound() {
             let found = self.ask(board, |solver, state| solver.solve_quickly(state, limits))?;
             match self.replayed(board, found)? {
-                Outcome::Unproved { best: other, lower_bound } => {
+                Outcome::Unproved { best: other, lower_bound, .. } => {
                     watch.prove(lower_bound.saturating_u64())?;
                     best = if other.length() < best.length() { other } else { best };
                 }

@@ -14,6 +14,7 @@ mod linear;
 mod oracle;
 mod reductions;
 mod searches;
+mod stated;
 
 use std::collections::BTreeSet;
 

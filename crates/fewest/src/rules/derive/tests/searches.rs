@@ -102,7 +102,7 @@ impl Trial<'_> {
         let limits = Limits::new().with_threads(1);
         let answer = self.solver.solve_quickly(self.oracle.state(state), &limits);
         let cost = self.oracle.cost(state);
-        if let Ok(Outcome::Unproved { best, lower_bound }) = &answer {
+        if let Ok(Outcome::Unproved { best, lower_bound, .. }) = &answer {
             assert!(lower_bound.to_u64() <= cost && cost <= best.distance().to_u64());
         } else if let Some(solution) = self.settled(state, answer) {
             assert_eq!(solution.distance().to_u64(), cost, "{}", self.context(state));
