@@ -167,6 +167,7 @@ move jump(i: 1..4, by: -1..1) when by != 0 and 1 <= i + 2 * by <= 4 and peg[i] a
 goal count(i in 1..4: peg[i]) == 1
 picture {
     title "</script><b>Pegs"
+    say jump(from, by) "<b>Jump {by > 0:left|right} from {from}"
     for i in 1..4 {
         hole at 1, i
         if peg[i] { disc at 1, i label "<img/src=x>" }
@@ -182,6 +183,7 @@ test("a piece with no name slides, and the one that it jumps vanishes", () =>
     assert.deepEqual(await columns(), [1, 2, 4]);
     await page.click("#next");
     assert.deepEqual([await columns(), await absent()], [[3, 2, 4], [false, true, false]]);
+    assert.equal(await page.textContent("#action"), "<b>Jump right from 1");
     await page.click("#previous");
     assert.deepEqual([await columns(), await absent()], [[1, 2, 4], [false, false, false]]);
     assert.equal(await page.textContent("h1"), "</script><b>Pegs");
@@ -226,3 +228,13 @@ test("a chart towards the goal counts its dead ends", () => {
     assert.match(await page.textContent("#farthest"), /^The hardest, at distance 3/);
   });
 });
+
+test("several tiles slide at once, though their numbers repeat and the goal leaves cells open", () =>
+  withPage(["solve", "tiles", "1 1 0/2 3 4", "--goal", "0 1 1/? ? ?", "--metric", "multi"], async (page) => {
+    const [first, second] = await boxes(page, ".tile");
+    await page.click("#next");
+    assert.equal(await page.textContent("#action"), "Slide 1 and 1 right — goal reached");
+    const gone = (await boxes(page, ".moved")).map((box, tile) => Math.round(box.x - [first, second][tile].x));
+    assert.deepEqual(gone, Array(2).fill(Math.round(second.x - first.x)));
+    assert.equal(await page.locator(".home").count(), 2);
+  }));

@@ -91,6 +91,11 @@ pub(super) trait Present: AnswerNotation + Numeric {
         Ok(None)
     }
 
+    /// A move in words, where the page cannot tell them from the scenes.
+    fn saying(&self, _step: &Self::Move) -> Result<Option<String>, Error> {
+        Ok(None)
+    }
+
     /// The recursion behind a solution of this length, as lines.
     fn explanation(&self, _start: &Self::State, _length: &Count) -> Result<Vec<String>, Error> {
         Err(Error::input("only the Tower of Hanoi has a recursion to explain"))

@@ -135,6 +135,11 @@ impl Walk<'_> {
     pub fn picture(&self) -> Result<Option<Picture>, Error> {
         self.steps.picture()
     }
+
+    /// The move that led here in words, if the puzzle has any for it.
+    pub(super) fn saying(&self) -> Result<Option<String>, Error> {
+        self.steps.saying()
+    }
 }
 
 /// All shortest solutions of one start.
@@ -193,7 +198,7 @@ impl<S: Served> AnySolution for OwnSolution<S> {
     fn walk(&self, skip: &Count) -> Result<Box<dyn AnySteps + '_>, Error> {
         let puzzle = self.start.solver.puzzle();
         let state = self.solution.state_after(puzzle, &self.start.state, skip)?;
-        Ok(Box::new(OwnSteps { puzzle, state, moves: self.solution.moves_after(skip) }))
+        Ok(Box::new(OwnSteps { puzzle, state, moves: self.solution.moves_after(skip), last: None }))
     }
 
     fn write(&self, skip: &Count, most: u64, joint: Joint, sink: &mut dyn Sink) -> io::Result<()> {
@@ -240,19 +245,21 @@ trait AnySteps {
     fn state(&self) -> String;
     fn scene(&self) -> Scene;
     fn picture(&self) -> Result<Option<Picture>, Error>;
+    fn saying(&self) -> Result<Option<String>, Error>;
 }
 
 struct OwnSteps<'a, P: Puzzle> {
     puzzle: &'a P,
     state: P::State,
     moves: Moves<'a, P::Move>,
+    last: Option<P::Move>,
 }
 
 impl<P: Present> AnySteps for OwnSteps<'_, P> {
     fn advance(&mut self) -> Result<Option<String>, Error> {
         let Some(step) = self.moves.next() else { return Ok(None) };
         self.puzzle.play(&mut self.state, &step)?;
-        Ok(Some(self.puzzle.move_text(&step)))
+        Ok(Some(self.puzzle.move_text(self.last.insert(step))))
     }
 
     fn state(&self) -> String {
@@ -265,6 +272,10 @@ impl<P: Present> AnySteps for OwnSteps<'_, P> {
 
     fn picture(&self) -> Result<Option<Picture>, Error> {
         self.puzzle.picture(&self.state)
+    }
+
+    fn saying(&self) -> Result<Option<String>, Error> {
+        self.last.as_ref().map_or(Ok(None), |step| self.puzzle.saying(step))
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::drawing::Drawing;
 use super::model::Model;
 use super::source::Span;
-use super::{Rules, Values};
+use super::{RuleMove, Rules, Values};
 use crate::Error;
 use crate::picture::Picture;
 
@@ -58,6 +58,12 @@ impl Rules {
     pub(crate) fn draw(&self, state: &Values) -> Result<Option<Picture>, Error> {
         let draw = |drawing: &Drawing| drawing.picture(&self.model, &self.fitted(state));
         self.drawing()?.map(draw).transpose()
+    }
+
+    /// The move in the words of the file's `picture`, if it has any.
+    pub(crate) fn say(&self, step: &RuleMove) -> Result<Option<String>, Error> {
+        let saying = self.drawing()?.and_then(|drawing| drawing.sayings.get(step.label)?.clone());
+        saying.transpose().map_err(|fault| self.model.source.error(fault))
     }
 
     /// The puzzle's name, with its variations.

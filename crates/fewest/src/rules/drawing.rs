@@ -16,6 +16,8 @@ const LARGEST_AREA: i32 = 250_000;
 pub(super) struct Drawing {
     pub(super) title: Option<String>,
     pub(super) goal: Option<String>,
+    /// Each label's sentence. A move that is never played needs none that works.
+    pub(super) sayings: Vec<Option<Result<String, Fault>>>,
     pub(super) stencils: Vec<Stencil>,
     /// The terms of the stencils.
     pub(super) operations: Vec<Operation>,

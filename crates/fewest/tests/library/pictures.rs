@@ -10,7 +10,7 @@ state at: 1..3 = 2
 state lamp[i: 1..3]: kind = if i == 1 then red else ivory
 move on { at += 1 }
 picture {
-    title "All"  goal "None"
+    title "All"  goal "None"  say on "Go on by {1:+}"
     for c in 1..3 if c != at { cell at 1, c }
     let below = at + 1
     if at == 1 { wall at 9, 9 } else if at == 2 { wall at 1, at colour "#123" } else { wall at 8, 8 }
@@ -72,6 +72,8 @@ fn slips_are_reported_when_the_file_is_loaded() {
         ("picture { block at 1, 1 label 1 label 2 }", "already has one"),
         (r#"picture { text at 1, 1 label "a label that is far too long" }"#, "at most 24"),
         (r#"picture { cell at 1, 1 title "Late" }"#, "at the top of the picture"),
+        (r#"picture { say hop "Hop" }"#, "no move `hop`"),
+        (r#"move m(i: 1..2) { } picture { say m "Go" }"#, "it has 1"),
         ("picture { } picture { }", "already a picture"),
     ] {
         let error = start_of(&with_picture(picture)).unwrap_err().to_string();

@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{skip: string, length: string}} Part The moves before those shown, and in the whole solution.
- * @typedef {{goal: string | null, stage: Stage, part?: Part, moves: string[], states: string[]}} SolutionData
+ * @typedef {{goal: string | null, stage: Stage, part?: Part, moves: string[], sayings: (string | null)[], states: string[]}} SolutionData
  */
 
 /**
@@ -30,7 +30,7 @@ function listenToKeys(actions) {
  * @param {Part} part
  * @param {Show} draw
  */
-function runPlayer({ moves }, part, draw) {
+function runPlayer({ moves, sayings }, part, draw) {
   const slider = /** @type {HTMLInputElement} */ (byId("slider"));
   const number = /** @type {HTMLInputElement} */ (byId("number"));
   const speed = /** @type {HTMLSelectElement} */ (byId("speed"));
@@ -45,7 +45,7 @@ function runPlayer({ moves }, part, draw) {
     chips[step - 1]?.classList.remove("current");
     step = Math.max(0, Math.min(moves.length, wanted));
     const place = skip + BigInt(step);
-    const words = draw(step) ?? moves[step - 1];
+    const words = draw(step) ?? sayings[step - 1] ?? moves[step - 1];
     const action = step > 0 ? words : place === 0n ? "Start" : `After move ${place}`;
     byId("action").textContent = place === length ? `${action} — goal reached` : action;
     byId("action").classList.toggle("reached", place === length);

@@ -15,6 +15,7 @@ const CHANGE_BYTES: usize = 20;
 /// All that is shown from the first state on.
 struct Film {
     moves: Vec<String>,
+    sayings: Vec<Option<String>>,
     states: Vec<String>,
     tracks: Option<Tracks>,
 }
@@ -42,6 +43,7 @@ pub(super) fn solution(
             }
         }
         film.moves.push(step);
+        film.sayings.push(walk.saying()?);
         film.states.push(walk.state());
     }
     let mut content = film.content(start, report.solution_summary(found));
@@ -70,7 +72,7 @@ impl Film {
             tracks.push(picture);
             tracks
         });
-        Self { moves: Vec::new(), states: vec![state], tracks }
+        Self { moves: Vec::new(), sayings: Vec::new(), states: vec![state], tracks }
     }
 
     fn content(self, start: &Position, summary: String) -> Content {
@@ -83,6 +85,7 @@ impl Film {
             "goal": start.aim(),
             "stage": stage,
             "moves": self.moves,
+            "sayings": self.sayings,
             "states": self.states,
         });
         let scripts =

@@ -12,7 +12,7 @@ use crate::request::checkpoint::Identity;
 use crate::request::opened::{Opened, Start};
 use crate::request::present::Present;
 use crate::request::{Layout, Picture, PuzzleSpec, RuleSpec, Scene};
-use crate::rules::{Joint, Metric, Opening, RuleSolver, Rules, Values};
+use crate::rules::{Joint, Metric, Opening, RuleMove, RuleSolver, Rules, Values};
 use crate::{Argument, Cache, Error, Hint, Notation, Place, Puzzle};
 
 const LONGEST_START_IN_CAPTION: usize = 60;
@@ -252,6 +252,10 @@ impl Present for Rules {
 
     fn aim(&self, start: &Values) -> Option<String> {
         self.goal_words().or_else(|| self.goal(start).map(|goal| self.state_text(&goal)))
+    }
+
+    fn saying(&self, step: &RuleMove) -> Result<Option<String>, Error> {
+        self.say(step)
     }
 
     fn picture(&self, values: &Values) -> Result<Option<Picture>, Error> {

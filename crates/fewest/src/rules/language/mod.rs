@@ -57,7 +57,7 @@ fn lazy_drawing(settings: &[(&str, &str)], level: Option<Level>) -> Arc<LazyDraw
         let settings = Vec::from_iter(settings.iter().map(|(name, value)| (&**name, &**value)));
         let mut parser = parser::Parser::new(&model.source, &settings)?;
         parser.levels.given = level.as_ref();
-        picture::compile(parser.file()?.picture.unwrap_or_default(), &model.variables)
+        picture::compile(parser.file()?, &model.variables)
             .map_err(|fault| model.source.error(fault))
     })
 }

@@ -116,8 +116,8 @@ fn outside_brackets(text: &str, wanted: char) -> Option<usize> {
 }
 
 impl Template {
-    /// The spelling of the move whose `parameters` have the values `chosen`.
-    pub(super) fn spell(
+    /// The text for the move whose `parameters` have the values `chosen`.
+    pub(super) fn fill(
         &self,
         parameters: &[Range],
         chosen: &[i64],
@@ -140,6 +140,17 @@ impl Template {
                 }
             }
         }
+        Ok(spelling)
+    }
+
+    /// The same, if it is fit to be a move's spelling.
+    pub(super) fn spell(
+        &self,
+        parameters: &[Range],
+        chosen: &[i64],
+        steps: &mut u64,
+    ) -> Evaluated<String> {
+        let spelling = self.fill(parameters, chosen, steps)?;
         if spelling.is_empty()
             || spelling.len() > LONGEST_SPELLING
             || spelling.starts_with('#')

@@ -1,28 +1,49 @@
 //! Unrolls a picture into shapes whose places and looks are terms over the state.
 
-use super::tree::{Script, Shape, Stroke, Wording};
+use super::tree::{Shape, Stroke, Wording};
 use crate::rules::drawing::{Drawing, Phrase, Stencil, Words};
 use crate::rules::language::evaluate::{Evaluated, Evaluator};
-use crate::rules::language::tree::Expression;
+use crate::rules::language::tree::{Expression, File, Move};
+use crate::rules::language::written::Template;
 use crate::rules::model::{Term, Variables};
 
 const MOST_SHAPES: usize = 20_000;
 
-pub(in crate::rules::language) fn compile(
-    script: Script,
-    variables: &Variables,
-) -> Evaluated<Drawing> {
+pub(in crate::rules::language) fn compile(file: File, variables: &Variables) -> Evaluated<Drawing> {
+    let script = file.picture.unwrap_or_default();
     let mut steps = 0;
+    let mut sayings = Vec::new();
+    for declared in &file.moves {
+        let template = script.sayings.get(&declared.name);
+        for chosen in choices(declared, &mut steps)? {
+            let fill =
+                |template: &Template| template.fill(&declared.parameters, &chosen, &mut steps);
+            sayings.push(template.map(fill));
+        }
+    }
     let mut evaluator = Evaluator::new(variables, &[], &mut steps);
     let mut stencils = Vec::new();
     evaluator.draw(&script.strokes, &mut stencils)?;
     Ok(Drawing {
         title: script.title,
         goal: script.goal,
+        sayings,
         stencils,
         operations: evaluator.builder.terms.operations().collect(),
         checks: evaluator.builder.finish_anyway(0, 0),
     })
+}
+
+/// The values of a move's parameters, for each of its labels in order.
+fn choices(declared: &Move, steps: &mut u64) -> Evaluated<Vec<Vec<i64>>> {
+    let variables = Variables::none();
+    let mut choices = Vec::new();
+    Evaluator::new(&variables, &[], steps).each(&declared.parameters, &mut |evaluator| {
+        let constant = |&local| evaluator.builder.terms.as_constant(local);
+        choices.push(evaluator.locals.iter().filter_map(constant).collect());
+        Ok(())
+    })?;
+    Ok(choices)
 }
 
 impl Evaluator<'_> {

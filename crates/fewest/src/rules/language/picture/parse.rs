@@ -22,6 +22,7 @@ const FIGURES: [(&str, Figure); 9] = [
     ("diamond", Figure::Diamond),
 ];
 const DETAILS: [&str; 7] = ["size", "centred", "centered", "colour", "color", "label", "symbol"];
+const LONGEST_SAYING: usize = 200;
 
 /// Refuses a text that cannot serve as a colour, or as a label.
 type Vetting = fn(&str, Span) -> Parsed<()>;
@@ -60,9 +61,38 @@ impl Parser<'_> {
                 script.title = Some(self.text()?.content.to_owned());
             } else if script.goal.is_none() && self.take("goal") {
                 script.goal = Some(self.text()?.content.to_owned());
+            } else if self.take("say") {
+                self.nested(|parser| parser.saying(&mut script))?;
             } else if !self.take(";") {
                 return Ok(Script { strokes: self.strokes()?, ..script });
             }
+        }
+    }
+
+    /// `say MOVE(NAMES) "TEMPLATE"`, where the names stand for the move's parameters.
+    fn saying(&mut self, script: &mut Script) -> Parsed<()> {
+        let name = self.name()?;
+        let moves = &self.file.moves;
+        let Some(declared) = moves.iter().find(|declared| declared.name == name.text) else {
+            let advice = suggestion(name.text, moves.iter().map(|declared| &*declared.name));
+            return Err(name
+                .span
+                .fault(format!("no move `{}` is declared above{advice}", name.text)));
+        };
+        let types = Vec::from_iter(declared.parameters.iter().map(|range| range.low.of.clone()));
+        let names = if self.take("(") { self.list(")", Self::name)? } else { Vec::new() };
+        if names.len() != types.len() {
+            let message = format!("name each parameter of this move; it has {}", types.len());
+            return Err(name.span.to(self.last).fault(message));
+        }
+        names.into_iter().zip(types).try_for_each(|(name, of)| self.declare_local(name, of, 0))?;
+        let template = self.template()?;
+        if template.span.end - template.span.start > LONGEST_SAYING {
+            return Err(template.span.fault(format!("this is over {LONGEST_SAYING} bytes long")));
+        }
+        match script.sayings.insert(name.text.to_owned(), template) {
+            Some(_) => Err(name.span.fault("the picture already says this move")),
+            None => Ok(()),
         }
     }
 
@@ -95,8 +125,8 @@ impl Parser<'_> {
             let value = self.expression()?;
             self.declare_local(name, value.of.clone(), value.inputs)?;
             Ok(Stroke::Let(value))
-        } else if matches!(self.peek().text, "title" | "goal") {
-            Err(self.peek().span.fault("this may stand once, at the top of the picture"))
+        } else if matches!(self.peek().text, "title" | "goal" | "say") {
+            Err(self.peek().span.fault("this belongs at the top of the picture, and only once"))
         } else {
             Ok(Stroke::Draw(Box::new(self.shape()?)))
         }

@@ -1,15 +1,19 @@
 //! A parsed picture.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::picture::Figure;
 use crate::rules::language::tree::{Expression, Range};
+use crate::rules::language::written::Template;
 use crate::rules::source::Span;
 
 #[derive(Default)]
 pub(in crate::rules::language) struct Script {
     pub(super) title: Option<String>,
     pub(super) goal: Option<String>,
+    /// What to say of a move, by its name.
+    pub(super) sayings: HashMap<String, Template>,
     pub(super) strokes: Vec<Stroke>,
 }
 
