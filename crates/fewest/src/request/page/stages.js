@@ -45,14 +45,6 @@ function slide(before, after, width) {
   return { cells: Array.from({ length }, (_, place) => filled - stride * (place + 1)), stride };
 }
 
-/**
- * A tile written `?` has no number.
- * @param {number} number
- */
-function tileName(number) {
-  return Number.isNaN(number) ? "?" : String(number);
-}
-
 /** @type {Builder} */
 function tileStage(root, stage, states) {
   const [height, width] = [groups(states[0]).length, groups(states[0])[0].length];
