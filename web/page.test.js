@@ -238,3 +238,15 @@ test("several tiles slide at once, though their numbers repeat and the goal leav
     assert.deepEqual(gone, Array(2).fill(Math.round(second.x - first.x)));
     assert.equal(await page.locator(".home").count(), 2);
   }));
+
+test("a box that is pushed onto its target slides there, and changes colour", () =>
+  withPage(["solve", "sokoban", "#######/#.$@$.#/#######"], async (page) => {
+    const crates = () => boxes(page, ".is-block rect");
+    const [left, right] = await crates();
+    await page.click("#next");
+    assert.equal(await page.textContent("#action"), "Push left");
+    const [pushed, other, ...rest] = await crates();
+    assert.ok(pushed.x < left.x - left.width && other.x === right.x && rest.length === 0);
+    const fills = await page.locator(".is-block").evaluateAll((all) => all.map((one) => one.style.getPropertyValue("--colour")));
+    assert.notEqual(fills[0], fills[1]);
+  }));

@@ -1,7 +1,7 @@
 //! The `picture` declaration, and its pictures as characters.
 
-use fewest::request::{Position, Session, Setup};
-use fewest::{Error, Limits};
+use fewest::request::{Position, PuzzleSpec, Session, Setup, Stated};
+use fewest::{Error, Limits, gallery};
 use serde_json::json;
 
 pub(crate) const EVERY_SHAPE: &str = r##"rules 2
@@ -94,5 +94,29 @@ fn a_picture_that_cannot_be_drawn_spoils_nothing_else() {
         let mut reports = crate::requests::session(spec).ask(&request, &Limits::new()).unwrap();
         let error = reports.next().unwrap().page().unwrap_err().to_string();
         assert!(error.contains(message) && error.contains("line 5"), "{picture}: {error}");
+    }
+}
+
+#[test]
+fn every_puzzle_of_the_gallery_is_drawn_within_a_terminal() {
+    for puzzle in gallery::all() {
+        let session = Session::open(PuzzleSpec::Rules(puzzle.spec()), Setup::new()).unwrap();
+        let picture = session.position(None, &Limits::new()).unwrap().picture().unwrap().unwrap();
+        let text = picture.text(&picture, false);
+        let widest = text.lines().map(|line| line.chars().count()).max().unwrap();
+        assert!((8..=80).contains(&widest), "{}:\n{text}", puzzle.name());
+    }
+}
+
+#[test]
+fn levels_with_the_same_rules_keep_their_own_scenery() {
+    let text = r#"rules 2 level map: grid of 0..1 = "10/00" state x: 0..1 = 0 goal x == 0
+        picture { for c in 1..2 { if map[1, c] == 1 { wall at 1, c } else { cell at 1, c } } }"#;
+    let session = crate::requests::session(json!({"puzzle": "rules", "text": text}));
+    for (level, expected) in [("01/00", " · ██\n"), ("11/00", " ████\n"), ("10/00", " ██·\n")]
+    {
+        let start = session.position(Some(Stated::Text(level)), &Limits::new()).unwrap();
+        let picture = start.picture().unwrap().unwrap();
+        assert_eq!(picture.text(&picture, false), expected);
     }
 }

@@ -136,6 +136,7 @@ function openPage(data) {
   if (goal) byId("goal").title = byId("goal").textContent = `Goal: ${goal}`;
   if (part) return runPlayer(data, part, draw);
   for (const id of ["panel", "keys"]) byId(id).hidden = true;
+  byId("replay").className = "still";
   draw(0);
 }
 

@@ -55,7 +55,9 @@ pub(super) fn solution(
 
 /// The page of a start that has no solution to show.
 pub(super) fn lone_start(report: &Report, start: &Position) -> Result<Content, Error> {
-    let summary = format!("{}: {}", report.status.name(), report.message.as_deref().unwrap_or(""));
+    let cause = report.message.as_deref().unwrap_or_default();
+    let bound = report.lower_bound.as_ref().map(|bound| format!("; proved lower bound {bound}"));
+    let summary = format!("{}: {cause}{}", report.status.name(), bound.unwrap_or_default());
     Ok(Film::new(start.text(), start.picture()?).content(start, summary))
 }
 
