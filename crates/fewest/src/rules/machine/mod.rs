@@ -5,7 +5,6 @@ mod action;
 mod code;
 mod index;
 mod program;
-mod reach;
 mod walker;
 
 use std::sync::Arc;

@@ -5,13 +5,15 @@
 //! not read the walker, so the first shortest solution is made of whole errands, each with the first
 //! of its shortest walks. A search by errands stores and estimates none of the states along a walk.
 
+mod reach;
+
 use std::cmp::Ordering;
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::reach::Reach;
+use reach::Reach;
 use crate::rank::Field;
 use crate::rules::cases::{Case, Cases, Change, ValueSet};
 use crate::rules::model::{Model, Operation, Rule, Variables};

@@ -3,7 +3,7 @@
 //!
 //! Steps can be taken back if each has an opposite, and all steps to one spot have the same guards.
 
-use super::walker::{Guard, Spot, Walker};
+use super::{Guard, Spot, Walker};
 use crate::cpu::set_bits;
 
 /// A bit for each spot in range.
