@@ -286,10 +286,13 @@ fn fits(bounds: &Bounds) -> bool {
 }
 
 fn bounds(operator: Operator, left: Bounds, right: Bounds) -> Bounds {
-    let corners = [(left.0, right.0), (left.0, right.1), (left.1, right.0), (left.1, right.1)]
-        .map(|(left, right)| operator.exact(left, right));
     let are_constants = left.0 == left.1 && right.0 == right.1;
     match operator {
+        Operator::Add => (left.0 + right.0, left.1 + right.1),
+        Operator::Subtract => (left.0 - right.1, left.1 - right.0),
+        Operator::Least => (left.0.min(right.0), left.1.min(right.1)),
+        Operator::Greatest => (left.0.max(right.0), left.1.max(right.1)),
+        Operator::Less => ((left.1 < right.0).into(), (left.0 < right.1).into()),
         Operator::Equal if !are_constants => (0, (left.0 <= right.1 && right.0 <= left.1).into()),
         Operator::Remainder if !are_constants => ((right.0 + 1).min(0), (right.1 - 1).max(0)),
         Operator::Divide if right.0 <= 0 && 0 <= right.1 => {
@@ -297,8 +300,11 @@ fn bounds(operator: Operator, left: Bounds, right: Bounds) -> Bounds {
             (-largest, largest)
         }
         // The others are monotone in each operand.
-        _ => corners.into_iter().fold((corners[0], corners[0]), |(low, high), corner| {
-            (low.min(corner), high.max(corner))
-        }),
+        _ => [(left.0, right.0), (left.0, right.1), (left.1, right.0), (left.1, right.1)]
+            .map(|(left, right)| operator.exact(left, right))
+            .into_iter()
+            .fold((i128::MAX, i128::MIN), |(low, high), corner| {
+                (low.min(corner), high.max(corner))
+            }),
     }
 }

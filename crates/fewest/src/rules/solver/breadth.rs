@@ -94,7 +94,7 @@ impl<'a> BreadthFirst<'a> {
                     let hash = hash(next);
                     self.states.prefetch_slot(hash);
                     self.children.push((parent, taken.rule, hash));
-                    self.words.extend_from_slice(next);
+                    self.words.extend(next[..words].iter().copied());
                 },
             )?;
             self.expanded += 1;

@@ -1,5 +1,7 @@
 //! Packed states, numbered in order of arrival, each with the cheapest way to it that is known.
 
+use std::ops::{Deref, DerefMut};
+
 use crate::cpu::prefetch;
 use crate::runtime::{Booking, Pages, Watch};
 use crate::{Limit, Stopped};
@@ -29,8 +31,47 @@ pub(super) struct States {
     records: Vec<u64>,
     /// Zero, or the top half of a hash above one more than a number. The top bits give the place, so
     /// growing reads and writes in order.
-    slots: Pages<u64>,
+    slots: Slots,
     booking: Booking,
+}
+
+/// A small table is on the heap, because calls to the system would be much of a short search.
+enum Slots {
+    Small(Vec<u64>),
+    Large(Pages<u64>),
+}
+
+impl Slots {
+    fn zeroed(count: usize, watch: &Watch<'_>) -> Result<Self, Stopped> {
+        const MOST_ON_HEAP: usize = 1 << 15;
+        Ok(if count <= MOST_ON_HEAP {
+            Self::Small(vec![0; count])
+        } else {
+            Self::Large(Pages::zeroed(count as u64, watch)?)
+        })
+    }
+}
+
+impl Deref for Slots {
+    type Target = [u64];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u64] {
+        match self {
+            Self::Small(slots) => slots,
+            Self::Large(slots) => slots,
+        }
+    }
+}
+
+impl DerefMut for Slots {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [u64] {
+        match self {
+            Self::Small(slots) => slots,
+            Self::Large(slots) => slots,
+        }
+    }
 }
 
 #[inline(always)]
@@ -47,7 +88,7 @@ pub(super) fn hash(state: &[u64]) -> u64 {
 
 impl States {
     pub(super) fn new(words: usize, watch: &Watch<'_>) -> Result<Self, Stopped> {
-        let slots = Pages::zeroed(FIRST_SLOTS as u64, watch)?;
+        let slots = Slots::zeroed(FIRST_SLOTS, watch)?;
         Ok(Self { words, count: 0, records: Vec::new(), slots, booking: watch.book(0)? })
     }
 
@@ -150,16 +191,16 @@ impl States {
             return Err(watch.stopped(Limit::Memory).because("a search holds at most 2^31 states"));
         }
         if states * self.stride() > self.records.capacity() {
-            let room = states + states / 8 + 256;
+            let room = if states < 1 << 16 { 2 * states } else { states + states / 8 } + 256;
             let bytes = room * (8 * self.stride() + SPARE_BYTES_PER_STATE);
             watch.rebook(&mut self.booking, bytes as u64)?;
             let more = room * self.stride() - self.records.len();
             self.records.try_reserve_exact(more).map_err(|_| watch.stopped(Limit::Memory))?;
         }
         if 10 * states > 7 * self.slots.len() {
-            // Small tables grow faster, because each new one costs calls to the system.
+            // Small tables grow faster, because moving their entries is much of a short search.
             let wanted = if states < 1 << 16 { 4 * states } else { 3 * states / 2 };
-            let mut pages = Pages::<u64>::zeroed(wanted.next_power_of_two() as u64, watch)?;
+            let mut pages = Slots::zeroed(wanted.next_power_of_two(), watch)?;
             let slots = &mut pages[..];
             for part in self.slots.chunks(1 << 20) {
                 watch.poll()?;

@@ -1,7 +1,7 @@
 //! Where steps are free and can be taken back, all spots that the walker can reach are equally far from
 //! the goal, so one of them may stand for all.
 //!
-//! Steps can be taken back if each has an opposite, and all steps to one spot have the same guards.
+//! Steps can be taken back if each has an opposite, and no guard but the gate of the spot that it leads to.
 
 use super::{Guard, Spot, Walker};
 use crate::cpu::set_bits;
@@ -16,7 +16,7 @@ pub(super) struct Reach {
     /// By number.
     spots: Vec<Spot>,
     neighbours: Vec<Spots>,
-    /// What a step to a spot needs, each with the spot's bit.
+    /// The gates, each with its spot's bit.
     guards: Vec<(Guard, Spots)>,
 }
 
@@ -29,25 +29,22 @@ impl Reach {
             return None;
         }
         let (mut spots, mut neighbours) = (vec![0; count], vec![0; count]);
-        let mut entrances: Vec<Option<Vec<Guard>>> = vec![None; count];
-        for (number, spot) in numbers.iter().zip(0..) {
-            let Some(from) = number.map(usize::from) else { continue };
+        let number = |spot: Spot| numbers[usize::from(spot)].map(usize::from);
+        for spot in 0..numbers.len() as Spot {
+            let Some(from) = number(spot) else { continue };
             spots[from] = spot;
-            for (to, guards) in walker.steps_from(spot) {
-                let to = usize::from(numbers[usize::from(to)]?);
-                neighbours[from] |= 1 << to;
-                if *entrances[to].get_or_insert_with(|| guards.clone()) != guards {
-                    return None;
-                }
+            for step in &walker.steps[walker.steps_from[usize::from(spot)].clone()] {
+                neighbours[from] |= 1 << number(step.to).filter(|_| step.guards.is_empty())?;
             }
         }
         let is_mutual = |from: usize| {
             (0..count).all(|to| neighbours[from] >> to & 1 == neighbours[to] >> from & 1)
         };
-        let guards = entrances.into_iter().enumerate().flat_map(|(number, guards)| {
-            guards.into_iter().flatten().map(move |guard| (guard, 1 << number))
-        });
-        let guards = guards.collect();
+        let guards = walker
+            .gates
+            .iter()
+            .filter_map(|&(guard, spot)| Some((guard, 1 << number(spot)?)))
+            .collect();
         (0..count).all(is_mutual).then_some(Self { numbers, spots, neighbours, guards })
     }
 
