@@ -1,7 +1,9 @@
 //! The multi-tile metric and loose goals, against a breadth-first search that shares no code with them.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::time::Duration;
 
+use fewest::Limits;
 use fewest::request::{Session, Setup};
 use serde_json::{Value, json};
 
@@ -251,7 +253,10 @@ fn a_large_board_is_judged_at_once_and_has_a_quick_solution() {
     let swapped = numbers(&mut [2, 1].into_iter().chain(3..144).chain([0]));
     let verdict = |goal: &str, request: Value| {
         let spec = json!({"puzzle": "tiles", "start": swapped, "goal": goal, "metric": "multi"});
-        answer(&session(spec), request).remove(0)
+        // With no time, a quick solution is the first that is found.
+        let limits = Limits::new().with_time(Duration::ZERO);
+        let request = serde_json::from_value(request).unwrap();
+        serde_json::to_value(session(spec).ask(&request, &limits).unwrap().next()).unwrap()
     };
     let all_but = |open: usize| numbers(&mut (1..=144 - open)) + &" ?".repeat(open);
     assert_eq!(verdict("blank-last", json!({"verb": "solve"}))["reason"], "parity");
@@ -325,5 +330,21 @@ fn slips_are_refused_with_their_cause() {
         let error =
             Session::open(serde_json::from_value(spec).unwrap(), Setup::new()).err().unwrap();
         assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_checkpoint_gives_back_a_variants_answer_and_no_other_goals() {
+    let folder = tempfile::tempdir().unwrap();
+    let request = json!({"verb": "solve", "checkpoint": folder.path().join("proof")});
+    let open = |goal: &str, metric: &str| {
+        session(json!({"puzzle": "tiles", "start": "0 3 2/1 5 4", "goal": goal, "metric": metric}))
+    };
+    let first = answer(&open("1 2 3/? ? ?", "single"), request.clone());
+    assert_eq!(first[0]["status"], "solved");
+    assert_eq!(answer(&open("1 2 3/? ? ?", "single"), request.clone()), first);
+    let request = serde_json::from_value(request).unwrap();
+    for (goal, metric) in [("1 2 ?/? ? ?", "single"), ("1 2 3/? ? ?", "multi")] {
+        assert!(open(goal, metric).ask(&request, &Limits::new()).is_err());
     }
 }

@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use super::translation::{MOST_CELLS, Translation};
 use crate::outcome::{Halt, settle};
@@ -11,14 +12,18 @@ use crate::rules::{RuleMove, RuleSolver, Values};
 use crate::runtime::{Watch, lock};
 use crate::solver::proved_distance;
 use crate::tiles::variant::{Slide, TileVariant};
-use crate::tiles::{Board, Shape, TileSolver};
+use crate::tiles::{Board, Metric, Shape, TileSolver};
 use crate::{
-    Answer, Cache, Census, Count, Error, Limit, Limits, Listing, Notation, Outcome, Random, Roll,
+    Answer, Cache, Census, Count, Error, Limits, Listing, Notation, Outcome, Random, Roll,
     Solution, Solutions, Solver,
 };
 
-/// Where time is limited, the tuned solver's quick solution gets this part of it.
-const SHARE_OF_TUNED: f64 = 0.25;
+/// For a quick solution, the derived solver gets this part of a time limit, or else this long. Left
+/// to itself on a random 5x5 in the multi-tile metric, it spends minutes on tables.
+const SHARE_OF_DERIVED: f64 = 0.5;
+const USUAL_TIME_OF_DERIVED: Duration = Duration::from_secs(2);
+/// It is not asked about a board whose tiles are more steps from home than those of a random 6x6.
+const MOST_STEPS_FOR_DERIVED: u64 = 150;
 
 pub(in crate::request) struct VariantSolver {
     pub(super) puzzle: TileVariant,
@@ -75,32 +80,32 @@ impl VariantSolver {
         })
     }
 
-    /// The better of two: the tuned solver always has a solution, and the derived one mostly has a
-    /// shorter one and a higher bound.
+    /// The derived solver's answer if that is proved, or else the shorter of its solution and the
+    /// tuned solver's, which always has one.
     fn quickly(&self, board: &Board, limits: &Limits) -> Result<Outcome<Solution<Slide>>, Halt> {
         let watch = Watch::start(limits);
-        let is_translatable = board.shape().cells() <= MOST_CELLS;
-        let first_limits = match watch.time_left().filter(|_| is_translatable) {
-            Some(left) => limits.clone().with_time(left.mul_f64(SHARE_OF_TUNED)),
-            None => limits.clone(),
-        };
-        let slides = self.puzzle.by_way_of(&self.tuned, board, &first_limits)?;
-        let mut best = Solution::replay(&self.puzzle, board, slides)?;
-        watch
-            .prove(self.puzzle.goal_for(board.shape())?.lower_bound(board, self.puzzle.metric()))?;
-        if is_translatable && *best.length() != watch.lower_bound() {
-            let found = self.ask(board, |solver, state| solver.solve_quickly(state, limits))?;
+        let goal = self.puzzle.goal_for(board.shape())?;
+        self.puzzle.matching(board)?;
+        watch.prove(goal.lower_bound(board, self.puzzle.metric()))?;
+        let mut derived = None;
+        if board.shape().cells() <= MOST_CELLS
+            && goal.lower_bound(board, Metric::Single) <= MOST_STEPS_FOR_DERIVED
+        {
+            let share = watch.time_left().map(|left| left.mul_f64(SHARE_OF_DERIVED));
+            let limits = limits.clone().with_time(share.unwrap_or(USUAL_TIME_OF_DERIVED));
+            let found = self.ask(board, |solver, state| solver.solve_quickly(state, &limits))?;
             match self.replayed(board, found)? {
-                Outcome::Unproved { best: other, lower_bound, .. } => {
+                Outcome::Unproved { best, lower_bound, .. } => {
                     watch.prove(lower_bound.saturating_u64())?;
-                    best = if other.length() < best.length() { other } else { best };
+                    derived = Some(best);
                 }
-                Outcome::Stopped(stopped) if stopped.reason() != Limit::Moves => {
-                    watch.prove(stopped.lower_bound().saturating_u64())?;
-                }
+                Outcome::Stopped(stopped) => watch.prove(stopped.lower_bound().saturating_u64())?,
                 settled => return Ok(settled),
             }
         }
+        let slides = self.puzzle.by_way_of(&self.tuned, board, limits)?;
+        let tuned = Solution::replay(&self.puzzle, board, slides)?;
+        let best = derived.filter(|derived| derived.length() < tuned.length()).unwrap_or(tuned);
         Ok(watch.conclude(best)?)
     }
 }
