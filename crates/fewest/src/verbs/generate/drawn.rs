@@ -15,6 +15,8 @@ const MOST_MISSES: usize = 200;
 /// One try at an exact distance solves this many drawn starts, and then this many nearby ones.
 const DRAWS_PER_TRY: usize = 12;
 const WALKS_PER_TRY: usize = 60;
+/// Walks climb from the goal, so the first start within a range is nearly always at its low end.
+const WALKS_BEFORE_SETTLING: usize = 8;
 
 impl<S: Solver> Maker<'_, S> {
     /// Starts at a distance in `range`, or at any.
@@ -64,7 +66,7 @@ impl<S: Solver> Maker<'_, S> {
         Ok(made)
     }
 
-    /// Aims at one distance of the range, and settles for any that is nearer but within it.
+    /// Aims at one distance of the range, and may settle for one that is nearer but within it.
     fn try_within(
         &self,
         range: &RangeInclusive<u64>,
@@ -86,8 +88,11 @@ impl<S: Solver> Maker<'_, S> {
                 Some(wander_forwards(puzzle, farthest.1.clone(), steps, random, &self.watch)?)
             };
             let Some(candidate) = candidate else { continue };
+            let may_settle = attempt < draws || attempt >= draws + WALKS_BEFORE_SETTLING;
             match self.approach(candidate, wanted)? {
-                Some((distance, state)) if range.contains(&distance) => {
+                Some((distance, state))
+                    if distance == wanted || (may_settle && range.contains(&distance)) =>
+                {
                     return Ok(Some((state, Some(distance))));
                 }
                 Some(nearer) if nearer.0 >= farthest.0 => farthest = nearer,
