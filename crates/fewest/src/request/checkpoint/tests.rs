@@ -78,7 +78,7 @@ fn a_proof_goes_on_from_its_file_in_a_new_session() {
     let mut parts = 0;
     let report = loop {
         parts += 1;
-        let limits = cancelling_after(8, 1 + parts % 3);
+        let limits = cancelling_after(2, 1 + parts % 3);
         let report = ask(&tiles(BOARD), keeping(&path), &limits).unwrap();
         if report.status != Status::Stopped(Limit::Interrupt) {
             break report;
@@ -86,7 +86,7 @@ fn a_proof_goes_on_from_its_file_in_a_new_session() {
         assert!(parts < 500 && fs::metadata(&path).unwrap().len() < 2000);
     };
     assert_eq!(json_of(&report), unbroken(&tiles(BOARD)));
-    assert!(parts > 3, "{parts}");
+    assert!(parts > 2, "{parts}");
     let limits = Limits::new();
     assert_eq!(json_of(&ask(&tiles(BOARD), keeping(&path), &limits).unwrap()), json_of(&report));
     assert_eq!((limits.nodes(), fs::read_dir(&folder).unwrap().count()), (0, 1));

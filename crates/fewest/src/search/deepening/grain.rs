@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// Pieces are kept below about this many nodes. Tests cut even the smallest trees.
-pub(super) const PIECE_NODES: u64 = if cfg!(test) { 16 } else { 1 << 20 };
+const PIECE_NODES: u64 = if cfg!(test) { 16 } else { 1 << 20 };
 /// A piece that takes this long is given up and cut, however few its nodes.
 pub(super) const LONGEST_PIECE: Duration = Duration::from_secs(1);
 /// So is one that is this many times too large. That wastes its work, so it must be rare.

@@ -23,7 +23,6 @@ pub(crate) use proving::{Branching, Children, Numbered};
 pub(crate) use spans::{Mark, Prefix, Span};
 
 use findings::Pace;
-use grain::PIECE_NODES;
 use outlook::Outlook;
 
 use super::ladder::{Ladder, Tiers};
@@ -222,11 +221,11 @@ impl<'a, G: Guided> Deepening<'a, G> {
     ) -> Result<Option<Vec<G::Move>>, Halt> {
         let expected = self.expected();
         self.enter(guide);
-        // With a ledger, only what is far smaller than a piece is searched without it.
-        if expected < self.ledger.map_or(SMALL_NODES, |_| SMALL_NODES.min(PIECE_NODES / 20)) {
+        // Where the rules are slow, even a small iteration is too long to go without a ledger.
+        if expected < SMALL_NODES && self.ledger.is_none() {
             return self.step_within(guide, MOST_SMALL_NODES);
         }
-        let overrun = expected.saturating_mul(MOST_OVERRUN);
+        let overrun = expected.saturating_mul(MOST_OVERRUN).max(MOST_SMALL_NODES);
         let most_nodes = match self.ladder.allowance() {
             Some(seconds) => overrun.max((seconds / guide.seconds_per_node()) as u64),
             // A ledger loses nothing by giving up, and the guide prepares better for the true size.

@@ -163,7 +163,7 @@ impl<T: Branching> Sweep<'_, T> {
     fn explore(&self, scratch: &mut T::Scratch, node: &Node<T::Piece>) -> Result<bool, Halt> {
         let Sweeper { round, grain, nodes, .. } = self.sweeper;
         let depth = node.prefix.len();
-        let capped = Round { most_nodes: lock(grain).most_nodes(), ..*round };
+        let capped = Round { most_nodes: lock(grain).most_nodes().min(round.most_nodes), ..*round };
         let mut reading = capped
             .measure(Some(LONGEST_PIECE), |meter| self.tree.explore(scratch, &node.piece, meter));
         nodes.fetch_add(reading.nodes, Relaxed);
