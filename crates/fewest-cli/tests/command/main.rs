@@ -1,6 +1,7 @@
 //! Tests of the `fewest` command, run as a user would. One binary, so that it links once.
 #![cfg(unix)]
 
+mod checkpoints;
 mod docs;
 mod judge;
 mod outcomes;

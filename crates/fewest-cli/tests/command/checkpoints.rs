@@ -1,0 +1,83 @@
+//! Checkpoints across real processes. Never edit the files in `tests/checkpoints/`: they stand for
+//! those that users have.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Child, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::shell::Shell;
+
+/// Waits until the checkpoint `proof` has `words` and differs from `earlier`, then kills its writer.
+fn kill_after_save(shell: &Shell, mut child: Child, words: &str, earlier: &str) -> String {
+    let read = || fs::read_to_string(shell.path("proof")).unwrap_or_default();
+    while !read().contains(words) || read() == earlier {
+        assert!(child.try_wait().unwrap().is_none(), "it ended before it saved");
+        sleep(Duration::from_millis(20));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    read()
+}
+
+/// The bound of a checkpoint's one start, and the sequence up to which it is searched.
+fn reach(checkpoint: &str) -> (u64, Vec<u64>) {
+    let findings: Value = checkpoint.lines().nth(2).unwrap()[33..].parse().unwrap();
+    let end = serde_json::from_value(findings["searched"][0]["to"].clone());
+    (findings["bound"].as_u64().unwrap(), end.unwrap_or_default())
+}
+
+#[test]
+fn a_killed_proof_goes_on_from_where_it_was() {
+    let shell = Shell::new();
+    let board = shell.run("fewest generate tiles --size 7x7 --seed 1").out;
+    let line = format!("exec fewest solve tiles '{board}' --checkpoint proof --threads 1 2> notes");
+    let first = kill_after_save(&shell, shell.command(&line).spawn().unwrap(), "searched", "");
+    let second = kill_after_save(&shell, shell.command(&line).spawn().unwrap(), "", &first);
+    assert!(reach(&first) < reach(&second), "{first}{second}");
+    let stopped = shell.run(&format!("{line} --max-moves 1 --json"));
+    assert_eq!(stopped.objects()[0]["lower_bound"], reach(&second).0);
+}
+
+#[test]
+fn a_killed_batch_keeps_its_answers() {
+    let shell = Shell::new();
+    let board = "8 1 3/4 0 2/7 6 5";
+    let line = "exec fewest solve tiles --input - --json --stats --checkpoint proof > answers";
+    let mut child = shell.command(line).stdin(Stdio::piped()).spawn().unwrap();
+    writeln!(child.stdin.as_mut().unwrap(), "{board}").unwrap();
+    kill_after_save(&shell, child, "solution", "");
+    let resumed = shell.run(&format!("echo {board} | ({line}); cat answers"));
+    assert!(resumed.err.contains("nodes: 0\n"), "{resumed:?}");
+    assert_eq!(
+        resumed.out,
+        shell.run(&format!("echo {board} | fewest solve tiles --input - --json")).out
+    );
+}
+
+#[test]
+fn what_cannot_be_a_checkpoint_exits_2() {
+    let shell = Shell::new();
+    shell.write("notes", "my notes\n");
+    for rest in ["notes", ".", "/dev/null", "missing/proof", "proof --quick", "-", "a --html a"] {
+        let run = shell.run(&format!("fewest solve tiles 123406758 --checkpoint {rest}"));
+        assert!(run.code == 2 && run.out.is_empty() && run.err.contains("--checkpoint"), "{run:?}");
+    }
+    assert_eq!(shell.run("cat notes; ls").out, "my notes\nexamples\nnotes\n");
+}
+
+#[test]
+fn stored_checkpoints_are_still_read() {
+    let formats = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/checkpoints");
+    for format in fs::read_dir(formats).unwrap().map(|entry| entry.unwrap().path()) {
+        let shell = Shell::new();
+        shell.run(&format!("cp '{}'/* .", format.display()));
+        let transcript = fs::read_to_string(format.join("transcript.txt")).unwrap();
+        assert_eq!(shell.mismatches(&transcript), Vec::<String>::new());
+        assert!(transcript.starts_with("$ "));
+    }
+}
