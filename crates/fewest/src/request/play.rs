@@ -6,6 +6,7 @@ use super::position::OwnState;
 use super::present::Served;
 use super::{Position, Request, Session, SolveRequest};
 use crate::input::answer::{AnswerNotation, read_answer};
+use crate::rules::Subject;
 use crate::{Answer, Count, Error, Limits, Notation, Place, Puzzle, StateOf};
 
 /// A state as a front end has it.
@@ -24,6 +25,16 @@ impl Session {
     pub fn position(&self, state: Option<Stated<'_>>, limits: &Limits) -> Result<Position, Error> {
         let request = Request::Solve(SolveRequest::default());
         self.puzzle.position(state, self.asking(&request, limits))
+    }
+
+    /// Text that this session reads as `position`. That of another level names its level.
+    pub fn entry(&self, position: &Position) -> String {
+        match position.0.needed_level() {
+            Some(level) if self.puzzle.own_level() != Some(level) => {
+                Subject::entry(&position.text(), level)
+            }
+            _ => position.text(),
+        }
     }
 
     /// Every move of the puzzle, legal or not, in the order of the columns of
@@ -61,19 +72,23 @@ impl Position {
 pub(super) trait AnyPositions {
     fn position(&self, state: Option<Stated<'_>>, asking: Asking<'_>) -> Result<Position, Error>;
     fn moves(&self) -> Vec<String>;
+    fn own_level(&self) -> Option<&str>;
     /// Refuses a request that means nothing for this puzzle.
     fn admit_request(&self, asking: Asking<'_>) -> Result<(), Error>;
 }
 
 impl<S: Served> AnyPositions for Opened<S> {
     fn position(&self, state: Option<Stated<'_>>, asking: Asking<'_>) -> Result<Position, Error> {
-        if let (Some(Stated::Text(text)), Some(levels)) = (state, &self.levels) {
-            return levels.position(text);
-        }
-        let state = match state {
-            None => self.start.required()?.clone(),
-            Some(Stated::Text(text)) => self.read_start(text, asking)?,
-            Some(Stated::Numbers(row)) => self.puzzle().read_numbers(row, self.start.known())?,
+        let read_numbers = |row| self.puzzle().read_numbers(row, self.start.known());
+        let state = match (state, &self.levels) {
+            (None, _) => self.start.required()?.clone(),
+            (Some(Stated::Text(text)), None) => self.read_start(text, asking)?,
+            (Some(Stated::Text(text)), Some(levels)) => return levels.position(text),
+            (Some(Stated::Numbers(row)), None) => read_numbers(row)?,
+            (Some(Stated::Numbers(row)), Some(levels)) => match read_numbers(row) {
+                Ok(state) => state,
+                Err(error) => return levels.of_another_size(row).unwrap_or(Err(error)),
+            },
         };
         Ok(Position::new(self.own(state)))
     }
@@ -81,6 +96,10 @@ impl<S: Served> AnyPositions for Opened<S> {
     fn moves(&self) -> Vec<String> {
         let moves = self.puzzle().every_move(self.start.known());
         moves.iter().map(|step| self.puzzle().move_text(step)).collect()
+    }
+
+    fn own_level(&self) -> Option<&str> {
+        self.puzzle().needed_level(self.start.known()?)
     }
 
     fn admit_request(&self, asking: Asking<'_>) -> Result<(), Error> {
@@ -91,6 +110,7 @@ impl<S: Served> AnyPositions for Opened<S> {
 /// What a position of any puzzle can do.
 pub(super) trait AnyPlay {
     fn numbers(&self) -> Vec<i64>;
+    fn needed_level(&self) -> Option<&str>;
     fn is_goal(&self) -> bool;
     fn legal_moves(&self) -> Result<Vec<String>, Error>;
     fn play(&self, moves: &str) -> Result<Position, Error>;
@@ -108,6 +128,10 @@ impl<S: Served> OwnState<S> {
 impl<S: Served> AnyPlay for OwnState<S> {
     fn numbers(&self) -> Vec<i64> {
         self.solver.puzzle().numbers(&self.state)
+    }
+
+    fn needed_level(&self) -> Option<&str> {
+        self.solver.puzzle().needed_level(&self.state)
     }
 
     fn is_goal(&self) -> bool {

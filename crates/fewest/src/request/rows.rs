@@ -71,7 +71,11 @@ impl Session {
         let work = |start: Position, solitude: &Solitude| {
             let mut row = vec![f64::INFINITY; columns];
             for (step, next) in start.0.successors()? {
-                let unlisted = || Error::input(format!("its move {step} is none of the puzzle's"));
+                let unlisted = || {
+                    Error::input(format!(
+                        "its move {step} has no column; open the puzzle with this level"
+                    ))
+                };
                 let least = &mut row[*column_of.get(&step).ok_or_else(unlisted)?];
                 let found = distance(&next, solitude, limits)?;
                 if found.is_nan() || found < *least {

@@ -120,6 +120,16 @@ impl Levels {
         Ok(Position::new(opened.own(opened.start.required()?.clone())))
     }
 
+    /// Where a level is nothing but a state, numbers that are no state of the session's own level
+    /// may be a level of another size.
+    pub(in crate::request) fn of_another_size(
+        &self,
+        row: &[i64],
+    ) -> Option<Result<Position, Error>> {
+        let text = || Vec::from_iter(row.iter().map(i64::to_string)).join(" ");
+        self.whole.has_levels_as_states().then(|| self.position(&text()))
+    }
+
     pub(in crate::request) fn ask_each(
         &self,
         source: impl Read + Send,
