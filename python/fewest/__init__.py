@@ -17,7 +17,7 @@ from fewest._errors import (
     Note,
     StorageError,
 )
-from fewest._families import hanoi, jugs, load, rules, tiles
+from fewest._families import hanoi, jugs, load, puzzle, puzzles, rules, tiles
 from fewest._permutations import permutations
 from fewest._progress import Progress
 from fewest._puzzle import Puzzle
@@ -49,6 +49,8 @@ __all__ = [
     "jugs",
     "load",
     "permutations",
+    "puzzle",
+    "puzzles",
     "rules",
     "tiles",
 ]

@@ -109,6 +109,19 @@ def hanoi(
     return Puzzle(spec)
 
 
+def puzzle(name: str, /, **arguments: Any) -> Puzzle:
+    """A puzzle of the gallery, such as `"sokoban"`. It takes the arguments of `rules`.
+
+    Its verbs take a level wherever they take a state.
+    """
+    return rules(_native.gallery_text(name), name, **arguments)
+
+
+def puzzles() -> dict[str, str]:
+    """The names in the gallery, each with its summary."""
+    return dict(_native.gallery_summaries())
+
+
 def load(path: str | os.PathLike[str], /, **arguments: Any) -> Puzzle:
     """The puzzle in a `.rules`, `.psvn` or `.tws` file. It takes the arguments of `rules`."""
     return rules(_native.read_puzzle_file(path, new_work({})), os.fspath(path), **arguments)

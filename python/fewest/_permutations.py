@@ -41,7 +41,7 @@ def permutations(
     for number, (name, generator) in enumerate(named.items()):
         _require_permutation(name, generator, len(labels))
         swaps = "; ".join(f"swap place[{a}], place[{b}]" for a, b in _swaps(generator))
-        lines.append(f"move g{number} {_spelling(name, number)} {{ {swaps} }}")
+        lines.append(f"move g{number} {_spelling(name)} {{ {swaps} }}")
     return rules("\n".join(lines), "permutations", cache=cache)
 
 
@@ -63,9 +63,7 @@ def _require_permutation(name: str, generator: list[int], size: int) -> None:
         )
 
 
-def _spelling(name: object, number: int) -> str:
-    if name == f"g{number}":
-        return ""
+def _spelling(name: object) -> str:
     if not isinstance(name, str) or not name or any(m.isspace() or m in '"{}' for m in name):
         raise InputError(f"{name!r} is no name for a move: use a word without quotes or braces")
     return f'written "{name}"'

@@ -15,7 +15,7 @@ from fewest import _native
 from fewest._arguments import digits_or_none, refuse_together, whole
 from fewest._errors import InputError
 from fewest._results import Answer, Census, Result, Start, Starts, Verdict
-from fewest._states import Rows, State, States, as_rows, as_text, stated
+from fewest._states import Rows, State, States, as_rows, stated
 from fewest._work import Limits, new_work, working
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class Puzzle:
-    """A puzzle with its goal. Make one with `tiles`, `jugs`, `hanoi`, `load` and their like.
+    """A puzzle with its goal. Make one with `tiles`, `jugs`, `hanoi`, `puzzle` and their like.
 
     It keeps its tables from one call to the next, and many threads may use it at once. A pickle
     holds the puzzle's description, and no table. Every search takes the keywords of `Limits`.
@@ -196,7 +196,7 @@ class Puzzle:
         before = self._position(state)
         after = before.play(_answer_text(move))
         if state is None or not _is_laid_out_as(state, before):
-            return after.text()
+            return self._session.entry(after)
         numbers = np.array(after.numbers()).reshape(np.shape(np.asarray(state)))
         if isinstance(state, np.ndarray):
             narrowed = numbers.astype(state.dtype)
@@ -208,8 +208,8 @@ class Puzzle:
         return np.array(self._position(state).numbers(), np.int64)
 
     def to_text(self, state: State | None = None) -> str:
-        """A state as the command writes it."""
-        return self._position(state).text()
+        """A state as the command writes it. That of another level is `STATE in LEVEL`."""
+        return self._session.entry(self._position(state))
 
     def _position(self, state: State | None) -> _native.Position:
         return self._session.position(None if state is None else stated(state), new_work({}))
@@ -219,13 +219,17 @@ class Puzzle:
         return self.to_text(given) if isinstance(given, list) else given
 
     def _rows(self, states: States) -> Rows:
-        rows = as_rows(states)
-        # A grid is flattened unread, so the first is read as rows too, in case its shape is wrong.
-        if isinstance(states, np.ndarray) and states.ndim > 2 and len(states):
-            self._session.check_rows([as_text(states[0])], new_work({}))
-            if not _is_laid_out_as(states[0], self._position(states[0])):
-                raise InputError(f"this puzzle's states are no grids of shape {states.shape[1:]}")
-        return rows
+        has_grids = isinstance(states, np.ndarray) and states.ndim > 2 and len(states) > 0
+        if has_grids and not self._may_flatten(next(iter(states))):
+            return as_rows(list(states))
+        return as_rows(states)
+
+    def _may_flatten(self, grid: Any) -> bool:
+        """Whether a grid means the same without its shape."""
+        try:
+            return self.to_text(grid) == self.to_text(grid.ravel())
+        except InputError:
+            return False
 
     def _ask(
         self, verb: str, start: State | None, options: Mapping[str, Any], limits: Limits

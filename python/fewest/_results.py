@@ -72,6 +72,7 @@ class Result:
     reason = _Field(str, "Why it is `unsolvable` or `stopped`, such as `parity` or `time`.")
     message = _Field(_with_keywords, "The proof, the cause of a stop, or the verdict, in words.")
     lower_bound = _Field(_integer, "If `unproved` or `stopped`: no solution is shorter than this.")
+    level = _Field(str, "The level that the start belongs to, where the puzzle has levels.")
     goal = _Field(str, "The goal, where that is a single state.")
 
     @property

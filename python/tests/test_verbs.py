@@ -142,6 +142,27 @@ def test_parameters_and_named_values() -> None:
     assert puzzle.to_text([-2, 1]) == puzzle.to_text([-2, "far"]) == "-2 far"
 
 
+def test_a_state_of_another_level_keeps_its_level() -> None:
+    puzzle = fewest.rules("""rules 2
+        level track: grid of cell { floor = ".", flag = "F" } = "..F"
+        state x: 1..width(track) = 1
+        move step { x += 1 }
+        goal track[1, x] == flag""")
+    assert puzzle.play(None, "step") == "2"
+    assert puzzle.solve(puzzle.play("....F", "step")).length == 3
+    assert puzzle.distances([".F", "...", [2]]).tolist() == [1, math.inf, 1]
+
+
+def test_the_gallery_takes_levels_of_any_size() -> None:
+    assert list(fewest.puzzles()) == [
+        line.split()[0] for line in run_command("puzzles").stdout.splitlines()
+    ]
+    pancakes = fewest.puzzle("pancakes")
+    assert [pancakes.solve([3, 1, 2]).to_dict()] == command_json("solve", "pancakes", "3 1 2")
+    assert pancakes.play([3, 1, 2], "3") == [2, 1, 3]
+    assert pancakes.distances(np.array([[2, 1, 3], [1, 3, 2]])).tolist() == [1, 3]
+
+
 def test_bad_input_has_the_commands_message(tmp_path: Path) -> None:
     broken = tmp_path / "broken.rules"
     broken.write_text("rules 1\nstate n: 1..3 = 7\n", encoding="utf-16")

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use fewest::gallery::{self, GalleryPuzzle};
 use fewest::input::read_text;
 use fewest::request::{self, PuzzleSpec, Request, Setup};
 use fewest::rules::Rules;
@@ -11,7 +12,7 @@ use fewest::{Cache, Error};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
-use crate::errors::from_json;
+use crate::errors::{from_json, raise};
 use crate::report::Report;
 use crate::states::{Position, State, States};
 use crate::work::Work;
@@ -41,6 +42,10 @@ impl Session {
     fn position(&self, py: Python<'_>, state: Option<State>, work: &Work) -> PyResult<Position> {
         let state = state.as_ref().map(State::stated);
         work.run_here(py, |limits| self.0.position(state, limits)).map(Position)
+    }
+
+    fn entry(&self, position: &Position) -> String {
+        self.0.entry(&position.0)
     }
 
     fn ask(
@@ -96,6 +101,17 @@ fn bytes_of<'py>(py: Python<'py>, numbers: &[f64]) -> PyResult<Bound<'py, PyByte
         }
         Ok(())
     })
+}
+
+/// The name and the summary of each puzzle in the gallery.
+#[pyfunction]
+pub(crate) fn gallery_summaries() -> Vec<(&'static str, &'static str)> {
+    gallery::all().iter().map(|puzzle| (puzzle.name(), puzzle.summary())).collect()
+}
+
+#[pyfunction]
+pub(crate) fn gallery_text(name: &str) -> PyResult<&'static str> {
+    gallery::find(name).map(GalleryPuzzle::text).map_err(raise)
 }
 
 /// A puzzle's file as text, in any encoding and up to any size that the command takes.

@@ -94,10 +94,6 @@ pub(crate) struct Position(pub(crate) request::Position);
 
 #[pymethods]
 impl Position {
-    fn text(&self) -> String {
-        self.0.text()
-    }
-
     fn numbers(&self) -> Vec<i64> {
         self.0.numbers()
     }

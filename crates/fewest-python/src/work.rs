@@ -99,13 +99,13 @@ impl Work {
         }
     }
 
-    /// Runs a `job` that ends sooner than a thread would start.
-    pub(crate) fn run_here<T>(
+    /// Runs a `job` that mostly ends sooner than a thread would start.
+    pub(crate) fn run_here<T: Send>(
         &self,
         py: Python<'_>,
-        job: impl FnOnce(&Limits) -> Result<T, Error>,
+        job: impl FnOnce(&Limits) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        let result = job(&self.limits);
+        let result = py.detach(|| job(&self.limits));
         self.pass_on_news(py).and(result.map_err(raise))
     }
 
