@@ -17,14 +17,19 @@ def tiles(
     *,
     goal: State | None = None,
     letters: Literal["blank", "tile"] = "blank",
+    metric: Literal["single", "multi"] = "single",
+    scramble: str | None = None,
     cache: bool = True,
 ) -> Puzzle:
     """Sliding tiles. As numbers, a state is the tiles in reading order, with 0 for the blank.
 
     Args:
         size: `"4x3"` or `(4, 3)`, width first, or a square's side. By default each board's own.
-        goal: `"blank-last"`, which is the default, `"blank-first"`, `"snail"`, or a board.
+        goal: `"blank-last"`, which is the default, `"blank-first"`, `"snail"`, or a board, which
+            may repeat tiles and have `"?"` for any tile.
         letters: Whose direction the moves `u`, `d`, `l` and `r` name.
+        metric: With `"multi"`, a slide of several tiles in line is one move.
+        scramble: The puzzle's own start, as the moves that lead to it from the goal.
         cache: Whether to load and save tables in the command's cache folder.
     """
     size_text = "x".join(map(str, size)) if isinstance(size, tuple | list) else size
@@ -33,6 +38,8 @@ def tiles(
         "size": None if size is None else str(size_text),
         "goal": text_or_none(goal),
         "letters": letters,
+        "metric": metric,
+        "scramble": scramble,
     }
     return Puzzle(spec, cache)
 

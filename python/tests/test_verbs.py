@@ -52,6 +52,15 @@ def test_every_verb_and_puzzle_gives_the_commands_json() -> None:
     assert starts.to_dict() == command_json("generate", "tiles", *words)
 
 
+def test_tile_variants() -> None:
+    puzzle = fewest.tiles(3, metric="multi", scramble="L2 U")
+    words = ["tiles", "--size=3x3", "--metric=multi", "--scramble=L2 U"]
+    assert [puzzle.solve().to_dict()] == command_json("solve", *words)
+    assert puzzle.move_distances([puzzle.to_array()]).min() == 1
+    first_row = fewest.tiles(goal=[[1, 2, 3], ["?"] * 3, ["?"] * 3])
+    assert first_row.distances(np.array([[1, 2, 0, 8, 7, 3, 6, 5, 4]])).tolist() == [1]
+
+
 def test_a_designers_questions() -> None:
     puzzle = fewest.rules("rules 1 state n: 0..3 = 0 move up { n += 1 } goal n == 2")
     census = puzzle.census(to_goal=True, states=True, dot=True)
