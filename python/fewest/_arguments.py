@@ -1,8 +1,10 @@
 """Checks of plain arguments, whose errors name the argument."""
 
 import operator
+import os
 from collections.abc import Mapping
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 from fewest._errors import InputError
@@ -29,6 +31,11 @@ def whole_or_none(name: str, value: Any, least: int = 0) -> int | None:
 def digits_or_none(name: str, value: Any) -> str | None:
     """A whole number of any size as text. Python's `str` refuses more than 4,300 digits."""
     return None if value is None else str(Decimal(whole(name, value, most=None)))
+
+
+def path_or_none(path: str | os.PathLike[str] | None) -> str | None:
+    """A path as text that still holds if another thread changes the working folder."""
+    return None if path is None else str(Path(path).absolute())
 
 
 def refuse_together(given: Mapping[str, object], some: list[str], others: list[str]) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import secrets
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fewest import _native
-from fewest._arguments import digits_or_none, refuse_together, whole
+from fewest._arguments import digits_or_none, path_or_none, refuse_together, whole
 from fewest._errors import InputError
 from fewest._results import Answer, Census, Result, Start, Starts, Verdict
 from fewest._states import Rows, State, States, as_rows, stated
@@ -50,6 +51,7 @@ class Puzzle:
         quick: bool = False,
         skip: int | None = None,
         take: int | None = None,
+        checkpoint: str | os.PathLike[str] | None = None,
         **limits: Unpack[Limits],
     ) -> Answer:
         """Find a shortest solution, or prove that there is none.
@@ -63,6 +65,7 @@ class Puzzle:
             quick: Settle for a short solution now, with a proved lower bound.
             skip: Leave out this many moves at the beginning.
             take: Give at most this many moves.
+            checkpoint: A file that keeps the finished work of a long proof, to go on from.
         """
         options = {
             "length_only": bool(length_only),
@@ -72,6 +75,7 @@ class Puzzle:
             "quick": bool(quick),
             "skip": digits_or_none("skip", skip),
             "take": digits_or_none("take", take),
+            "checkpoint": path_or_none(checkpoint),
         }
         refuse_together(options, ["length_only"], ["skip", "take", "all"])
         refuse_together(options, ["skip", "take", "quick"], ["count", "all", "hint"])

@@ -86,6 +86,15 @@ def test_tables_go_to_the_commands_cache(tmp_path: Path, monkeypatch: pytest.Mon
     assert "4x3" in run_command("tables", "list").stdout
 
 
+def test_a_stopped_proof_goes_on_from_its_checkpoint(tmp_path: Path) -> None:
+    puzzle, board, path = fewest.tiles(), "8 6 7/2 5 4/3 0 1", tmp_path / "proof"
+    assert puzzle.solve(board, checkpoint=path, max_moves=25).lower_bound == 27
+    assert puzzle.solve(board, checkpoint=path, max_moves=0).lower_bound == 27
+    assert puzzle.solve(board, checkpoint=path) == puzzle.solve(board)
+    with pytest.raises(fewest.InputError, match="quick"):
+        puzzle.solve(board, checkpoint=path, quick=True)
+
+
 def test_the_command_handles_ctrl_c_itself() -> None:
     words = [*COMMAND, "solve", "tiles", "--input=-", "--json", "--threads=1"]
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)

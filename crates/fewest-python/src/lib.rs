@@ -4,6 +4,7 @@
 //! their bytes. `python/fewest/_native.pyi` gives the types of everything in this module.
 
 mod errors;
+mod pieces;
 mod report;
 mod session;
 mod states;
@@ -26,6 +27,8 @@ fn run_command(py: Python<'_>, words: Vec<OsString>) -> u8 {
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.add_class::<pieces::Coordinator>()?;
+    module.add_class::<pieces::Worker>()?;
     module.add_class::<report::Report>()?;
     module.add_class::<session::Session>()?;
     module.add_class::<states::Position>()?;
