@@ -141,7 +141,7 @@ class _Crew(Generic[_Task]):
                     post.tasks[post.actor.do.remote(task)] = task
 
     def collect(self) -> None:
-        """Wait a moment for a reply."""
+        """Wait a moment for replies."""
         calls = {
             call: post
             for post in self._posts.values()
@@ -149,15 +149,12 @@ class _Crew(Generic[_Task]):
         }
         if not calls:
             time.sleep(_WAKE_SECONDS)
-        for call in ray.wait(list(calls), timeout=_WAKE_SECONDS)[0]:
-            try:
-                reply = ray.get(call)
-            except RayTaskError as error:
-                raise error.cause from error
-            except RayError as error:
-                self._lose(calls[call], error)
-            else:
-                self._accept(calls[call], call, reply)
+            return
+        ray.wait(list(calls), timeout=_WAKE_SECONDS)
+        # A round costs more on a large cluster, so it takes every reply that is there.
+        for call in ray.wait(list(calls), num_returns=len(calls), timeout=0)[0]:
+            if calls[call].node in self._posts:
+                self._receive(calls[call], call)
 
     def dismiss(self) -> None:
         """End all actors, which frees their CPUs and tables."""
@@ -173,6 +170,16 @@ class _Crew(Generic[_Task]):
         )
         greeting = actor.begin.remote(fewest.__version__, cloudpickle.dumps((self._equip, limits)))
         return _Post(node, name, actor, greeting)
+
+    def _receive(self, post: _Post[_Task], call: Any) -> None:
+        try:
+            reply = ray.get(call)
+        except RayTaskError as error:
+            raise error.cause from error
+        except RayError as error:
+            self._lose(post, error)
+        else:
+            self._accept(post, call, reply)
 
     def _accept(self, post: _Post[_Task], call: Any, reply: Any) -> None:
         if post.greeting is None:
