@@ -172,6 +172,29 @@ def test_the_gallery_takes_levels_of_any_size() -> None:
     assert pancakes.distances(np.array([[2, 1, 3], [1, 3, 2]])).tolist() == [1, 3]
 
 
+@pytest.mark.parametrize(
+    ("name", "level"),
+    [
+        ("sokoban", "######\n#@ $.#\n######"),
+        ("rush-hour", "oooooooooBooAAoBoooooooooooooooooooo"),
+        ("lights-out", np.array([[1, 1, 1], [0, 1, 0]])),
+        ("water-sort", "ab/ba/-"),
+        ("pocket-cube", "R U'"),
+        ("pancakes", (2, 4, 1, 3)),
+    ],
+)
+def test_a_solution_can_be_checked_and_played(name: str, level: fewest.State) -> None:
+    puzzle = fewest.puzzle(name)
+    moves = puzzle.solve(level).moves
+    assert puzzle.check(level, moves).status == "shortest"
+    state = level
+    for left, move in zip(range(len(moves), 0, -1), moves, strict=True):
+        assert move in puzzle.legal_moves(state)
+        assert puzzle.distances([state]).tolist() == [left]
+        state = puzzle.play(state, move)
+    assert puzzle.is_goal(state)
+
+
 def test_bad_input_has_the_commands_message(tmp_path: Path) -> None:
     broken = tmp_path / "broken.rules"
     broken.write_text("rules 1\nstate n: 1..3 = 7\n", encoding="utf-16")
