@@ -199,6 +199,35 @@ fn a_proof_in_parts_gives_the_first_solution_whatever_searches_each_part() {
     assert!(longest > 31 && stops > 50, "{longest} moves, {stops} stops");
 }
 
+#[test]
+fn a_failing_iteration_sights_solutions_but_never_takes_them_for_its_own() {
+    let goal = goal("4x3", Goal::BlankLast);
+    let limits = Limits::new().with_threads(2);
+    let watch = Watch::start(&limits);
+    let tier = TierPlan::new(&goal, 0, 4, 2).make(None, None, &watch).unwrap();
+    let mut sighted = 0;
+    for board in (0..30).map(|seed| scramble(&goal, 3000, seed)) {
+        let length = solve_with(Some(&tier), &board, &goal, 1).len() as u64;
+        let problem = Problem::new(&board, &goal);
+        let round = |bound| Round {
+            expected: 1_000_000,
+            wanted: Wanted::Any,
+            ..Round::within(bound, u64::MAX, &watch)
+        };
+        let is_shortest = |ending| matches!(ending, Ending::Found(moves) if moves.len() as u64 == length && board.after(&moves) == goal);
+        let mut guide = problem.guide(Some(&tier), &watch).unwrap();
+        assert!(is_shortest(guide.iterate(round(length)).unwrap().ending), "{board}");
+        for bound in [length - 4, length - 2] {
+            let ending = guide.iterate(round(bound)).unwrap().ending;
+            assert!(matches!(ending, Ending::Exceeded(next) if next == bound + 2), "{board}");
+        }
+        let last = guide.iterate(round(length)).unwrap();
+        sighted += usize::from(last.nodes == 0);
+        assert!(is_shortest(last.ending), "{board}");
+    }
+    assert!(sighted >= 10, "only {sighted} solutions were sighted");
+}
+
 /// A 4x3 board with the tiers of a 5x5 in small: one partition, and then a collection.
 #[test]
 fn a_batch_climbs_to_the_top_tier_and_keeps_its_solutions() {

@@ -4,7 +4,10 @@
 //! children in order. So when a goal turns up, all below it can go, and the last goal found is the
 //! first in move order.
 
-use super::expander::{BATCH, Expander, Node, TRAIL};
+use super::expander::{BATCH, Expander};
+use super::lookahead::{DEEP_SHARE, Release, Sighting};
+use super::node::{Node, TRAIL};
+use super::profile::Profile;
 use super::{Problem, STRIDE};
 use crate::Error;
 use crate::cpu::with_best_instructions;
@@ -21,6 +24,9 @@ pub(super) struct TableTree<'a, const VIEWS: usize> {
     views: [&'a View; VIEWS],
     rows: &'a [Row],
     pub(super) root: Node<VIEWS>,
+    bound: u16,
+    release: Release,
+    sighting: Option<&'a Sighting>,
 }
 
 pub(super) struct Stack<'a, const VIEWS: usize> {
@@ -38,45 +44,106 @@ impl<'a, const VIEWS: usize> TableTree<'a, VIEWS> {
             #[inline(always)]
             || Node::root(problem, views),
         )?;
-        Ok(Self { problem, views, rows, root })
+        let release = Release::AT_ONCE;
+        Ok(Self { problem, views, rows, root, bound: 0, release, sighting: None })
     }
 
     pub(super) fn with_bound(mut self, bound: u32) -> Self {
-        self.root.left = bound as u16;
+        self.bound = bound as u16;
+        self.root.left = self.bound;
+        self.root.ceiling = self.bound;
         self
+    }
+
+    /// Allows two more moves than the bound to the deepest nodes, if there is a place for what that
+    /// may find. `profile` is of this tree, which will be held to so many mistakes.
+    pub(super) fn looking_ahead(
+        mut self,
+        profile: &Profile,
+        mistakes: usize,
+        sighting: Option<&'a Sighting>,
+    ) -> Self {
+        if sighting.is_some() {
+            self.root.left = self.bound + STRIDE as u16;
+            let depth = profile.depth_of_last(DEEP_SHARE, mistakes);
+            self.release = Release(self.root.left.saturating_sub(depth));
+        }
+        Self { sighting, ..self }
     }
 
     pub(super) fn expander(&self) -> Box<Expander<'a, VIEWS>> {
         Expander::new(self.problem, self.views, self.rows, self.root)
     }
-}
 
-impl<const VIEWS: usize> Stack<'_, VIEWS> {
+    /// How many moves on the way to a node took it further from the goal, by the estimate.
+    pub(super) fn mistakes(&self, node: &Node<VIEWS>) -> usize {
+        let leeway = |node: &Node<VIEWS>| i32::from(node.left) - i32::from(node.estimate());
+        ((leeway(&self.root) - leeway(node)) / 2) as usize
+    }
+
+    /// The children of up to [`BATCH`] parents that belong to the tree.
+    #[inline(always)]
+    pub(super) fn expand<'e>(
+        &self,
+        expander: &'e mut Expander<'a, VIEWS>,
+        parents: &[Node<VIEWS>],
+    ) -> impl Iterator<Item = &'e Node<VIEWS>> + use<'e, 'a, VIEWS> {
+        expander.make_children(parents, self.release);
+        expander.measure_all();
+        expander.survivors()
+    }
+
     /// The goal below `piece` that comes first in move order.
     #[inline(always)]
     fn first_goal(
-        &mut self,
+        &self,
+        Stack { expander, waiting }: &mut Stack<'a, VIEWS>,
         piece: &Node<VIEWS>,
         meter: &mut Meter<'_>,
     ) -> Result<Option<Node<VIEWS>>, Halt> {
         let mut goal = None;
-        let waiting = &mut self.waiting;
         waiting.clear();
         waiting.push(*piece);
         while !waiting.is_empty() {
             let floor = waiting.len().saturating_sub(BATCH);
-            if let Some(place) = waiting[floor..].iter().rposition(|node| node.left == 0) {
+            if let Some(place) = waiting[floor..].iter().rposition(Node::is_goal) {
                 goal = waiting.drain(..=floor + place).next_back();
                 continue;
             }
             if !meter.count(waiting.len() - floor)? {
                 return Ok(None);
             }
-            let children = self.expander.expand(&waiting[floor..]);
+            let children = self.expand(expander, &waiting[floor..]);
             waiting.truncate(floor);
             waiting.extend(children);
         }
         Ok(goal)
+    }
+
+    /// The moves to the [first goal](Self::first_goal).
+    fn first_solution(
+        &self,
+        stack: &mut Stack<'a, VIEWS>,
+        piece: &Node<VIEWS>,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<Vec<Direction>>, Halt> {
+        let goal = with_best_instructions(
+            #[inline(always)]
+            || self.first_goal(stack, piece, meter),
+        )?;
+        let Some(goal) = goal else { return Ok(None) };
+        let moves = goal.first_moves();
+        if usize::from(self.root.left - goal.left) <= TRAIL {
+            return Ok(Some(moves));
+        }
+        // Nodes are kept small by remembering only their first moves. The rest of a first
+        // solution is the first solution of a far easier board.
+        let problem = self.problem.after(&moves);
+        let mut root = TableTree::new(&problem, self.views, self.rows)?.root;
+        root.left = self.root.left - TRAIL as u16;
+        let rest = TableTree { problem: &problem, root, ..*self };
+        let later = rest.first_solution(&mut rest.scratch(), &root, meter)?;
+        Ok(later.map(|later| [moves, later].concat()))
     }
 }
 
@@ -92,10 +159,10 @@ impl<'a, const VIEWS: usize> Tree for TableTree<'a, VIEWS> {
     fn split(&self, wanted: usize, meter: &mut Meter<'_>) -> Result<Vec<Node<VIEWS>>, Halt> {
         let mut level = Vec::from_iter(self.trunk(meter));
         let mut stack = None;
-        while (1..wanted).contains(&level.len()) && level[0].left > 0 {
+        while (1..wanted).contains(&level.len()) && !level.iter().any(Node::is_goal) {
             let Stack { expander, waiting } = stack.get_or_insert_with(|| self.scratch());
             waiting.clear();
-            level.chunks(BATCH).for_each(|batch| waiting.extend(expander.expand(batch)));
+            level.chunks(BATCH).for_each(|batch| waiting.extend(self.expand(expander, batch)));
             std::mem::swap(&mut level, waiting);
         }
         level.reverse();
@@ -108,30 +175,24 @@ impl<'a, const VIEWS: usize> Tree for TableTree<'a, VIEWS> {
         piece: &Node<VIEWS>,
         meter: &mut Meter<'_>,
     ) -> Result<Option<Vec<Direction>>, Halt> {
-        let goal = with_best_instructions(
-            #[inline(always)]
-            || stack.first_goal(piece, meter),
-        )?;
-        let Some(mut moves) = goal.map(|goal| goal.first_moves()) else { return Ok(None) };
-        // Nodes are kept small by remembering only their first moves. The rest of a first
-        // solution is the first solution of a far easier board.
-        if usize::from(self.root.left) > TRAIL {
-            let problem = self.problem.after(&moves);
-            let rest = TableTree::new(&problem, self.views, self.rows)?;
-            let rest = rest.with_bound(u32::from(self.root.left) - TRAIL as u32);
-            let Some(later) = rest.explore(&mut rest.scratch(), &rest.root, meter)? else {
-                return Ok(None);
+        let Some(sighting) = self.sighting else { return self.first_solution(stack, piece, meter) };
+        let is_beyond = |moves: &Vec<Direction>| moves.len() > self.bound.into();
+        if sighting.get().is_none() {
+            match self.first_solution(stack, piece, meter)? {
+                Some(moves) if is_beyond(&moves) => sighting.get_or_init(|| moves),
+                result => return Ok(result),
             };
-            moves.extend(later);
         }
-        Ok(Some(moves))
+        // One sighting is enough, and it may hide a solution that is within the bound.
+        let within = Self { release: Release::NEVER, ..*self };
+        Ok(within.first_solution(stack, piece, meter)?.filter(|moves| !is_beyond(moves)))
     }
 }
 
 impl<const VIEWS: usize> Branching for TableTree<'_, VIEWS> {
     fn trunk(&self, meter: &mut Meter<'_>) -> Option<Node<VIEWS>> {
-        meter.exceed(u64::from(self.root.left) + STRIDE);
-        (self.root.estimate() <= self.root.left).then_some(self.root)
+        meter.exceed(u64::from(self.bound) + STRIDE);
+        (self.root.estimates[0] <= self.bound).then_some(self.root)
     }
 
     fn branch(
@@ -140,14 +201,14 @@ impl<const VIEWS: usize> Branching for TableTree<'_, VIEWS> {
         node: &Node<VIEWS>,
         _meter: &mut Meter<'_>,
     ) -> Result<Option<Children<Self>>, Halt> {
-        if node.left == 0 {
+        if node.is_goal() {
             return Ok(None);
         }
         // A deep node's trail is full, so the moves are read from a copy whose trail is empty.
-        let mut fresh = *node;
-        fresh.trail = self.root.trail;
-        let moves = Vec::from_iter(stack.expander.expand(&[fresh]).flat_map(Node::first_moves));
-        let nodes = stack.expander.expand(&[*node]).copied();
+        let fresh = Node { trail: self.root.trail, ..*node };
+        let expander = &mut stack.expander;
+        let moves = Vec::from_iter(self.expand(expander, &[fresh]).flat_map(Node::first_moves));
+        let nodes = self.expand(expander, &[*node]).copied();
         let mut children = Vec::from_iter(moves.into_iter().zip(nodes));
         children.reverse();
         Ok(Some(children))

@@ -6,7 +6,9 @@ use twox_hash::XxHash3_64;
 use super::Problem;
 use super::batched::TableTree;
 use super::conflicts::Position;
-use super::expander::{BATCH, Expander, Node};
+use super::expander::{BATCH, Expander};
+use super::lookahead::Release;
+use super::node::Node;
 use crate::Stopped;
 use crate::cpu::with_best_instructions;
 use crate::runtime::Watch;
@@ -138,9 +140,9 @@ impl<const VIEWS: usize> Beam for Expander<'_, VIEWS> {
     ) {
         // A child's trail is its parent's with the move appended, which makes it an origin.
         parents.iter_mut().zip(first as u64..).for_each(|(parent, place)| parent.trail = place);
-        for child in Expander::expand(self, parents) {
-            children.push(*child);
-        }
+        self.make_children(parents, Release::AT_ONCE);
+        self.measure_all();
+        children.extend(self.survivors());
     }
 
     fn origin(node: &Self::Node) -> Origin {

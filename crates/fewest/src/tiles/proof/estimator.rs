@@ -4,18 +4,18 @@ use super::Problem;
 use super::batched::TableTree;
 use super::beam::{beam_with_tables, beam_without_tables};
 use super::conflicts::{ConflictTree, Position};
-use super::selection::Selection;
+use super::lookahead::Sighting;
+use super::profile::Profile;
+use super::selection::{Candidates, Selection};
 use crate::outcome::Halt;
 use crate::runtime::Watch;
-use crate::search::deepening::{Iteration, Round};
+use crate::search::deepening::{Ending, Iteration, Round, Wanted};
 use crate::tiles::Direction;
 use crate::tiles::automaton::without_undoing;
 use crate::tiles::tier::{MOST_VIEWS, Tier};
 
-/// Choosing views may take this many times less than the iteration that they are for.
-const SELECTION_SHARE: u64 = 20;
-/// Smaller trials tell too little.
-const LEAST_TRIAL_NODES: u64 = 2_000;
+/// A smaller iteration is not worth sampling, and so is searched plainly.
+const LEAST_SAMPLED_NODES: u64 = 1_000_000;
 
 pub(super) trait Estimator {
     /// A lower bound for the start.
@@ -72,21 +72,30 @@ impl Estimator for Conflicts<'_> {
 }
 
 struct Tables<'a, const VIEWS: usize> {
-    problem: &'a Problem,
-    tier: &'a Tier,
+    candidates: Candidates<'a>,
     selection: Selection<VIEWS>,
     tree: TableTree<'a, VIEWS>,
+    /// What the last iteration sighted.
+    sighting: Sighting,
 }
 
 impl<'a, const VIEWS: usize> Tables<'a, VIEWS> {
     fn boxed(problem: &'a Problem, tier: &'a Tier) -> Result<Box<dyn Estimator + 'a>, Halt> {
+        let candidates = Candidates { problem, views: &tier.views, rows: tier.automaton.rows() };
         let selection = Selection::first();
-        Ok(Box::new(Self {
-            problem,
-            tier,
-            selection,
-            tree: selection.tree(problem, tier, tier.automaton.rows())?,
-        }))
+        let tree = selection.tree(candidates)?;
+        Ok(Box::new(Self { candidates, selection, tree, sighting: Sighting::new() }))
+    }
+
+    /// Looks ahead if any solution will do.
+    fn iterate_large(
+        &mut self,
+        tree: TableTree<'a, VIEWS>,
+        profile: &Profile,
+        round: Round<'_>,
+    ) -> Result<Iteration<Direction>, Halt> {
+        let sighting = (round.wanted == Wanted::Any).then_some(&self.sighting);
+        round.prove(|_| tree.looking_ahead(profile, usize::MAX, sighting))
     }
 }
 
@@ -96,14 +105,21 @@ impl<const VIEWS: usize> Estimator for Tables<'_, VIEWS> {
     }
 
     fn iterate(&mut self, round: Round<'_>) -> Result<Iteration<Direction>, Halt> {
-        let bound = round.bound as u32;
-        let per_trial =
-            (round.expected / SELECTION_SHARE).checked_div(Selection::<VIEWS>::trials(self.tier));
-        if let Some(nodes @ LEAST_TRIAL_NODES..) = per_trial {
-            self.selection.improve(self.problem, self.tier, bound, nodes, round.watch)?;
-            self.tree = self.selection.tree(self.problem, self.tier, self.tier.automaton.rows())?;
+        let is_answer = |moves: &Vec<Direction>| moves.len() as u64 == round.bound;
+        if let Some(moves) = self.sighting.take().filter(is_answer) {
+            return Ok(Iteration { ending: Ending::Found(moves), nodes: 0 });
         }
-        round.prove(|_| self.tree.with_bound(bound))
+        let bound = round.bound as u32;
+        if self.selection.improve(self.candidates, bound, round.expected, round.watch)? {
+            self.tree = self.selection.tree(self.candidates)?;
+        }
+        let tree = self.tree.with_bound(bound);
+        if round.expected >= LEAST_SAMPLED_NODES
+            && let Some(profile) = Profile::sample(&tree, round.expected, round.watch)?
+        {
+            return self.iterate_large(tree, &profile, round);
+        }
+        round.prove(|_| tree)
     }
 
     fn scout(
@@ -112,8 +128,8 @@ impl<const VIEWS: usize> Estimator for Tables<'_, VIEWS> {
         width: usize,
         watch: &Watch<'_>,
     ) -> Result<Option<Vec<Direction>>, Halt> {
-        let rows = without_undoing(self.problem.shape);
-        let tree = self.selection.tree(self.problem, self.tier, &rows)?;
+        let rows = without_undoing(self.candidates.problem.shape);
+        let tree = self.selection.tree(Candidates { rows: &rows, ..self.candidates })?;
         Ok(beam_with_tables(&tree.with_bound(bound), width, watch)?)
     }
 }

@@ -5,74 +5,16 @@
 //! prunes never reaches the next.
 
 use super::Problem;
-use crate::Error;
+use super::lookahead::Release;
+use super::node::{NO_TILE, Node, TRAIL};
 use crate::cpu::prefetch;
-use crate::tiles::Direction;
-use crate::tiles::automaton::{PRUNED, Row, first_state};
-use crate::tiles::pattern::{Bit, Entries, MOST_CELLS, MOST_PATTERNS, Probe, Spot, View};
+use crate::tiles::automaton::{PRUNED, Row};
+use crate::tiles::pattern::{Bit, MOST_PATTERNS, Probe, Spot, View};
 
 /// How many nodes are expanded together.
 pub(super) const BATCH: usize = 48;
 /// Room for four children each, and for any index that fits a byte, which spares the range checks.
 const CHILDREN: usize = 256;
-/// How many moves a node remembers.
-pub(super) const TRAIL: usize = 31;
-
-const NO_TILE: u8 = u8::MAX;
-
-/// A board with its entries in each view.
-#[derive(Clone, Copy)]
-#[repr(C, align(32))]
-pub(in crate::tiles) struct Node<const VIEWS: usize> {
-    pub(super) tiles: [u8; MOST_CELLS],
-    blank: u8,
-    /// The tile that moved last, and the cell where it landed.
-    moved: u8,
-    landed: u8,
-    state: u32,
-    /// A leading one, then two bits for each of the first moves from the start.
-    pub(super) trail: u64,
-    /// The moves that the bound still allows.
-    pub(super) left: u16,
-    pub(super) estimates: [u16; VIEWS],
-    entries: [Entries; VIEWS],
-}
-
-impl<const VIEWS: usize> Node<VIEWS> {
-    /// The start, with no moves allowed yet.
-    #[inline(always)]
-    pub(super) fn root(problem: &Problem, views: [&View; VIEWS]) -> Result<Self, Error> {
-        let mut entries = [Entries::default(); VIEWS];
-        for (entries, view) in entries.iter_mut().zip(views) {
-            *entries = view.entries(&problem.tiles, problem.blank)?;
-        }
-        Ok(Self {
-            tiles: std::array::from_fn(|cell| {
-                problem.tiles.get(cell).map_or(0, |&tile| tile as u8)
-            }),
-            blank: problem.blank as u8,
-            moved: 0,
-            landed: 0,
-            state: first_state(problem.blank),
-            trail: 1,
-            left: 0,
-            estimates: entries.map(|entries| entries.iter().map(|entry| entry.distance).sum()),
-            entries,
-        })
-    }
-
-    pub(super) fn estimate(&self) -> u16 {
-        self.estimates.into_iter().max().unwrap_or(0)
-    }
-
-    /// The first moves from the start, up to [`TRAIL`].
-    pub(super) fn first_moves(&self) -> Vec<Direction> {
-        (0..self.trail.ilog2() / 2)
-            .rev()
-            .map(|later| Direction::ALL[(self.trail >> (2 * later)) as usize % 4])
-            .collect()
-    }
-}
 
 pub(super) struct Expander<'a, const VIEWS: usize> {
     probes: [Probe<'a>; VIEWS],
@@ -81,6 +23,7 @@ pub(super) struct Expander<'a, const VIEWS: usize> {
     children: [Node<VIEWS>; CHILDREN],
     /// The children that no view has pruned so far.
     alive: [u8; CHILDREN],
+    count: usize,
     /// For each of those, the pattern that changed and the read that is under way.
     patterns: [u8; CHILDREN],
     spots: [Spot<'a>; CHILDREN],
@@ -100,33 +43,35 @@ impl<'a, const VIEWS: usize> Expander<'a, VIEWS> {
             offsets: problem.shape.offsets().map(|offset| offset as i8),
             children: [root; CHILDREN],
             alive: [0; CHILDREN],
+            count: 0,
             patterns: [0; CHILDREN],
             spots: [Spot::NONE; CHILDREN],
             bits: [Bit::NONE; CHILDREN],
         })
     }
 
-    /// The children of up to [`BATCH`] parents that are within the bound.
-    /// Parents in reverse move order give children in reverse move order.
+    /// The children that are left. Parents in reverse move order give them in reverse move order.
     #[inline(always)]
-    pub(super) fn expand<'s>(
-        &'s mut self,
-        parents: &[Node<VIEWS>],
-    ) -> impl Iterator<Item = &'s Node<VIEWS>> + use<'s, 'a, VIEWS> {
-        let mut alive = self.make_children(parents);
-        for view in 0..VIEWS {
-            self.locate(view, alive);
-            alive = self.prune(view, alive);
-        }
-        self.alive[..alive].iter().map(|&index| {
+    pub(super) fn survivors(&self) -> impl Iterator<Item = &Node<VIEWS>> {
+        self.alive[..self.count].iter().map(|&index| {
             let child = &self.children[usize::from(index)];
             prefetch(self.rows, child.state as usize);
             child
         })
     }
 
+    /// Leaves the children that are within the bound in every view.
     #[inline(always)]
-    fn make_children(&mut self, parents: &[Node<VIEWS>]) -> usize {
+    pub(super) fn measure_all(&mut self) {
+        for view in 0..VIEWS {
+            self.measure(view, |child| child.estimates[view] <= child.ceiling);
+        }
+    }
+
+    /// Starts on up to [`BATCH`] parents. A child has its parent's estimate in each view, until
+    /// that view is [measured](Self::measure).
+    #[inline(always)]
+    pub(super) fn make_children(&mut self, parents: &[Node<VIEWS>], release: Release) {
         // The moves are listed first, because a branch on each would often be mispredicted.
         let mut count = 0;
         for (index, parent) in parents.iter().enumerate() {
@@ -153,6 +98,7 @@ impl<'a, const VIEWS: usize> Expander<'a, VIEWS> {
             (child.tiles[usize::from(to)], child.tiles[usize::from(from)]) = (moved, NO_TILE);
             (child.blank, child.moved, child.landed, child.left) =
                 (from, moved, to, parent.left - 1);
+            child.ceiling = release.ceiling(parent.left - 1);
             child.state = self.rows[parent.state as usize][direction];
             child.trail = std::hint::select_unpredictable(
                 is_full,
@@ -160,7 +106,14 @@ impl<'a, const VIEWS: usize> Expander<'a, VIEWS> {
                 parent.trail << 2 | direction as u64,
             );
         }
-        count
+        self.count = count;
+    }
+
+    /// Brings one view's estimates up to date, and leaves the children that are to be kept.
+    #[inline(always)]
+    pub(super) fn measure(&mut self, view: usize, is_kept: impl Fn(&Node<VIEWS>) -> bool) {
+        self.locate(view, self.count);
+        self.count = self.prune(view, self.count, is_kept);
     }
 
     #[inline(always)]
@@ -183,7 +136,12 @@ impl<'a, const VIEWS: usize> Expander<'a, VIEWS> {
     }
 
     #[inline(always)]
-    fn prune(&mut self, view: usize, alive: usize) -> usize {
+    fn prune(
+        &mut self,
+        view: usize,
+        alive: usize,
+        is_kept: impl Fn(&Node<VIEWS>) -> bool,
+    ) -> usize {
         let mut kept = 0;
         for (place, &bit) in self.bits[..alive].iter().enumerate() {
             let index = self.alive[place];
@@ -192,7 +150,7 @@ impl<'a, const VIEWS: usize> Expander<'a, VIEWS> {
             let rise = child.entries[view][usize::from(pattern) % MOST_PATTERNS].settle(bit);
             child.estimates[view] = child.estimates[view] + rise - 1;
             self.alive[kept % CHILDREN] = index;
-            kept += usize::from(child.estimates[view] <= child.left);
+            kept += usize::from(is_kept(child));
         }
         kept
     }

@@ -90,7 +90,11 @@ impl Guide for TileGuide<'_> {
     }
 
     fn iterate(&mut self, round: Round<'_>) -> Result<Iteration<Direction>, Halt> {
-        if round.wanted == Wanted::Any && round.expected >= NODES_FOR_SCOUTING {
+        // With tables, the iteration before has looked ahead, which finds more than a beam does.
+        if self.tier.is_none()
+            && round.wanted == Wanted::Any
+            && round.expected >= NODES_FOR_SCOUTING
+        {
             // A narrow beam is often enough, and all the narrow ones together cost little.
             let widest = (round.expected / SCOUTING_SHARE / round.bound).min(1 << 20);
             for width in [widest / 36, widest / 6, widest] {

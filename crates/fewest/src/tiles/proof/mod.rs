@@ -9,6 +9,9 @@ mod conflicts;
 mod estimator;
 mod expander;
 mod guide;
+mod lookahead;
+mod node;
+mod profile;
 mod selection;
 
 pub(super) use beam::beam_without_tables;

@@ -10,9 +10,23 @@ use super::batched::TableTree;
 use crate::outcome::Halt;
 use crate::runtime::{Watch, lock};
 use crate::search::deepening::Round;
-use crate::tiles::tier::Tier;
+use crate::tiles::automaton::Row;
+use crate::tiles::pattern::View;
 
-/// The views in use, as places in a tier's list.
+/// Choosing views may take this many times less than the iteration that they are for.
+const SHARE: u64 = 20;
+/// Smaller trials tell too little.
+const LEAST_TRIAL_NODES: u64 = 2_000;
+
+/// A start, and all the views that could measure it.
+#[derive(Clone, Copy)]
+pub(super) struct Candidates<'a> {
+    pub(super) problem: &'a Problem,
+    pub(super) views: &'a [View],
+    pub(super) rows: &'a [Row],
+}
+
+/// The views in use, as places among the candidates.
 #[derive(Clone, Copy)]
 pub(super) struct Selection<const VIEWS: usize>([usize; VIEWS]);
 
@@ -21,35 +35,32 @@ impl<const VIEWS: usize> Selection<VIEWS> {
         Self(std::array::from_fn(|index| index))
     }
 
-    /// How many small iterations [`improve`](Self::improve) runs.
-    pub(super) fn trials(tier: &Tier) -> u64 {
-        (VIEWS * (tier.views.len() - VIEWS)) as u64
+    pub(super) fn views(self, candidates: Candidates<'_>) -> [&View; VIEWS] {
+        self.0.map(|index| &candidates.views[index])
     }
 
-    pub(super) fn tree<'a>(
-        self,
-        problem: &'a Problem,
-        tier: &'a Tier,
-        rows: &'a [[u32; 4]],
-    ) -> Result<TableTree<'a, VIEWS>, Halt> {
-        Ok(TableTree::new(problem, self.0.map(|index| &tier.views[index]), rows)?)
+    pub(super) fn tree(self, candidates: Candidates<'_>) -> Result<TableTree<'_, VIEWS>, Halt> {
+        Ok(TableTree::new(candidates.problem, self.views(candidates), candidates.rows)?)
     }
 
-    /// Replaces each view in turn with the one that makes a trial tree smallest. Trials have up to
-    /// about `nodes` nodes, under a bound below `bound`.
+    /// Replaces each view in turn with the one that makes a trial tree smallest, if an iteration of
+    /// `expected` nodes is worth it, and returns whether it is. The trials have bounds below `bound`.
     pub(super) fn improve(
         &mut self,
-        problem: &Problem,
-        tier: &Tier,
+        candidates: Candidates<'_>,
         bound: u32,
-        nodes: u64,
+        expected: u64,
         watch: &Watch<'_>,
-    ) -> Result<(), Halt> {
+    ) -> Result<bool, Halt> {
+        let trials = (VIEWS * (candidates.views.len() - VIEWS)) as u64;
+        let Some(nodes @ LEAST_TRIAL_NODES..) = (expected / SHARE).checked_div(trials) else {
+            return Ok(false);
+        };
         let size = |selection: Self, bound: u32, most| {
-            let tree = selection.tree(problem, tier, tier.automaton.rows())?.with_bound(bound);
+            let tree = selection.tree(candidates)?.with_bound(bound);
             Round::within(bound.into(), most, watch).search(&tree).map(|iteration| iteration.nodes)
         };
-        let estimate = self.tree(problem, tier, tier.automaton.rows())?.root.estimate();
+        let estimate = self.tree(candidates)?.root.estimate();
         let mut trial_bound = u32::from(estimate).saturating_sub(2);
         let mut least = 0;
         for slot in (0..VIEWS).rev() {
@@ -66,7 +77,7 @@ impl<const VIEWS: usize> Selection<VIEWS> {
             let current = *self;
             let best = Mutex::new((least, self.0[slot]));
             let others: Vec<_> =
-                (0..tier.views.len()).filter(|view| !current.0.contains(view)).collect();
+                (0..candidates.views.len()).filter(|view| !current.0.contains(view)).collect();
             watch.crew().share(
                 others.into_iter(),
                 || (),
@@ -82,6 +93,6 @@ impl<const VIEWS: usize> Selection<VIEWS> {
             )?;
             (least, self.0[slot]) = *lock(&best);
         }
-        Ok(())
+        Ok(true)
     }
 }
