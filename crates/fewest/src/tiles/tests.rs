@@ -33,7 +33,7 @@ fn explore(root: &Board, depth: usize) -> Vec<(Board, Vec<Direction>)> {
     found
 }
 
-fn goal(shape: &str, goal: Goal) -> Board {
+pub(super) fn goal(shape: &str, goal: Goal) -> Board {
     goal.board(shape.parse().unwrap()).unwrap()
 }
 
@@ -112,13 +112,18 @@ fn the_automaton_passes_exactly_the_first_shortest_sequences() {
     }
 }
 
-fn scramble(goal: &Board, steps: usize, seed: u64) -> Board {
+pub(super) fn scramble(goal: &Board, steps: usize, seed: u64) -> Board {
     let mut random = Random::new(seed, 1);
     goal.after(&Vec::from_iter((0..steps).map(|_| Direction::ALL[random.index(4)])))
 }
 
 /// Solves with one tier only, cutting every iteration into many pieces.
-fn solve_with(tier: Option<&Tier>, board: &Board, goal: &Board, threads: usize) -> Vec<Direction> {
+pub(super) fn solve_with(
+    tier: Option<&Tier>,
+    board: &Board,
+    goal: &Board,
+    threads: usize,
+) -> Vec<Direction> {
     let problem = Problem::new(board, goal);
     let limits = Limits::new().with_threads(threads);
     let watch = Watch::start(&limits);

@@ -46,6 +46,24 @@ impl View {
         view
     }
 
+    /// The same tables, measuring the distance to `target` instead of the goal. `symmetry` must keep
+    /// the shape, and take the cell of the target's blank to that of the goal's.
+    pub(in crate::tiles) fn towards(
+        &self,
+        target: &[u16],
+        shape: Shape,
+        symmetry: Symmetry,
+    ) -> Self {
+        let mut view = self.clone();
+        for (cell, &tile) in target.iter().enumerate() {
+            let image = symmetry.cell(shape, cell);
+            view.turned[cell] = self.turned[image];
+            view.pattern[usize::from(tile)] = self.pattern[image];
+            view.member[usize::from(tile)] = self.member[image];
+        }
+        view
+    }
+
     /// Whether one pattern holds every tile, so that the estimate is the true distance.
     pub(in crate::tiles) fn is_exact(&self) -> bool {
         self.tables.len() == 1

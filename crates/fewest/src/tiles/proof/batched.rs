@@ -4,6 +4,7 @@
 //! children in order. So when a goal turns up, all below it can go, and the last goal found is the
 //! first in move order.
 
+use super::both_ends::{Half, Role};
 use super::expander::{BATCH, Expander};
 use super::lookahead::{DEEP_SHARE, Release, Sighting};
 use super::node::{Node, TRAIL};
@@ -27,6 +28,7 @@ pub(super) struct TableTree<'a, const VIEWS: usize> {
     bound: u16,
     release: Release,
     sighting: Option<&'a Sighting>,
+    half: Option<Half<'a>>,
 }
 
 pub(super) struct Stack<'a, const VIEWS: usize> {
@@ -45,7 +47,7 @@ impl<'a, const VIEWS: usize> TableTree<'a, VIEWS> {
             || Node::root(problem, views),
         )?;
         let release = Release::AT_ONCE;
-        Ok(Self { problem, views, rows, root, bound: 0, release, sighting: None })
+        Ok(Self { problem, views, rows, root, bound: 0, release, sighting: None, half: None })
     }
 
     pub(super) fn with_bound(mut self, bound: u32) -> Self {
@@ -71,13 +73,22 @@ impl<'a, const VIEWS: usize> TableTree<'a, VIEWS> {
         Self { sighting, ..self }
     }
 
+    /// Makes this one half of a search from both ends, which allows so many mistakes.
+    pub(super) fn halved(self, mistakes: usize, role: Role<'a>) -> Self {
+        Self { half: Some(Half::new(&self.root, mistakes, role)), ..self }
+    }
+
     pub(super) fn expander(&self) -> Box<Expander<'a, VIEWS>> {
         Expander::new(self.problem, self.views, self.rows, self.root)
     }
 
-    /// How many moves on the way to a node took it further from the goal, by the estimate.
+    /// How many moves on the way to a node took it further from the goal, by the estimate. A
+    /// [`Half`] has its own count.
     pub(super) fn mistakes(&self, node: &Node<VIEWS>) -> usize {
-        let leeway = |node: &Node<VIEWS>| i32::from(node.left) - i32::from(node.estimate());
+        let leeway = |node: &Node<VIEWS>| match self.half {
+            Some(_) => Half::leeway(node),
+            None => i32::from(node.left) - i32::from(node.estimate()),
+        };
         ((leeway(&self.root) - leeway(node)) / 2) as usize
     }
 
@@ -89,7 +100,10 @@ impl<'a, const VIEWS: usize> TableTree<'a, VIEWS> {
         parents: &[Node<VIEWS>],
     ) -> impl Iterator<Item = &'e Node<VIEWS>> + use<'e, 'a, VIEWS> {
         expander.make_children(parents, self.release);
-        expander.measure_all();
+        match &self.half {
+            Some(half) => half.sift(expander),
+            None => expander.measure_all(),
+        }
         expander.survivors()
     }
 

@@ -3,6 +3,7 @@
 use super::Problem;
 use super::batched::TableTree;
 use super::beam::{beam_with_tables, beam_without_tables};
+use super::both_ends::BothEnds;
 use super::conflicts::{ConflictTree, Position};
 use super::lookahead::Sighting;
 use super::profile::Profile;
@@ -16,6 +17,10 @@ use crate::tiles::tier::{MOST_VIEWS, Tier};
 
 /// A smaller iteration is not worth sampling, and so is searched plainly.
 const LEAST_SAMPLED_NODES: u64 = 1_000_000;
+/// A smaller iteration seldom gains from both ends.
+const LEAST_TWO_ENDED_NODES: f64 = 2e8;
+/// What a node of a search from both ends costs, where a plain one costs one more than its views.
+const TWO_ENDED_NODE_COST: f64 = 6.0;
 
 pub(super) trait Estimator {
     /// A lower bound for the start.
@@ -75,6 +80,7 @@ struct Tables<'a, const VIEWS: usize> {
     candidates: Candidates<'a>,
     selection: Selection<VIEWS>,
     tree: TableTree<'a, VIEWS>,
+    both_ends: Option<BothEnds<'a>>,
     /// What the last iteration sighted.
     sighting: Sighting,
 }
@@ -84,10 +90,16 @@ impl<'a, const VIEWS: usize> Tables<'a, VIEWS> {
         let candidates = Candidates { problem, views: &tier.views, rows: tier.automaton.rows() };
         let selection = Selection::first();
         let tree = selection.tree(candidates)?;
-        Ok(Box::new(Self { candidates, selection, tree, sighting: Sighting::new() }))
+        Ok(Box::new(Self {
+            candidates,
+            selection,
+            tree,
+            both_ends: None,
+            sighting: Sighting::new(),
+        }))
     }
 
-    /// Looks ahead if any solution will do.
+    /// Searches from both ends if that is cheaper, and looks ahead if any solution will do.
     fn iterate_large(
         &mut self,
         tree: TableTree<'a, VIEWS>,
@@ -95,6 +107,16 @@ impl<'a, const VIEWS: usize> Tables<'a, VIEWS> {
         round: Round<'_>,
     ) -> Result<Iteration<Direction>, Halt> {
         let sighting = (round.wanted == Wanted::Any).then_some(&self.sighting);
+        let nodes = profile.nodes(usize::MAX);
+        if nodes >= LEAST_TWO_ENDED_NODES && self.both_ends.is_none() {
+            self.both_ends = BothEnds::new(self.candidates);
+        }
+        let rival = nodes * (VIEWS + 1) as f64 / TWO_ENDED_NODE_COST;
+        if let Some(both_ends) = &mut self.both_ends
+            && let Some(iteration) = both_ends.iterate(round, rival, sighting)?
+        {
+            return Ok(iteration);
+        }
         round.prove(|_| tree.looking_ahead(profile, usize::MAX, sighting))
     }
 }

@@ -60,6 +60,12 @@ impl<'a, const VIEWS: usize> Expander<'a, VIEWS> {
         })
     }
 
+    /// The children, before any view is measured.
+    #[inline(always)]
+    pub(super) fn newborn(&mut self) -> &mut [Node<VIEWS>] {
+        &mut self.children[..self.count]
+    }
+
     /// Leaves the children that are within the bound in every view.
     #[inline(always)]
     pub(super) fn measure_all(&mut self) {

@@ -5,6 +5,7 @@
 
 mod batched;
 mod beam;
+mod both_ends;
 mod conflicts;
 mod estimator;
 mod expander;
@@ -52,6 +53,12 @@ impl Problem {
         let cell = self.blank.wrapping_add_signed(self.shape.offsets()[direction as usize]);
         self.tiles.swap(self.blank, cell);
         self.blank = cell;
+    }
+
+    /// The goal, as a start.
+    fn goal(&self) -> Self {
+        let tiles = (0..self.tiles.len() as u16).collect();
+        Self { shape: self.shape, tiles, blank: self.tiles[self.blank].into() }
     }
 
     fn after(&self, moves: &[Direction]) -> Self {

@@ -26,6 +26,8 @@ pub(in crate::tiles) struct Node<const VIEWS: usize> {
     pub(super) left: u16,
     /// The largest estimate that keeps the node: `left`, less what a lookahead holds in reserve.
     pub(super) ceiling: u16,
+    /// Whether the search from the other end seems to have been here.
+    pub(super) is_met: bool,
     pub(super) estimates: [u16; VIEWS],
     pub(super) entries: [Entries; VIEWS],
 }
@@ -50,6 +52,7 @@ impl<const VIEWS: usize> Node<VIEWS> {
             trail: 1,
             left: 0,
             ceiling: 0,
+            is_met: false,
             estimates: entries.map(|entries| entries.iter().map(|entry| entry.distance).sum()),
             entries,
         })
