@@ -17,6 +17,8 @@ use crate::tiles::pattern::View;
 const SHARE: u64 = 20;
 /// Smaller trials tell too little.
 const LEAST_TRIAL_NODES: u64 = 2_000;
+/// Larger ones choose no better, even for iterations of a billion nodes.
+const MOST_TRIAL_NODES: u64 = 100_000;
 
 /// A start, and all the views that could measure it.
 #[derive(Clone, Copy)]
@@ -56,6 +58,7 @@ impl<const VIEWS: usize> Selection<VIEWS> {
         let Some(nodes @ LEAST_TRIAL_NODES..) = (expected / SHARE).checked_div(trials) else {
             return Ok(false);
         };
+        let nodes = nodes.min(MOST_TRIAL_NODES);
         let size = |selection: Self, bound: u32, most| {
             let tree = selection.tree(candidates)?.with_bound(bound);
             Round::within(bound.into(), most, watch).search(&tree).map(|iteration| iteration.nodes)
