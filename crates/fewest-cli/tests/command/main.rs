@@ -3,6 +3,7 @@
 
 mod checkpoints;
 mod docs;
+mod gallery;
 mod judge;
 mod outcomes;
 mod pages;

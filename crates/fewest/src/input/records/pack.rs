@@ -4,11 +4,11 @@
 
 use super::fields::{Record, Role, Vocabulary};
 use super::levels::{LevelText, Line};
-use super::{Form, Harvest};
-use crate::Error;
+use super::{Form, Harvest, Item};
 use crate::input::Arrival;
-use crate::input::text::{is_fence, skipped_note, whole_number, without_comment};
+use crate::input::text::{is_blank, is_fence, skipped_note, whole_number, without_comment};
 use crate::runtime::size_text;
+use crate::{Error, Place};
 
 /// What packs say about a level, beside its title. It is no part of the question.
 const REMARKS: [&str; 12] = [
@@ -38,6 +38,7 @@ pub(super) struct Pack<'a, L> {
     is_in_list: bool,
     /// Whether the lines are between `Comment:` and `Comment-End:`.
     is_in_comment: bool,
+    has_good_level: bool,
 }
 
 /// What has been said about the next level.
@@ -65,7 +66,7 @@ struct Open {
 
 impl<L: LevelText> Form<String> for Pack<'_, L> {
     fn line(&mut self, number: u64, text: &str, harvest: &mut Harvest<String>) {
-        if text.trim().is_empty() || is_fence(text) {
+        if self.is_gap(text) {
             self.close(harvest);
             self.above.title = None;
             self.is_in_list = false;
@@ -97,7 +98,13 @@ impl<'a, L: LevelText> Pack<'a, L> {
             above: Above::default(),
             is_in_list: false,
             is_in_comment: false,
+            has_good_level: false,
         }
+    }
+
+    fn is_gap(&self, text: &str) -> bool {
+        let has_cells = || text.trim().contains(|mark| self.levels.is_symbol(mark));
+        (is_blank(text) && !has_cells()) || is_fence(text)
     }
 
     fn content<'t>(&self, text: &'t str) -> &'t str {
@@ -255,8 +262,20 @@ impl<'a, L: LevelText> Pack<'a, L> {
     }
 
     fn close(&mut self, harvest: &mut Harvest<String>) {
-        if let Some(open) = self.open.take() {
-            open.hand_over(self.vocabulary.largest, harvest);
+        let Some(open) = self.open.take() else { return };
+        let earlier = harvest.entries.len();
+        open.hand_over(self.vocabulary.largest, harvest);
+        // A record makes the file a pack, so what may be a title above a table must not pass for one.
+        for entry in &mut harvest.entries[earlier..] {
+            if !self.has_good_level
+                && let Ok(Item::Record(record)) = &entry.value
+                && let (Some(start), true) = (&record.start, record.set.is_empty())
+            {
+                match self.levels.require_entry(start) {
+                    Ok(()) => self.has_good_level = true,
+                    Err(error) => entry.value = Err(error.at(Place::Line(entry.line))),
+                }
+            }
         }
     }
 }

@@ -154,7 +154,8 @@ impl LevelText for LevelEntries<'_> {
     fn line(&self, line: &str) -> Line {
         let rules = self.0;
         let is_state = || rules.read_values(line, false).is_ok();
-        let is_heading = || whole_number(line.trim()).is_some() || is_title(line);
+        let is_heading =
+            || whole_number(line.trim()).is_some() || is_title(&line.replace(',', " "));
         match rules.cell_form() {
             _ if line.contains(WITHIN) && self.require_entry(line).is_ok() => Line::Whole,
             _ if is_state() => Line::Whole,

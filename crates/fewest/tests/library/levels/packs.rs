@@ -91,6 +91,17 @@ fn tables_and_objects_bring_levels_goals_and_settings() {
 }
 
 #[test]
+fn a_table_may_have_a_title() {
+    let lights = file(gallery_text("lights-out"));
+    let reports = ask_each(&lights, solve(), "Levels, 2024\n,\nid,level\na,11/10\n");
+    assert_eq!(column(&reports, "length"), json!([1]));
+    // Any word may be a colour, so this title is a level with a slip.
+    let tubes = file(gallery_text("water-sort"));
+    let reports = ask_each(&tubes, solve(), "My levels\nid,level\na,rb/br/-\n");
+    assert_eq!(column(&reports, "length"), json!([null, 3]));
+}
+
+#[test]
 fn a_pack_may_hold_answers() {
     let pack = "#@$ .#\nSolution: RR\nMoves: 2\n\n#@$ .#\nSolution: r\n\n#@$.#\n\nSolution: R\n";
     let reports = ask_each(&file(CRATES), json!({"verb": "check"}), pack);
