@@ -38,7 +38,11 @@ pub(crate) fn man_page() -> Result<Exit, Failure> {
 fn section(kind: &str, command: &Command, page: &mut Vec<u8>) -> io::Result<()> {
     let man = Man::new(command.clone().disable_help_flag(true).disable_help_subcommand(true));
     let mut parts = Vec::new();
-    man.render_options_section(&mut parts)?;
+    if fewest::gallery::find(command.get_name()).is_ok() {
+        writeln!(parts, "It takes a LEVEL and the options of \\fBrules\\fR.")?;
+    } else {
+        man.render_options_section(&mut parts)?;
+    }
     if command.get_after_help().is_some() {
         man.render_extra_section(&mut parts)?;
     }
