@@ -250,3 +250,17 @@ test("a box that is pushed onto its target slides there, and changes colour", ()
     const fills = await page.locator(".is-block").evaluateAll((all) => all.map((one) => one.style.getPropertyValue("--colour")));
     assert.notEqual(fills[0], fills[1]);
   }));
+
+test("a light that comes on lies above its cell", () =>
+  withPage(["solve", "lights-out", "010/111/011"], async (page) => {
+    for (let move = 0; move <= Number(await page.getAttribute("#slider", "max")); move++) {
+      const lights = await page.locator(".is-cell:not(.coloured)").evaluateAll((cells) =>
+        cells.map((cell) => {
+          const { x, y, width, height } = cell.getBoundingClientRect();
+          const stack = cell.ownerDocument.elementsFromPoint(x + width / 2, y + height / 2);
+          return Number(stack.map((one) => one.closest(".is-cell:not(.absent)")).find(Boolean) !== cell);
+        }));
+      assert.equal(lights.join(""), (await page.textContent("#state")).replace(/\D/g, ""));
+      await page.click("#next");
+    }
+  }));

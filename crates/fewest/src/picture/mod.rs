@@ -15,6 +15,8 @@ use serde::Serialize;
 pub struct Picture {
     /// From the back to the front, so all scenery comes before the pieces.
     marks: Vec<Mark>,
+    /// Each mark's place among all that any state may show, which orders marks of different states.
+    layers: Vec<usize>,
 }
 
 /// One shape in a picture.
@@ -73,9 +75,11 @@ impl Mark {
 }
 
 impl Picture {
-    pub(crate) fn new(mut marks: Vec<Mark>) -> Self {
-        marks.sort_by_key(|mark| mark.look.figure.is_piece());
-        Self { marks }
+    /// Takes each mark with its layer.
+    pub(crate) fn new(mut layered: Vec<(Mark, usize)>) -> Self {
+        layered.sort_by_key(|(mark, layer)| (mark.look.figure.is_piece(), *layer));
+        let (marks, layers) = layered.into_iter().unzip();
+        Self { marks, layers }
     }
 
     /// How many shapes it has.

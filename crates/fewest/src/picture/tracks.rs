@@ -3,7 +3,7 @@
 //! A picture does not say which piece is which, and a state may not know: Sokoban's boxes are a grid
 //! of truth values. So a piece that has gone is paired with one like it that has come.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 
 use serde::Serialize;
 
@@ -47,15 +47,15 @@ impl Tracks {
         for (mark, track) in earlier.iter().rev() {
             before.entry(mark.clone()).or_default().push(*track);
         }
-        let mut come = Vec::new();
-        for (layer, mark) in picture.marks.into_iter().enumerate() {
+        let mut come = VecDeque::new();
+        for (mark, layer) in picture.marks.into_iter().zip(picture.layers) {
             match before.get_mut(&mark).and_then(Vec::pop) {
                 Some(track) => self.shown.push((mark, track)),
-                None => come.push((mark, layer)),
+                None => come.push_back((mark, layer)),
             }
         }
         let has_gone = |(mark, track): &(Mark, usize)| before[mark].contains(track);
-        let mut gone = Vec::from_iter(earlier.into_iter().filter(has_gone));
+        let mut gone = VecDeque::from_iter(earlier.into_iter().filter(has_gone));
         self.pair(&mut gone, &mut come, is_same_piece);
         self.pair(&mut gone, &mut come, is_changed_form);
         for (mark, layer) in come {
@@ -76,11 +76,11 @@ impl Tracks {
     /// more pieces go than come, it is the farthest: that one jumped, and took the others.
     fn pair(
         &mut self,
-        gone: &mut Vec<(Mark, usize)>,
-        come: &mut Vec<(Mark, usize)>,
+        gone: &mut VecDeque<(Mark, usize)>,
+        come: &mut VecDeque<(Mark, usize)>,
         matches: fn(&Mark, &Mark) -> bool,
     ) {
-        let pieces = |marks: &[(Mark, usize)]| {
+        let pieces = |marks: &VecDeque<(Mark, usize)>| {
             marks.iter().filter(|(mark, _)| mark.look.figure.is_piece()).count()
         };
         let direction = if pieces(gone) > pieces(come) { -1 } else { 1 };
@@ -89,9 +89,9 @@ impl Tracks {
             let best = candidates
                 .filter(|(_, (old, _))| matches(old, &mark))
                 .min_by_key(|(_, (old, _))| direction * distance(old, &mark));
-            match best.map(|(place, _)| place) {
-                Some(place) => self.show(gone.remove(place).1, mark, layer),
-                None => come.push((mark, layer)),
+            match best.map(|(place, _)| place).and_then(|place| gone.remove(place)) {
+                Some((_, track)) => self.show(track, mark, layer),
+                None => come.push_back((mark, layer)),
             }
         }
     }

@@ -72,10 +72,10 @@ impl Drawing {
         Ok(Picture::new(marks))
     }
 
-    fn marks(&self, values: &[i64]) -> Result<Vec<Mark>, Fault> {
+    fn marks(&self, values: &[i64]) -> Result<Vec<(Mark, usize)>, Fault> {
         let mut marks = Vec::new();
         let mut area = 0;
-        for stencil in &self.stencils {
+        for (layer, stencil) in self.stencils.iter().enumerate() {
             let Some(mark) = stencil.mark(values)? else { continue };
             area += mark.look.height * mark.look.width;
             if area > LARGEST_AREA {
@@ -83,7 +83,7 @@ impl Drawing {
                     .span
                     .fault("a picture's shapes may cover at most 250,000 cells"));
             }
-            marks.push(mark);
+            marks.push((mark, layer));
         }
         Ok(marks)
     }
