@@ -112,8 +112,6 @@ fn possible(builder: &Builder<'_>, cost: Term, span: Span, steps: &mut u64) -> E
 
 fn results(operator: Operator, left: &Possible, right: &Possible) -> Possible {
     let (left, right) = left.as_ref().zip(right.as_ref())?;
-    let with = |&one: &i64| {
-        right.iter().map(move |&other| operator.exact(one.into(), other.into()) as i64)
-    };
+    let with = |&one: &i64| right.iter().map(move |&other| operator.wrapping(one, other));
     Some(left.iter().flat_map(with).collect())
 }

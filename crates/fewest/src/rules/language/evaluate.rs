@@ -120,9 +120,7 @@ impl<'a> Evaluator<'a> {
     fn compound(&mut self, expression: &Expression) -> Evaluated<Term> {
         match &expression.form {
             Form::Constant(_) | Form::Local(_) => self.value(expression),
-            Form::Read(place) => {
-                self.candidates(place).map(|candidates| self.read(place, &candidates))
-            }
+            Form::Read(place) => self.value_at(place),
             Form::Call(formula, arguments) => {
                 self.call(arguments, |evaluator| evaluator.value(&formula.body))
             }
@@ -157,7 +155,7 @@ impl<'a> Evaluator<'a> {
     ) -> Evaluated<Term> {
         let arguments = self.values(arguments)?;
         let callers = std::mem::replace(&mut self.frame, self.locals.len());
-        self.locals.extend_from_slice(&arguments);
+        self.locals.extend(arguments.iter().copied());
         let result = body(self);
         self.locals.truncate(self.frame);
         self.frame = callers;

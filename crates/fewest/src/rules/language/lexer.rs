@@ -62,15 +62,22 @@ fn token(rest: &str, first: char, start: usize) -> Result<Token<'_>, Fault> {
     }
     let word = &rest
         [..rest.find(|mark: char| !mark.is_alphanumeric() && mark != '_').unwrap_or(rest.len())];
-    let symbol = SYMBOLS.into_iter().find(|symbol| word.is_empty() && rest.starts_with(symbol));
+    // A pack cuts its file up once for each level, so most candidates are ruled out by one byte.
+    let could_be = |fixed: &&str| fixed.as_bytes()[0] == rest.as_bytes()[0];
+    let mut symbols = SYMBOLS.iter().copied().take_while(|_| word.is_empty()).filter(could_be);
+    let symbol = symbols.find(|symbol| rest.starts_with(symbol));
     let text = if word.is_empty() { symbol.unwrap_or(&rest[..first.len_utf8()]) } else { word };
     let span = Span { start, end: start + text.len() };
     let kind = match text {
         _ if first.is_numeric() => Kind::Number(
             text.parse().map_err(|_| span.fault("this is not a whole number that fits 64 bits"))?,
         ),
-        _ if symbol.is_some() || KEYWORDS.contains(&text) => Kind::Fixed,
-        _ if word.chars().nth(LONGEST_NAME).is_some() => {
+        _ if symbol.is_some()
+            || KEYWORDS.iter().any(|keyword| could_be(keyword) && *keyword == text) =>
+        {
+            Kind::Fixed
+        }
+        _ if word.len() > LONGEST_NAME && word.chars().count() > LONGEST_NAME => {
             return Err(span.fault(format!("a name may have at most {LONGEST_NAME} characters")));
         }
         _ if !word.is_empty() => Kind::Name,

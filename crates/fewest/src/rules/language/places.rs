@@ -10,28 +10,83 @@ use crate::rules::model::{Domain, Operator, Term, Terms};
 pub(super) type Candidates = SmallVec<[(Term, usize); 1]>;
 
 impl Evaluator<'_> {
-    pub(super) fn candidates(&mut self, place: &Place) -> Evaluated<Candidates> {
-        let mut candidates: Candidates = smallvec![(Terms::TRUE, 0)];
-        for (index, domain) in place.indexes.iter().zip(&place.array.indexes) {
+    /// The value at a place. Most indexes are known, and then there is no list of candidates.
+    #[inline]
+    pub(super) fn value_at(&mut self, place: &Place) -> Evaluated<Term> {
+        let mut cell = 0;
+        for (position, (index, domain)) in
+            place.indexes.iter().zip(&place.array.indexes).enumerate()
+        {
             let term = self.value(index)?;
-            let known = self.builder.terms.as_constant(term);
-            if let Some(stored) = known.and_then(|value| domain.stored(value)) {
-                for (_, cell) in &mut candidates {
-                    *cell = *cell * domain.size() as usize + stored as usize;
-                }
-                continue;
-            }
-            let is_outside = self.builder.terms.is_outside(term, domain);
-            self.fail_if(is_outside, index.span, || {
-                let (name, range) = (&place.array.name, domain.description());
-                format!("an index of `{name}` is out of range {range}")
-            });
-            candidates = match known {
-                Some(_) => Candidates::new(),
-                None => self.refine(&candidates, index, term, domain)?,
+            let Some(stored) = self.stored(term, domain) else {
+                return self.value_among(place, position, cell, term);
             };
+            cell = cell * domain.size() as usize + stored;
+        }
+        Ok(self.cell(&place.array, cell))
+    }
+
+    /// The same, where the indexes before `position` make `cell`, and the one there is `term`.
+    #[inline(never)]
+    fn value_among(
+        &mut self,
+        place: &Place,
+        position: usize,
+        cell: usize,
+        term: Term,
+    ) -> Evaluated<Term> {
+        let candidates = self.narrowed(smallvec![(Terms::TRUE, cell)], place, position, term)?;
+        let candidates = self.candidates_from(candidates, place, position + 1)?;
+        Ok(self.read(place, &candidates))
+    }
+
+    pub(super) fn candidates(&mut self, place: &Place) -> Evaluated<Candidates> {
+        self.candidates_from(smallvec![(Terms::TRUE, 0)], place, 0)
+    }
+
+    fn candidates_from(
+        &mut self,
+        mut candidates: Candidates,
+        place: &Place,
+        first: usize,
+    ) -> Evaluated<Candidates> {
+        for position in first..place.indexes.len() {
+            let term = self.value(&place.indexes[position])?;
+            candidates = self.narrowed(candidates, place, position, term)?;
         }
         Ok(candidates)
+    }
+
+    /// How far an index is from its first value, if it is known and in range.
+    #[inline]
+    fn stored(&self, index: Term, domain: &Domain) -> Option<usize> {
+        Some(domain.stored(self.builder.terms.as_constant(index)?)? as usize)
+    }
+
+    /// The candidates after one more index.
+    fn narrowed(
+        &mut self,
+        mut candidates: Candidates,
+        place: &Place,
+        position: usize,
+        term: Term,
+    ) -> Evaluated<Candidates> {
+        let (index, domain) = (&place.indexes[position], &place.array.indexes[position]);
+        if let Some(stored) = self.stored(term, domain) {
+            for (_, cell) in &mut candidates {
+                *cell = *cell * domain.size() as usize + stored;
+            }
+            return Ok(candidates);
+        }
+        let is_outside = self.builder.terms.is_outside(term, domain);
+        self.fail_if(is_outside, index.span, || {
+            let (name, range) = (&place.array.name, domain.description());
+            format!("an index of `{name}` is out of range {range}")
+        });
+        match self.builder.terms.as_constant(term) {
+            Some(_) => Ok(Candidates::new()),
+            None => self.refine(&candidates, index, term, domain),
+        }
     }
 
     /// Splits each candidate by the values of one more index.
@@ -68,6 +123,7 @@ impl Evaluator<'_> {
         result.unwrap_or(Terms::FALSE)
     }
 
+    #[inline]
     fn cell(&mut self, array: &Array, cell: usize) -> Term {
         match &array.cells {
             Cells::Constants(values) => self.builder.terms.constant(values[cell]),

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use smallvec::{SmallVec, smallvec};
+
 use super::{
     Check, Effect, Extraction, Operation, Operator, Origin, Rule, Term, Terms, Test, Variables,
 };
@@ -100,7 +102,7 @@ impl<'a> Builder<'a> {
         if condition == Terms::TRUE {
             return;
         }
-        let mut parts = vec![condition];
+        let mut parts: SmallVec<[Term; 8]> = smallvec![condition];
         while let Some(part) = parts.pop().filter(|_| !self.is_dead()) {
             match (self.terms.operation(part), self.as_test(part)) {
                 (Operation::Constant(truth), _) => self.impossible = (truth == 0).then_some(origin),

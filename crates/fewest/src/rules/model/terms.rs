@@ -13,6 +13,8 @@ use super::{Domain, Operation, Operator, Term};
 type Bounds = (i128, i128);
 const ANY: Bounds = (i64::MIN as i128, i64::MAX as i128);
 
+/// The first term that needs hashing makes room for this many, which spares most rules regrowing.
+const USUAL_SIZE: usize = 100;
 /// These constants are found without hashing. Loading a file is mostly arithmetic on them.
 const SMALL: Range<i64> = -16..48;
 
@@ -273,6 +275,10 @@ impl Terms {
         if self.known.is_empty() {
             self.known.reserve(FIRST_ROOM);
             self.list.reserve(FIRST_ROOM);
+        }
+        if self.known.is_empty() {
+            self.known.reserve(USUAL_SIZE);
+            self.list.reserve(USUAL_SIZE);
         }
         *self.known.entry(operation).or_insert_with(|| {
             self.list.push((operation, bounds));
