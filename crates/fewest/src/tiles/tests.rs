@@ -233,6 +233,33 @@ fn a_failing_iteration_sights_solutions_but_never_takes_them_for_its_own() {
     assert!(sighted >= 10, "only {sighted} solutions were sighted");
 }
 
+#[test]
+fn a_sighting_outlives_its_search_and_does_not_displace_the_first_solution() {
+    let goal = goal("4x3", Goal::BlankLast);
+    let limits = Limits::new();
+    let watch = Watch::start(&limits);
+    let tier = TierPlan::new(&goal, 0, 4, 2).make(None, None, &watch).unwrap();
+    let mut recalled = 0;
+    for board in (0..10).map(|seed| scramble(&goal, 3000, seed)) {
+        let first = solve_with(Some(&tier), &board, &goal, 1);
+        let length = first.len() as u64;
+        let problem = Problem::new(&board, &goal);
+        let ledger = Ledger::new(Findings::at(length - 2), Default::default());
+        let afresh = |bound, wanted| {
+            let round = Round::within(bound, u64::MAX, &watch);
+            let round = Round { expected: 1_000_000, wanted, ledger: Some(&ledger), ..round };
+            problem.guide(Some(&tier), &watch).unwrap().iterate(round).unwrap()
+        };
+        assert!(matches!(afresh(length - 2, Wanted::Any).ending, Ending::Exceeded(_)), "{board}");
+        let last = afresh(length, Wanted::Any);
+        recalled += usize::from(last.nodes == 0);
+        assert!(matches!(last.ending, Ending::Found(moves) if board.after(&moves) == goal));
+        let ending = afresh(length, Wanted::First).ending;
+        assert!(matches!(ending, Ending::Found(moves) if moves == first), "{board}");
+    }
+    assert!(recalled >= 3, "only {recalled} solutions were recalled");
+}
+
 /// A 4x3 board with the tiers of a 5x5 in small: one partition, and then a collection.
 #[test]
 fn a_batch_climbs_to_the_top_tier_and_keeps_its_solutions() {

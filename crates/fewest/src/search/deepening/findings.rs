@@ -29,8 +29,19 @@ pub(crate) struct Findings {
     /// Some solution costs exactly `bound`, though its moves were not kept.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) reached: bool,
+    /// The cheapest solution found that costs more than `bound`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) sighted: Option<Sighted>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) pace: Option<Pace>,
+}
+
+/// A solution that waits for the bound to reach its cost.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Sighted {
+    pub(super) cost: u64,
+    pub(super) moves: Prefix,
 }
 
 /// How hard the proof has become. It proves nothing, and spares a new search from finding out again.
@@ -77,7 +88,17 @@ impl Findings {
     }
 
     /// Adds what another search has proved. A bound that is searched through gives way to the next.
-    pub(crate) fn merge(&mut self, other: Self) {
+    pub(crate) fn merge(&mut self, mut other: Self) {
+        let sighted = self.sighted.take().into_iter().chain(other.sighted.take()).min();
+        self.merge_proof(other);
+        match sighted {
+            Some(Sighted { cost, moves }) if cost == self.bound => self.offer(Some(moves)),
+            _ if self.has_distance() => {}
+            sighted => self.sighted = sighted,
+        }
+    }
+
+    fn merge_proof(&mut self, other: Self) {
         if other.bound < self.bound || self.is_unsolvable() {
             return;
         }
@@ -86,14 +107,18 @@ impl Findings {
         self.reached |= other.reached;
         self.searched.extend(other.searched);
         self.next_bound = self.next_bound.into_iter().chain(other.next_bound).min();
-        let solutions = self.solution.take().into_iter().chain(other.solution);
-        self.solution = solutions.min_by(|one, other| (one.len(), one).cmp(&(other.len(), other)));
+        self.offer(other.solution);
         if self.is_complete()
             && !self.has_distance()
             && let Some(next) = self.next_bound
         {
             self.raise(next);
         }
+    }
+
+    fn offer(&mut self, solution: Option<Prefix>) {
+        let solutions = self.solution.take().into_iter().chain(solution);
+        self.solution = solutions.min_by(|one, other| (one.len(), one).cmp(&(other.len(), other)));
     }
 
     fn raise(&mut self, bound: u64) {
@@ -104,7 +129,12 @@ impl Findings {
 
     /// The same, but for which sequences are searched.
     pub(crate) fn summary(&self) -> Self {
-        Self { solution: self.solution.clone(), pace: self.pace, ..Self::at(self.bound) }
+        Self {
+            solution: self.solution.clone(),
+            sighted: self.sighted.clone(),
+            pace: self.pace,
+            ..Self::at(self.bound)
+        }
     }
 
     /// The same findings in another numbering of the moves, which must keep their order.
@@ -113,7 +143,10 @@ impl Findings {
         change: impl Fn(&[u32]) -> Result<Prefix, E>,
     ) -> Result<Self, E> {
         let searched = self.searched.iter().map(|span| span.renumbered(&change));
+        let sighted =
+            |Sighted { cost, moves }: &Sighted| Ok(Sighted { cost: *cost, moves: change(moves)? });
         Ok(Self {
+            sighted: self.sighted.as_ref().map(sighted).transpose()?,
             searched: searched.collect::<Result<_, E>>()?,
             solution: self.solution.as_deref().map(&change).transpose()?,
             ..*self

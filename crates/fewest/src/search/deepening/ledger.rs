@@ -4,7 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::findings::Findings;
+use super::Wanted;
+use super::findings::{Findings, Sighted};
+use super::proving::Numbered;
 use super::spans::{Prefix, Span, Spans};
 use crate::Event;
 use crate::runtime::{Watch, lock};
@@ -70,6 +72,18 @@ impl Ledger {
 
     pub(crate) fn merge(&self, findings: Findings) {
         lock(&self.page).findings.merge(findings);
+    }
+
+    /// Keeps a solution that costs more than the bound, until the bound gets there.
+    pub(crate) fn sight(&self, cost: u64, moves: &[impl Numbered]) {
+        let moves = moves.iter().map(Numbered::number).collect();
+        self.merge(Findings { sighted: Some(Sighted { cost, moves }), ..Findings::default() });
+    }
+
+    /// The solution, if the findings already have one that will do.
+    pub(crate) fn answer<Move: Numbered>(&self, wanted: Wanted) -> Option<Vec<Move>> {
+        let page = lock(&self.page);
+        Some(page.findings.answer(wanted)?.iter().copied().map(Move::of_number).collect())
     }
 
     /// Tells the user that the search in hand enters nothing here before it ends.

@@ -27,7 +27,7 @@ pub(super) struct TableTree<'a, const VIEWS: usize> {
     pub(super) root: Node<VIEWS>,
     bound: u16,
     release: Release,
-    sighting: Option<&'a Sighting>,
+    sighting: Option<&'a Sighting<'a>>,
     half: Option<Half<'a>>,
 }
 
@@ -63,7 +63,7 @@ impl<'a, const VIEWS: usize> TableTree<'a, VIEWS> {
         mut self,
         profile: &Profile,
         mistakes: usize,
-        sighting: Option<&'a Sighting>,
+        sighting: Option<&'a Sighting<'a>>,
     ) -> Self {
         if sighting.is_some() {
             self.root.left = self.bound + STRIDE as u16;
@@ -191,11 +191,11 @@ impl<'a, const VIEWS: usize> Tree for TableTree<'a, VIEWS> {
     ) -> Result<Option<Vec<Direction>>, Halt> {
         let Some(sighting) = self.sighting else { return self.first_solution(stack, piece, meter) };
         let is_beyond = |moves: &Vec<Direction>| moves.len() > self.bound.into();
-        if sighting.get().is_none() {
+        if sighting.is_empty() {
             match self.first_solution(stack, piece, meter)? {
-                Some(moves) if is_beyond(&moves) => sighting.get_or_init(|| moves),
+                Some(moves) if is_beyond(&moves) => sighting.record(moves),
                 result => return Ok(result),
-            };
+            }
         }
         // One sighting is enough, and it may hide a solution that is within the bound.
         let within = Self { release: Release::NEVER, ..*self };

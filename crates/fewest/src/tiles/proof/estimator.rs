@@ -82,7 +82,7 @@ struct Tables<'a, const VIEWS: usize> {
     tree: TableTree<'a, VIEWS>,
     both_ends: Option<BothEnds<'a>>,
     /// What the last iteration sighted.
-    sighting: Sighting,
+    sighted: Option<Vec<Direction>>,
 }
 
 impl<'a, const VIEWS: usize> Tables<'a, VIEWS> {
@@ -90,23 +90,17 @@ impl<'a, const VIEWS: usize> Tables<'a, VIEWS> {
         let candidates = Candidates { problem, views: &tier.views, rows: tier.automaton.rows() };
         let selection = Selection::first();
         let tree = selection.tree(candidates)?;
-        Ok(Box::new(Self {
-            candidates,
-            selection,
-            tree,
-            both_ends: None,
-            sighting: Sighting::new(),
-        }))
+        Ok(Box::new(Self { candidates, selection, tree, both_ends: None, sighted: None }))
     }
 
-    /// Searches from both ends if that is cheaper, and looks ahead if any solution will do.
+    /// Searches from both ends if that is cheaper, and looks ahead if there is a place for a sighting.
     fn iterate_large(
         &mut self,
         tree: TableTree<'a, VIEWS>,
         profile: &Profile,
         round: Round<'_>,
+        sighting: Option<&Sighting<'_>>,
     ) -> Result<Iteration<Direction>, Halt> {
-        let sighting = (round.wanted == Wanted::Any).then_some(&self.sighting);
         let nodes = profile.nodes(usize::MAX);
         if nodes >= LEAST_TWO_ENDED_NODES && self.both_ends.is_none() {
             self.both_ends = BothEnds::new(self.candidates);
@@ -128,7 +122,8 @@ impl<const VIEWS: usize> Estimator for Tables<'_, VIEWS> {
 
     fn iterate(&mut self, round: Round<'_>) -> Result<Iteration<Direction>, Halt> {
         let is_answer = |moves: &Vec<Direction>| moves.len() as u64 == round.bound;
-        if let Some(moves) = self.sighting.take().filter(is_answer) {
+        let recalled = || round.ledger?.answer(round.wanted);
+        if let Some(moves) = self.sighted.take().or_else(recalled).filter(is_answer) {
             return Ok(Iteration { ending: Ending::Found(moves), nodes: 0 });
         }
         let bound = round.bound as u32;
@@ -139,7 +134,11 @@ impl<const VIEWS: usize> Estimator for Tables<'_, VIEWS> {
         if round.expected >= LEAST_SAMPLED_NODES
             && let Some(profile) = Profile::sample(&tree, round.expected, round.watch)?
         {
-            return self.iterate_large(tree, &profile, round);
+            let sighting = Sighting::new(round.ledger);
+            let place = (round.wanted == Wanted::Any).then_some(&sighting);
+            let iteration = self.iterate_large(tree, &profile, round, place)?;
+            self.sighted = sighting.into_moves();
+            return Ok(iteration);
         }
         round.prove(|_| tree)
     }

@@ -8,10 +8,37 @@
 
 use std::sync::OnceLock;
 
+use crate::search::deepening::Ledger;
 use crate::tiles::Direction;
 
-/// A solution that is two moves longer than the bound under which it was found.
-pub(super) type Sighting = OnceLock<Vec<Direction>>;
+/// A place for a solution that is two moves longer than the bound.
+#[derive(Default)]
+pub(super) struct Sighting<'a> {
+    moves: OnceLock<Vec<Direction>>,
+    ledger: Option<&'a Ledger>,
+}
+
+impl<'a> Sighting<'a> {
+    /// It passes the solution on to `ledger`, so that a resumed proof has it too.
+    pub(super) fn new(ledger: Option<&'a Ledger>) -> Self {
+        Self { moves: OnceLock::new(), ledger }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.moves.get().is_none()
+    }
+
+    pub(super) fn record(&self, moves: Vec<Direction>) {
+        if let Some(ledger) = self.ledger {
+            ledger.sight(moves.len() as u64, &moves);
+        }
+        self.moves.get_or_init(|| moves);
+    }
+
+    pub(super) fn into_moves(self) -> Option<Vec<Direction>> {
+        self.moves.into_inner()
+    }
+}
 
 /// The share of an iteration's nodes that lie deep enough to use the reserve.
 pub(super) const DEEP_SHARE: f64 = 0.03;

@@ -41,7 +41,7 @@ impl<'a> Side<'a> {
         &self,
         mistakes: usize,
         role: Role<'a>,
-        sighting: Option<&'a Sighting>,
+        sighting: Option<&'a Sighting<'a>>,
     ) -> TableTree<'a, VIEWS> {
         self.tree.looking_ahead(&self.profile, mistakes, sighting).halved(mistakes, role)
     }
@@ -94,7 +94,7 @@ impl<'a> Meeting<'a> {
         &self,
         split: Split,
         round: Round<'_>,
-        sighting: Option<&Sighting>,
+        sighting: Option<&Sighting<'_>>,
     ) -> Result<Option<Iteration<Direction>>, Halt> {
         let Ok(mut words) = Pages::<u64>::zeroed(split.filter_words, round.watch) else {
             return Ok(None);

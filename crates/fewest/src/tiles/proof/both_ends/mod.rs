@@ -85,7 +85,7 @@ impl<'a> BothEnds<'a> {
         &mut self,
         round: Round<'_>,
         rival: f64,
-        sighting: Option<&Sighting>,
+        sighting: Option<&Sighting<'_>>,
     ) -> Result<Option<Iteration<Direction>>, Halt> {
         let Some(meeting) = self.meeting(round)? else { return Ok(None) };
         let split = meeting.cheapest(round, rival);

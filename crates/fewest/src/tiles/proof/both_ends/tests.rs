@@ -34,14 +34,14 @@ fn results(both_ends: &mut BothEnds<'_>, round: Round<'_>) -> Vec<[Option<Vec<Di
         [2, 1 << 12].map(|filter_words| Split { forward_mistakes, filter_words })
     });
     let search = |split| {
-        let mut sighting = Sighting::default();
+        let sighting = Sighting::default();
         let place = (round.wanted == Wanted::Any).then_some(&sighting);
         let found = match meeting.search(split, round, place).unwrap()?.ending {
             Ending::Found(moves) => Some(moves),
             Ending::Exceeded(next) if next == round.bound + 2 => None,
             _ => panic!("the iteration ended wrongly"),
         };
-        Some([found, sighting.take()])
+        Some([found, sighting.into_moves()])
     };
     splits.filter_map(search).collect()
 }
