@@ -15,10 +15,10 @@ use crate::tiles::Direction;
 use crate::tiles::automaton::without_undoing;
 use crate::tiles::tier::{MOST_VIEWS, Tier};
 
-/// A smaller iteration is not worth sampling, and so is searched plainly.
-const LEAST_SAMPLED_NODES: u64 = 1_000_000;
+/// A smaller iteration is not worth the sample that a lookahead needs.
+const LEAST_LOOKAHEAD_NODES: u64 = 1_000_000;
 /// A smaller iteration seldom gains from both ends.
-const LEAST_TWO_ENDED_NODES: f64 = 2e8;
+const LEAST_TWO_ENDED_NODES: u64 = 200_000_000;
 /// What a node of a search from both ends costs, where a plain one costs one more than its views.
 const TWO_ENDED_NODE_COST: f64 = 6.0;
 
@@ -102,7 +102,7 @@ impl<'a, const VIEWS: usize> Tables<'a, VIEWS> {
         sighting: Option<&Sighting<'_>>,
     ) -> Result<Iteration<Direction>, Halt> {
         let nodes = profile.nodes(usize::MAX);
-        if nodes >= LEAST_TWO_ENDED_NODES && self.both_ends.is_none() {
+        if nodes >= LEAST_TWO_ENDED_NODES as f64 && self.both_ends.is_none() {
             self.both_ends = BothEnds::new(self.candidates);
         }
         let rival = nodes * (VIEWS + 1) as f64 / TWO_ENDED_NODE_COST;
@@ -131,7 +131,12 @@ impl<const VIEWS: usize> Estimator for Tables<'_, VIEWS> {
             self.tree = self.selection.tree(self.candidates)?;
         }
         let tree = self.tree.with_bound(bound);
-        if round.expected >= LEAST_SAMPLED_NODES
+        let least_sampled = match round.wanted {
+            Wanted::Any => LEAST_LOOKAHEAD_NODES,
+            // A forecast may be too low, and the sample then decides.
+            Wanted::First => LEAST_TWO_ENDED_NODES / 4,
+        };
+        if round.expected >= least_sampled
             && let Some(profile) = Profile::sample(&tree, round.expected, round.watch)?
         {
             let sighting = Sighting::new(round.ledger);
