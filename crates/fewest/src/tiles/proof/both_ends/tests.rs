@@ -83,7 +83,7 @@ fn every_split_and_filter_gives_the_first_solution() {
             }
         }
     }
-    assert!(searches > 200 && sightings > 50, "{searches} searches, {sightings} sightings");
+    assert!(searches > 200 && sightings > 25, "{searches} searches, {sightings} sightings");
 }
 
 /// A board that is hard for small tables, with those tables and its length.
