@@ -226,8 +226,10 @@ fn a_failing_iteration_sights_solutions_but_never_takes_them_for_its_own() {
             let ending = guide.iterate(round(bound)).unwrap().ending;
             assert!(matches!(ending, Ending::Exceeded(next) if next == bound + 2), "{board}");
         }
+        let is_sighted = guide.holds_solution();
+        sighted += usize::from(is_sighted);
         let last = guide.iterate(round(length)).unwrap();
-        sighted += usize::from(last.nodes == 0);
+        assert!(!is_sighted || last.nodes == 0, "{board}");
         assert!(is_shortest(last.ending), "{board}");
     }
     assert!(sighted >= 10, "only {sighted} solutions were sighted");

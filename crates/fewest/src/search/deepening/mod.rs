@@ -87,6 +87,11 @@ pub(crate) trait Guide {
     /// Searches everything under the round's bound, usually by [`Round::prove`].
     fn iterate(&mut self, round: Round<'_>) -> Result<Iteration<Self::Move>, Halt>;
 
+    /// Whether the last iteration came upon a solution for the next, which then needs no search.
+    fn holds_solution(&self) -> bool {
+        false
+    }
+
     /// A guess at the last bound, or none if it is too early to ask. Once there is a guess, it is
     /// not asked again. By default only the coming iteration counts, and only with the last tier.
     fn guess_last_bound(&self, round: Round<'_>, is_at_top: bool) -> Result<Option<u64>, Halt> {
@@ -161,7 +166,7 @@ impl<'a, G: Guided> Deepening<'a, G> {
                 if let Some(moves) = self.step(&mut guide)? {
                     return Ok(moves);
                 }
-                may_climb = true;
+                may_climb = !guide.holds_solution();
             }
             let seconds = self.expected_seconds(&guide);
             self.enter(&guide);
@@ -240,7 +245,9 @@ impl<'a, G: Guided> Deepening<'a, G> {
             watch: self.watch,
             ledger: self.ledger,
         };
-        self.forecast(guide, round)?;
+        if !guide.holds_solution() {
+            self.forecast(guide, round)?;
+        }
         self.iterate(guide, round)
     }
 

@@ -29,6 +29,11 @@ pub(super) trait Estimator {
     /// Searches everything under the round's bound.
     fn iterate(&mut self, round: Round<'_>) -> Result<Iteration<Direction>, Halt>;
 
+    /// Whether the last iteration sighted a solution for the next.
+    fn holds_solution(&self) -> bool {
+        false
+    }
+
     /// Searches only the `width` most promising boards of each depth under `bound`.
     fn scout(
         &self,
@@ -146,6 +151,10 @@ impl<const VIEWS: usize> Estimator for Tables<'_, VIEWS> {
             return Ok(iteration);
         }
         round.prove(|_| tree)
+    }
+
+    fn holds_solution(&self) -> bool {
+        self.sighted.is_some()
     }
 
     fn scout(

@@ -11,7 +11,7 @@ use crate::tiles::ladder::TileTiers;
 use crate::tiles::pattern::MOST_CELLS;
 use crate::tiles::tier::Tier;
 
-/// An iteration of this many nodes is worth a look at the most promising subtrees first,
+/// Without tables, an iteration of this many nodes is worth a look at the most promising boards,
 const NODES_FOR_SCOUTING: u64 = 1_000_000;
 /// with a beam this many times smaller.
 const SCOUTING_SHARE: u64 = 30;
@@ -104,6 +104,10 @@ impl Guide for TileGuide<'_> {
             }
         }
         self.estimator.iterate(round)
+    }
+
+    fn holds_solution(&self) -> bool {
+        self.estimator.holds_solution()
     }
 
     /// A beam's solution gives an idea of how far the bound has yet to rise.

@@ -1,7 +1,6 @@
 //! Iterative deepening for tiles: the search that proves a solution shortest.
 //!
-//! Every move changes an estimate by one, so bounds rise by two, and a node that has used up the
-//! bound without being pruned is the goal.
+//! Every move changes an estimate by one, so bounds rise by two.
 
 mod batched;
 mod beam;
