@@ -6,7 +6,7 @@ use super::fields::{Record, Role, Vocabulary};
 use super::levels::{LevelText, Line};
 use super::{Form, Harvest, Item};
 use crate::input::Arrival;
-use crate::input::text::{is_blank, is_fence, skipped_note, whole_number, without_comment};
+use crate::input::text::{is_blank, is_fence, quoted, skipped_note, whole_number, without_comment};
 use crate::runtime::size_text;
 use crate::{Error, Place};
 
@@ -84,6 +84,16 @@ impl<L: LevelText> Form<String> for Pack<'_, L> {
 
     fn finish(&mut self, harvest: &mut Harvest<String>) {
         self.close(harvest);
+        // Until there is a level, the heading may be that of a table.
+        if let Some((line, text)) = self.above.heading.take_if(|_| self.has_good_level) {
+            let slip = self.levels.require_entry(&text).err().map(|error| format!(": {error}"));
+            let fault = format!(
+                "{} is neither a title with a level below it nor a level{}",
+                quoted(&text),
+                slip.unwrap_or_default()
+            );
+            harvest.error(line, Error::input(fault));
+        }
         self.skip_heading(harvest);
     }
 }
@@ -205,10 +215,7 @@ impl<'a, L: LevelText> Pack<'a, L> {
                     self.is_in_list = true;
                 }
             }
-            (Line::Prose, None) => {
-                self.skip_heading(harvest);
-                self.above.heading = Some((number, text.trim().to_owned()));
-            }
+            (Line::Prose, None) => self.prose(number, text.trim(), harvest),
             (kind, None) => {
                 let heading = self
                     .above
@@ -221,6 +228,24 @@ impl<'a, L: LevelText> Pack<'a, L> {
                     open.square = kind.square();
                 }
             }
+        }
+    }
+
+    /// Words of one length, each right below the last, are more likely rows with slips than titles.
+    fn prose(&mut self, number: u64, text: &str, harvest: &mut Harvest<String>) {
+        let is_word = |line: &str| !line.contains(char::is_whitespace);
+        let first_row = self.above.heading.take_if(|(line, above)| {
+            *line + 1 == number && above.len() == text.len() && is_word(above) && is_word(text)
+        });
+        let Some((line, first_row)) = first_row else {
+            self.skip_heading(harvest);
+            self.above.heading = Some((number, text.to_owned()));
+            return;
+        };
+        self.begin(line, &first_row, harvest);
+        if let Some(open) = &mut self.open {
+            open.takes_rows = true;
+            open.add(text, Line::Prose, self.vocabulary.largest);
         }
     }
 

@@ -197,7 +197,9 @@ impl Levels {
         solitude: &Solitude,
         asking: Asking<'_>,
     ) -> Result<Report, Error> {
-        let visit = self.visit(self.subject(record)?, record.argument("goal"))?;
+        let visit = self
+            .visit(self.subject(record)?, record.argument("goal"))
+            .map_err(|error| self.with_title_hint(error, record))?;
         let question = Record { moves: record.moves.clone(), ..Record::default() };
         let make_room = || pool.clear() | !std::mem::take(&mut *lock(&self.recent)).is_empty();
         let attempt = || {
@@ -210,6 +212,18 @@ impl Levels {
         let mut echoed = record.clone();
         echoed.arguments.retain(|(name, _)| *name != "level");
         Ok(visit.signer(asking.request)(report).with_arguments_of(&echoed))
+    }
+
+    /// A title that is made of symbols is read as a row, and spoils the level below it.
+    fn with_title_hint(&self, error: Error, record: &Record) -> Error {
+        let rows = record.start.as_deref().and_then(|text| text.split_once('\n'));
+        let may_have_title = rows.is_some_and(|(first, rest)| {
+            first.starts_with(char::is_alphabetic) && self.whole.with_level(rest).is_ok()
+        });
+        if !may_have_title || error.hint().is_some() {
+            return error;
+        }
+        error.with_hint(Hint::new("if the first row is a title, put `Title:` or `;` before it", []))
     }
 
     fn subject(&self, record: &Record) -> Result<Subject, Error> {

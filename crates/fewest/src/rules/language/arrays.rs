@@ -55,7 +55,9 @@ impl<'a> Parser<'a> {
         self.locals = locals;
         let span = range.low.span.to(range.high.span);
         if low > high && range.low.of.is_some() {
-            return Err(span.fault("this has no values here, and an array or a variable needs one"));
+            let part = &self.source.0[span.start..span.end];
+            let message = format!("the level has no `{part}`, and needs at least one");
+            return Err(self.refusal(span, &message));
         }
         if low > high || high.abs_diff(low) >= LARGEST_SPAN {
             return Err(

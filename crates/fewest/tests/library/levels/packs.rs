@@ -186,3 +186,19 @@ fn a_pack_gives_what_each_level_gives_by_itself() {
         }
     }
 }
+
+#[test]
+fn rows_and_titles_that_are_taken_for_each_other_get_errors() {
+    let cases = [
+        ("klotski", "baac\nbaac\n....\n", "line 1: row 1, column 1 of the level is `b`"),
+        ("klotski", "....\n", "line 1: the level has no `block`, and needs at least one"),
+        ("klotski", "HUARONG\n.AA.\n....\n", "put `Title:` or `;` before it"),
+        ("water-sort", "Level 2\nr b\nb r\n-\n", "put `Title:` or `;` before it"),
+        ("peg-solitaire", "oo.\n\nOO.\n", "line 3: `OO.` is neither a title"),
+    ];
+    for (name, pack, expected) in cases {
+        let (reports, notes) = ask_each_noting(&file(gallery_text(name)), solve(), pack);
+        let message = reports.last().unwrap()["message"].to_string();
+        assert!(message.contains(expected) && notes.is_empty(), "{pack}: {message}");
+    }
+}
