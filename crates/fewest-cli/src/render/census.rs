@@ -25,7 +25,7 @@ pub(super) fn table(
         output.spill()?;
     }
     for state in &census.farthest {
-        output.line(format_args!("farthest: {state}"));
+        output.line(format_args!("farthest: {}", report.entry_for(state)));
     }
     Ok(())
 }

@@ -200,9 +200,14 @@ impl Report {
 
     /// Its start as one line of input, with its level where the start alone would not tell that.
     pub fn entry(&self) -> Option<String> {
-        let start = self.start.as_ref()?.text();
-        let level = self.level.as_ref().filter(|level| **level != start);
-        Some(level.map(|level| Subject::entry(&start, level)).unwrap_or(start))
+        Some(self.entry_for(&self.start.as_ref()?.text()))
+    }
+
+    /// The same for another state of its level, such as one of a census's farthest.
+    pub fn entry_for(&self, state: &str) -> String {
+        let is_start = |level: &str| self.start.as_ref().is_some_and(|start| start.text() == level);
+        let level = self.level.as_deref().filter(|level| !is_start(level));
+        level.map_or_else(|| state.to_owned(), |level| Subject::entry(state, level))
     }
 
     pub(super) fn new(status: Status) -> Self {

@@ -202,3 +202,15 @@ fn rows_and_titles_that_are_taken_for_each_other_get_errors() {
         assert!(message.contains(expected) && notes.is_empty(), "{pack}: {message}");
     }
 }
+
+#[test]
+fn the_farthest_states_of_a_census_are_read_again() {
+    for (text, level) in [(LANES, "Aoo/ooo"), (gallery_text("pancakes"), "3 1 2")] {
+        let own = session(json!({"puzzle": "rules", "text": text, "level": level}));
+        let report = ask(&own, json!({"verb": "census", "to_goal": true})).remove(0);
+        let census = json!(report);
+        let entry = report.entry_for(census["farthest"][0].as_str().unwrap());
+        assert_eq!(entry.contains(" in "), text == LANES);
+        assert_eq!(ask_each(&file(text), solve(), &entry)[0]["length"], census["radius"]);
+    }
+}
