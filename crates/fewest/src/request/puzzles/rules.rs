@@ -16,6 +16,7 @@ use crate::rules::{Joint, Metric, Opening, RuleMove, RuleSolver, Rules, Values};
 use crate::{Argument, Cache, Error, Hint, Notation, Place, Puzzle};
 
 const LONGEST_START_IN_CAPTION: usize = 60;
+const PACK_ENDINGS: [&str; 7] = ["txt", "xsb", "sok", "csv", "tsv", "json", "jsonl"];
 
 /// What the arguments change about each puzzle that the file gives.
 pub(super) struct Variation {
@@ -75,9 +76,11 @@ pub(super) fn open(spec: &RuleSpec, workshop: &Outfitter) -> Result<Opened<RuleS
     let mut state = spec.level.clone();
     let mut origin = Origin::DefaultLevel;
     if let (Some(entry), Some(_)) = (&spec.level, puzzle.own_level()) {
-        let subject = puzzle.read_entry(entry)?;
+        let subject = puzzle.read_entry(entry).map_err(|error| with_file_hint(error, entry))?;
         if let Some(level) = &subject.level {
-            puzzle = puzzle.at_level(level).map_err(|error| variation.in_file(error))?;
+            puzzle = puzzle
+                .at_level(level)
+                .map_err(|error| with_file_hint(variation.in_file(error), entry))?;
             origin = Origin::GivenLevel;
         }
         state = subject.state;
@@ -85,7 +88,8 @@ pub(super) fn open(spec: &RuleSpec, workshop: &Outfitter) -> Result<Opened<RuleS
     let whole = puzzle.own_level().is_some().then(|| puzzle.clone());
     let puzzle = variation.with_goal(puzzle)?;
     // A scramble may use the moves that are about to be left out.
-    let given = given_start(&puzzle, state.as_deref(), spec)?;
+    let given = given_start(&puzzle, state.as_deref(), spec)
+        .map_err(|error| with_level_hint(error, &puzzle, spec))?;
     if given.is_some() {
         origin = Origin::GivenState;
     }
@@ -93,6 +97,28 @@ pub(super) fn open(spec: &RuleSpec, workshop: &Outfitter) -> Result<Opened<RuleS
     let mut opened = Opened { notes, ..Opened::new(variation.solver(puzzle)?, start) };
     opened.levels = whole.map(|whole| Box::new(Levels::new(whole, &opened, origin, variation)));
     Ok(opened)
+}
+
+/// For a bad level that looks like the name of a pack.
+fn with_file_hint(error: Error, level: &str) -> Error {
+    let ending = Path::new(level).extension().and_then(OsStr::to_str).unwrap_or_default();
+    if !PACK_ENDINGS.iter().any(|known| known.eq_ignore_ascii_case(ending)) {
+        return error;
+    }
+    error.with_hint(Hint::new("to read a file, give it as {}", [Argument::Input]))
+}
+
+/// For a bad start that is a good level.
+fn with_level_hint(error: Error, puzzle: &Rules, spec: &RuleSpec) -> Error {
+    let is_level = matches!(error.places(), [Place::Argument(Argument::Start)])
+        && spec.start.as_ref().is_some_and(|start| puzzle.with_level(start).is_ok());
+    if !is_level {
+        return error;
+    }
+    error.with_hint(Hint::new(
+        "this is a level, so give it as the level, without {}",
+        [Argument::Start],
+    ))
 }
 
 pub(super) fn amend(spec: &mut RuleSpec, record: &Record) -> Result<(), Error> {

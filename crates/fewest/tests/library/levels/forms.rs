@@ -153,3 +153,10 @@ proptest! {
         prop_assert_eq!(values(&level(TUBES, &entry)), Vec::from_iter(expected));
     }
 }
+
+#[test]
+fn a_misplaced_file_or_level_is_told_where_it_goes() {
+    assert!(refusal(CRATES, json!({"level": "p.xsb"})).contains("to read a file"));
+    assert!(refusal(CRATES, json!({"start": "#@$.#"})).contains("give it as the level"));
+    assert!(!refusal(CRATES, json!({"start": "1"})).contains("give it as the level"));
+}
