@@ -90,6 +90,10 @@ impl<'a> Parser<'a> {
 
     /// A range, a set that is already declared, or a new set. Only the last has names to declare.
     fn alphabet(&mut self) -> Parsed<(Alphabet, Names<'a>)> {
+        let third = self.tokens.iter().nth_back(2).map(|token| token.text);
+        if self.peek().text == "{" && matches!(third, Some("=" | ":")) {
+            return Err(self.peek().span.fault("the set needs a name, as in `of square { ... }`"));
+        }
         if self.peek_second() != "{" {
             let domain = self.domain()?;
             let Some(names) = domain.names.as_deref() else {

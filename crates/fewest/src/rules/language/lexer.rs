@@ -69,6 +69,7 @@ fn token(rest: &str, first: char, start: usize) -> Result<Token<'_>, Fault> {
     let text = if word.is_empty() { symbol.unwrap_or(&rest[..first.len_utf8()]) } else { word };
     let span = Span { start, end: start + text.len() };
     let kind = match text {
+        "/" if rest.starts_with("//") => return Err(span.fault("a comment begins with `#`")),
         _ if first.is_numeric() => Kind::Number(
             text.parse().map_err(|_| span.fault("this is not a whole number that fits 64 bits"))?,
         ),
@@ -82,6 +83,7 @@ fn token(rest: &str, first: char, start: usize) -> Result<Token<'_>, Fault> {
         }
         _ if !word.is_empty() => Kind::Name,
         "&" | "|" | "!" => return Err(span.fault("write `and`, `or` and `not` as words")),
+        "'" => return Err(span.fault("unexpected `'`; text stands between `\"` and `\"`")),
         "." => return Err(span.fault("numbers are whole, and a range is written `1..5`")),
         _ => return Err(span.fault(format!("unexpected character {first:?}"))),
     };

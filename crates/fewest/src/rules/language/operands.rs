@@ -13,6 +13,11 @@ impl<'a> Parser<'a> {
         let (token, truth) = (self.peek(), self.truth.clone());
         let is_function =
             ["all", "any", "count", "sum", "min", "max", "abs", "len"].contains(&token.text);
+        if token.kind == Kind::Text && self.levels.name.is_some() {
+            return Err(token.span.fault(
+                "expected a value, but found text; for a symbol of the level, use its value's name",
+            ));
+        }
         if matches!(token.kind, Kind::End | Kind::Text)
             || (token.kind == Kind::Fixed
                 && !is_function

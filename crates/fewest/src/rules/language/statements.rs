@@ -46,6 +46,8 @@ impl Parser<'_> {
             self.reach_depth(procedure.depth, name.span)?;
             let arguments = self.arguments(&procedure.signature, name)?;
             Ok(Statement::Call(procedure, arguments, name.span))
+        } else if self.is_undeclared("while") {
+            Err(self.peek().span.fault("a loop needs a bound; write `repeat N while CONDITION`"))
         } else if self.peek().kind == Kind::Name {
             self.assignment()
         } else {

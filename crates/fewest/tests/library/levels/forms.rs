@@ -98,6 +98,11 @@ fn a_bad_declaration_is_shown_where_it_stands() {
         (r#"level a: list of s { x = "/" } = "a""#, "`/` ends a row"),
         (r#"level a: list of s { x: "z".."a" } = "a""#, "write a range of symbols"),
         (r#"level a: list of 0..1 also "{n} {b}" = "0""#, "the level among them"),
+        (r#"level a: grid of { x = "a" } = "a""#, "the set needs a name"),
+        (r#"level a: list of s { x = "~" } = "~" goal a[1] == "~""#, "use its value's name"),
+        ("level a: list of 0..1 = '0'", "between `\"`"),
+        ("// a remark", "a comment begins with `#`"),
+        ("move a { while true {} }", "`repeat N while CONDITION`"),
         (r#"level scramble = "b" move a {}"#, "has no move `b`"),
     ];
     for (declaration, expected) in cases {
