@@ -256,11 +256,29 @@ impl Rules {
         Ok(self.successor(state, step)?.rule)
     }
 
+    /// A legal move whose spelling differs from that of an illegal one only in letter case.
+    fn legal_in_other_case(&self, state: &Values, illegal: usize) -> Option<&str> {
+        let labels = &self.model.labels;
+        let spelling = labels.get(illegal)?;
+        let mut alike =
+            (0..labels.len()).filter(|&label| labels[label].eq_ignore_ascii_case(spelling));
+        let legal =
+            alike.find(|&label| self.legal(state, label).is_ok_and(|next| !next.is_empty()))?;
+        Some(&labels[legal])
+    }
+
     fn successor(&self, state: &Values, step: &RuleMove) -> Result<Successor, Error> {
         self.require_own(state)?;
         let mut legal = self.legal(state, step.label)?;
         match (step.choice, legal.len()) {
-            (_, 0) => Err(Error::illegal_move(self.objection(&state.0, step.label))),
+            (_, 0) => {
+                let advice = self
+                    .legal_in_other_case(state, step.label)
+                    .map(|label| format!("; did you mean `{label}`?"));
+                Err(Error::illegal_move(
+                    self.objection(&state.0, step.label) + &advice.unwrap_or_default(),
+                ))
+            }
             (0, 1) => Ok(legal.swap_remove(0)),
             (choice, count) if (1..=count).contains(&choice) => Ok(legal.swap_remove(choice - 1)),
             (_, count) => Err(Error::illegal_move(format!(

@@ -81,7 +81,10 @@ pub(crate) fn suggestion<'a>(name: &str, candidates: impl IntoIterator<Item = &'
         |candidate: &str| strsim::osa_distance(&name.to_lowercase(), &candidate.to_lowercase());
     let comparable =
         candidates.into_iter().filter(|candidate| name.len().max(candidate.len()) <= LONGEST);
-    let closest = comparable.map(|candidate| (distance(candidate), candidate)).min();
+    // Among equals, a stray mark at the end is the likeliest slip.
+    let closest = comparable
+        .map(|candidate| (distance(candidate), candidate))
+        .min_by_key(|&(distance, candidate)| (distance, !name.starts_with(candidate), candidate));
     let close = closest
         .filter(|(distance, _)| *distance <= name.len().div_ceil(3) && *distance < name.len());
     close.map(|(_, candidate)| format!("; did you mean `{candidate}`?")).unwrap_or_default()

@@ -214,3 +214,11 @@ fn the_farthest_states_of_a_census_are_read_again() {
         assert_eq!(ask_each(&file(text), solve(), &entry)[0]["length"], census["radius"]);
     }
 }
+
+#[test]
+fn an_illegal_move_is_offered_a_legal_one_in_the_other_case() {
+    let pack = "#@$ .#\nSolution: r\n\n#@$ .#\nSolution: l\n";
+    let reports = ask_each(&file(CRATES), json!({"verb": "check"}), pack);
+    assert!(reports[0].to_string().contains("did you mean `R`?"), "{}", reports[0]);
+    assert!(!reports[1].to_string().contains("did you mean"));
+}
