@@ -59,3 +59,7 @@ pub use store::{Cache, Condition, TableFile};
 pub use verbs::batch::batch;
 pub use verbs::check::{Verdict, check, check_legal};
 pub use verbs::generate::{Distances, Sample, generate};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -14,7 +14,7 @@ fn every_example_prints_what_the_docs_say() {
     let (mut commands, mut failures) = (0, String::new());
     for page in pages
         .filter(|page| page.extension().is_some_and(|ending| ending == "md"))
-        .chain([repository().join("README.md")])
+        .chain(["README.md", "crates/fewest-cli/README.md"].map(|page| repository().join(page)))
     {
         let (text, shell) = (fs::read_to_string(&page).unwrap(), Shell::new());
         for (kind, body) in
