@@ -100,6 +100,10 @@ impl<'a> Guided for DeepStart<'a> {
         Ok(Measured { start: self, estimator, estimate: estimate.max(watch.lower_bound()), method })
     }
 
+    fn patience(&self) -> f64 {
+        self.proof.seconds_left()
+    }
+
     fn most_growth(&self) -> u64 {
         // Where each move changes the parity of the distance, the bound rises by two.
         (self.shape.growth * self.shape.growth.min(3.0)).ceil() as u64

@@ -75,6 +75,10 @@ impl<'a> Proof<'a> {
         Ok(rules)
     }
 
+    pub(super) fn seconds_left(&self) -> f64 {
+        self.seconds_left.get()
+    }
+
     pub(super) fn spend(&self, seconds: f64) {
         self.seconds_left.set(self.seconds_left.get() - seconds);
     }

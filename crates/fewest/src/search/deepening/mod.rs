@@ -28,7 +28,7 @@ use outlook::Outlook;
 use super::ladder::{Ladder, Tiers};
 use crate::outcome::Halt;
 use crate::runtime::Watch;
-use crate::{Error, Event, Unsolvable};
+use crate::{Error, Event, Limit, Unsolvable};
 
 /// A smaller iteration is not worth cutting into pieces.
 const SMALL_NODES: u64 = 50_000;
@@ -66,6 +66,11 @@ pub(crate) trait Guided {
 
     /// About the most times that an iteration is larger than the one before.
     fn most_growth(&self) -> u64;
+
+    /// About how many seconds of search are still wanted. Beyond them it stops for [`Limit::Effort`].
+    fn patience(&self) -> f64 {
+        f64::INFINITY
+    }
 }
 
 /// One start with one way of estimating it.
@@ -169,6 +174,9 @@ impl<'a, G: Guided> Deepening<'a, G> {
                 may_climb = !guide.holds_solution();
             }
             let seconds = self.expected_seconds(&guide);
+            if seconds > self.start.patience() {
+                return Err(self.watch.stopped(Limit::Effort).into());
+            }
             self.enter(&guide);
             let gain = guide.gain_of_next_tier().max(1);
             let height = rung.height();
@@ -237,6 +245,7 @@ impl<'a, G: Guided> Deepening<'a, G> {
             None if self.ledger.is_some() => overrun,
             None => u64::MAX,
         };
+        let most_nodes = most_nodes.min((self.start.patience() / guide.seconds_per_node()) as u64);
         let round = Round {
             bound: self.bound,
             expected,
