@@ -50,6 +50,11 @@ impl Basis {
         &self.machine.cases.list
     }
 
+    /// What the cheapest move costs.
+    pub(super) fn least_cost(&self) -> u64 {
+        self.cases().iter().map(|case| case.cost).min().unwrap_or(1)
+    }
+
     /// The basis for one start, with all the effort that splitting may take.
     #[cfg(test)]
     pub(super) fn of(rules: &super::Rules, start: &[u64]) -> Self {

@@ -123,12 +123,11 @@ impl Known {
         for goal in goals.into_iter().flatten().filter(|_| refusal.is_none()) {
             wave.add_root(&plain, &goal, watch)?;
         }
-        let least_cost = basis.cases().iter().map(|case| case.cost).min().unwrap_or(0);
         Ok((
             Self {
                 plain,
                 wave,
-                least_cost,
+                least_cost: basis.least_cost(),
                 rim: 0,
                 distances: Vec::new(),
                 changes: 0,

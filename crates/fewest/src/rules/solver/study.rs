@@ -87,7 +87,7 @@ impl Study {
 
     fn on(basis: Arc<Basis>) -> Self {
         Self {
-            least_cost: basis.cases().iter().map(|case| case.cost).min().unwrap_or(1),
+            least_cost: basis.least_cost(),
             bounds: Estimator::new(&basis, Vec::new()),
             basis,
             interchange: None,
