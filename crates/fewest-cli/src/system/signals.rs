@@ -35,6 +35,8 @@ fn listen(handle: impl Fn(u8) + Send + 'static) -> std::io::Result<()> {
     // `nohup` and `trap ''` ask for a signal to be ignored. A script's background jobs ignore SIGINT
     // without asking, and scripts do stop them with it.
     let wanted = [libc::SIGTERM, libc::SIGHUP].into_iter().filter(|&signal| !is_ignored(signal));
+    // Once it is caught, a file that outgrows `ulimit -f` is a failed write, and not the end of the run.
+    signal_hook::flag::register(libc::SIGXFSZ, std::sync::Arc::default())?;
     let mut signals = signal_hook::iterator::Signals::new::<_, i32>([])?;
     let registry = signals.handle();
     // The thread comes first, because a signal that is caught with nobody listening would be lost.

@@ -81,3 +81,15 @@ fn stored_checkpoints_are_still_read() {
         assert!(transcript.starts_with("$ "));
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn saving_keeps_the_permissions_and_survives_a_limit_on_file_size() {
+    let (shell, solve) = (Shell::new(), "fewest solve tiles '8 6 7/2 5 4/3 0 1' --checkpoint");
+    let run = shell.run(&format!(
+        "{solve} proof --max-moves 25 > /dev/null; chmod 600 proof; {solve} proof > /dev/null; stat -c %a proof"
+    ));
+    assert_eq!(run.out.trim(), "600");
+    let run = shell.run(&format!("ulimit -f 0; {solve} full"));
+    assert!(run.code == 4 && !shell.path("full.partial").exists(), "{run:?}");
+}

@@ -101,6 +101,10 @@ impl CheckpointFile {
     }
 
     fn install(&mut self, mut partial: File, text: &str) -> io::Result<()> {
+        // Not every file system has permissions to keep.
+        if let Ok(earlier) = fs::metadata(&self.path) {
+            let _ = partial.set_permissions(earlier.permissions());
+        }
         let written = (partial.set_len(0))
             .and_then(|()| partial.write_all(text.as_bytes()))
             .and_then(|()| partial.sync_all())
@@ -140,7 +144,9 @@ fn is_busy(error: &io::Error) -> bool {
 
 fn opening_error(error: &io::Error) -> Error {
     match error.kind() {
-        ErrorKind::WouldBlock => refusal("another run is using the checkpoint"),
+        ErrorKind::WouldBlock => {
+            Error::input("another run is using the checkpoint; wait for it to end, or stop it")
+        }
         ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
             Error::storage(format!("cannot create the checkpoint: {error}"))
         }
