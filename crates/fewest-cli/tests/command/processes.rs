@@ -172,13 +172,14 @@ fn a_batch_of_very_short_lines_stays_under_the_memory_limit() {
     });
     // The open pipe keeps the process there to be measured.
     let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+    let kilobytes = |name| {
+        let value = status.lines().find_map(|line| line.strip_prefix(name)).unwrap();
+        value.trim_end_matches("kB").trim().parse::<u64>().unwrap()
+    };
     drop(input);
     assert!(child.wait().unwrap().success());
-    assert!(
-        peak.trim_end_matches("kB").trim().parse::<u64>().unwrap() * 1024 < 10_000_000,
-        "{peak}"
-    );
+    // The program's own pages depend on how it was built. For users they take under 6 MB.
+    assert!((kilobytes("VmHWM:") - kilobytes("RssFile:")) * 1024 < 4_000_000, "{status}");
 }
 
 #[test]
