@@ -22,6 +22,7 @@ pub fn flag(argument: Argument) -> &'static str {
         Argument::Checkpoint => "--checkpoint",
         Argument::Skip => "--skip",
         Argument::Take => "--take",
+        Argument::Quick => "--quick",
         other => other.name(),
     }
 }

@@ -39,6 +39,8 @@ pub enum Argument {
     Skip,
     /// How many moves of a solution to give.
     Take,
+    /// Asks for a short solution soon, in place of a proof.
+    Quick,
     /// The file that keeps the work of a proof.
     Checkpoint,
 }
@@ -67,6 +69,7 @@ impl Argument {
             Self::Checkpoint => "checkpoint",
             Self::Skip => "skip",
             Self::Take => "take",
+            Self::Quick => "quick",
         }
     }
 }

@@ -118,7 +118,10 @@ fn misplaced(shape: Shape, tiles: &[u16], cell: usize) -> Error {
     let fault = if tile > last {
         format!("is out of range: a {shape} board has tiles 1 to {last} and a blank")
     } else {
-        "is a duplicate: it appears twice".to_owned()
+        match tiles.iter().filter(|&&other| other == tile).count() {
+            2 => "is a duplicate: it appears twice".to_owned(),
+            times => format!("is a duplicate: it appears {times} times"),
+        }
     };
     let missing = (0..=last).find(|tile| !tiles.contains(tile)).map(name).unwrap_or_default();
     let tile = name(tile);

@@ -324,6 +324,8 @@ fn slips_are_refused_with_their_cause() {
         (json!({"scramble": "u"}), "needs size"),
         (json!({"scramble": "u", "start": "1 2/3 0"}), "not both"),
         (json!({"scramble": "uu", "size": "2x2"}), "move 2"),
+        (json!({"scramble": "D2", "size": "3x3", "metric": "multi"}), "the tile's direction"),
+        (json!({"start": "1 1/1 0"}), "it appears 3 times"),
     ];
     for (mut spec, cause) in slips {
         spec["puzzle"] = "tiles".into();

@@ -9,7 +9,7 @@ use crate::request::present::Present;
 use crate::request::{Layout, Scene, TileSpec};
 use crate::tiles::variant::{LooseGoal, TileVariant};
 use crate::tiles::{Board, Direction, Goal, Letters, Metric, Shape, TileSolver, Tiles};
-use crate::{Argument, Error, Hint, Notation, Puzzle, Verdict, check_legal};
+use crate::{Argument, Error, ErrorKind, Hint, Notation, Puzzle, Verdict, check_legal};
 
 impl TileSpec {
     /// The rules and the notation that these arguments describe. It fails for the multi-tile metric
@@ -79,8 +79,10 @@ fn read_goal(text: &str, reader: &Tiles) -> Result<Goal, Error> {
     }
     reader.read_state(text).map(Goal::Board).map_err(|mut error| {
         if error.hint().is_none() {
-            error = error
-                .with_hint(Hint::new("a goal is blank-last, blank-first, snail or a board", []));
+            error = error.with_hint(Hint::new(
+                "a goal is blank-last, blank-first, snail or a board, in which `?` is any tile",
+                [],
+            ));
         }
         in_argument(Argument::Goal)(error)
     })
@@ -116,6 +118,13 @@ pub(super) fn start_of(
         }
         (None, Some(moves), Some(goal)) => {
             let board = played(puzzle, &puzzle.model_start(&goal)?, moves);
+            let board = board.map_err(|error| match (error.kind(), error.hint(), spec.letters) {
+                (ErrorKind::IllegalMove, None, Letters::Blank) => error.with_hint(Hint::new(
+                    "if its letters name the tile's direction, use {} tile",
+                    [Argument::Letters],
+                )),
+                _ => error,
+            });
             Start::Given(board.map_err(in_argument(Argument::Scramble))?)
         }
         (None, Some(_), None) => {

@@ -246,6 +246,10 @@ fn unreadable(token: &str, index: usize) -> Error {
     let is_number = token.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit());
     let fault = if is_number { "is out of range" } else { "is not a tile" };
     let cell = index + 1;
+    if token == "?" {
+        let hint = Hint::new("a board may have it only where {} has some too", [Argument::Goal]);
+        return Error::input(format!("cell {cell}: `?` is not a tile")).with_hint(hint);
+    }
     let token = quoted(token);
     Error::input(format!(
         "cell {cell}: {token} {fault}; write numbers from 1, and 0 or x for the blank"

@@ -12,7 +12,7 @@ use std::fmt::Write;
 use crate::rules::{RuleMove, RuleSolver, Rules, Values};
 use crate::tiles::Board;
 use crate::tiles::variant::{LooseGoal, Metric, Slide, UNNAMED};
-use crate::{Cache, Error, Notation, Puzzle, Solver};
+use crate::{Argument, Cache, Error, Hint, Notation, Puzzle, Solver};
 
 /// A state of the rules holds 8,192 bits, and their tables are of little use well before that.
 pub(super) const MOST_CELLS: usize = 100;
@@ -34,9 +34,9 @@ impl Translation {
         let shape = goal.shape();
         if shape.cells() > MOST_CELLS {
             return Err(Error::input(format!(
-                "with this metric or goal, a proof takes at most {MOST_CELLS} cells, and a {shape} board has {}; a quick solution takes any",
+                "with this metric or goal, a proof takes at most {MOST_CELLS} cells, and a {shape} board has {}",
                 shape.cells()
-            )));
+            )).with_hint(Hint::new("{} takes any size", [Argument::Quick])));
         }
         let mut named = vec![0];
         for &tile in goal.cells() {
