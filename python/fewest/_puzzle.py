@@ -16,7 +16,7 @@ from fewest import _native
 from fewest._arguments import digits_or_none, path_or_none, refuse_together, whole
 from fewest._errors import InputError
 from fewest._results import Answer, Census, Result, Start, Starts, Verdict
-from fewest._states import Rows, State, States, as_rows, stated
+from fewest._states import Rows, State, States, as_distances, as_rows, stated
 from fewest._work import Limits, new_work, working
 
 if TYPE_CHECKING:
@@ -165,7 +165,7 @@ class Puzzle:
         """
         rows = self._rows(states)
         with working(limits) as work:
-            return np.frombuffer(self._session.distances(rows, work), np.float64)
+            return as_distances(self._session.distances(rows, work))
 
     def move_distances(self, states: States, **limits: Unpack[Limits]) -> NDArray[np.float64]:
         """For each state, the distance after each of `moves`, or `inf` where that is illegal.
@@ -174,7 +174,7 @@ class Puzzle:
         """
         rows = self._rows(states)
         with working(limits) as work:
-            found = np.frombuffer(self._session.move_distances(rows, work), np.float64)
+            found = as_distances(self._session.move_distances(rows, work))
         return found.reshape(len(rows), len(self.moves))
 
     def legal_moves(self, state: State | None = None) -> list[str]:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from functools import cached_property
-from typing import Any, Generic, TypeVar, overload
+from typing import Any, Generic, SupportsIndex, TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -112,8 +112,13 @@ class Result:
 
     def __repr__(self) -> str:
         shown = [name for name in ("status", "reason", *self._SHOWN) if name in self._fields]
-        fields = ", ".join(f"{name}={self._fields[name]!r}" for name in shown)
+        fields = ", ".join(f"{name}={self._shown(name)}" for name in shown)
         return f"{type(self).__name__}({fields})"
+
+    def _shown(self, name: str) -> str:
+        value = self._fields[name]
+        is_large_integer = isinstance(value, str) and isinstance(getattr(self, name), int)
+        return value if is_large_integer else repr(value)
 
 
 class _Pictured(Result):
@@ -149,6 +154,10 @@ class Answer(_Pictured):
     count = _Field(_integer, "With `count` or `all`: how many shortest solutions there are.")
     first_moves = _Field(_strings, "With `hint`: the moves that begin a shortest solution.")
 
+    def __bool__(self) -> bool:
+        """Whether it has a solution, proved shortest or not."""
+        return self.status in ("solved", "unproved")
+
     @property
     def moves(self) -> list[str] | None:
         """The solution, or the part of it that `skip` and `take` chose."""
@@ -176,6 +185,10 @@ class Verdict(Result):
     shortest = _Field(_integer, "The length or cost of a shortest solution.")
     first_waste = _Field(_integer, "The first move, from 1, that no shortest solution survives.")
     at = _Field(_integer, "The move, from 1, that cannot be played.")
+
+    def __bool__(self) -> bool:
+        """Whether the answer is accepted, as by the command's exit code."""
+        return self.status in ("shortest", "legal")
 
     @property
     def remaining(self) -> int | float | None:
@@ -240,14 +253,23 @@ class Starts(list[Start]):
         self._failure = failure
         self.seed = seed
         """The seed that gives these starts again."""
-        self.status = failure.status if failure else "generated"
+        self.status = "generated" if failure is None else failure.status
         """`generated`, or else `stopped` or `unsolvable`."""
-        self.message = failure.message if failure else None
+        self.message = None if failure is None else failure.message
         """Why there are none."""
+
+    @overload
+    def __getitem__(self, part: SupportsIndex) -> Start: ...
+    @overload
+    def __getitem__(self, part: slice) -> Starts: ...
+    def __getitem__(self, part: SupportsIndex | slice) -> Start | Starts:
+        if isinstance(part, slice):
+            return Starts(super().__getitem__(part), self.seed, self._failure)
+        return super().__getitem__(part)
 
     def to_dict(self) -> list[dict[str, Any]]:
         """The objects that the command prints with `--json`, one for each of its lines."""
-        return [result.to_dict() for result in ([self._failure] if self._failure else self)]
+        return [result.to_dict() for result in (self if self._failure is None else [self._failure])]
 
     def to_array(self) -> NDArray[np.int64]:
         """The starts as a matrix with a state in each row."""

@@ -95,9 +95,19 @@ def as_rows(states: States) -> Rows:
     return Packed.of(array.reshape(len(array), array.size // len(array)))
 
 
+def as_distances(data: bytes | bytearray) -> NDArray[np.float64]:
+    """The floats in `data`, unless one may have been rounded."""
+    distances = np.frombuffer(data, np.float64)
+    if np.any(np.isfinite(distances) & (distances >= 2**53)):
+        raise InputError("a distance is too large for a float to hold exactly; solve it alone")
+    return distances
+
+
 def _listed(states: Iterable[State]) -> list[Stated]:
     rows = []
     for row, state in enumerate(states):
+        if _is_integer(state):
+            raise InputError("give a list or an array of states, even if there is only one")
         try:
             rows.append(stated(state))
         except InputError as error:

@@ -181,3 +181,16 @@ def test_generators_may_have_names() -> None:
 def test_a_bad_generator_is_named(generators: list[list[int]], message: str) -> None:
     with pytest.raises(fewest.InputError, match=message):
         fewest.permutations(generators)
+
+
+def test_a_distance_that_a_float_would_round_is_refused() -> None:
+    assert fewest.hanoi(53).distances([[0] * 53])[0] == 2**53 - 1
+    with pytest.raises(fewest.InputError, match="solve it alone"):
+        fewest.hanoi(54).distances([[0] * 54])
+
+
+def test_one_state_is_no_list_of_states_and_a_slice_of_starts_is() -> None:
+    puzzle = fewest.tiles("2x2")
+    with pytest.raises(fewest.InputError, match="even if there is only one"):
+        puzzle.distances([1, 2, 3, 0])  # type: ignore[list-item]
+    assert puzzle.generate(3, seed=1)[:2].to_array().shape == (2, 4)

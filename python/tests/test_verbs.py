@@ -267,3 +267,12 @@ def test_the_command_has_its_exit_codes_and_the_packages_version() -> None:
     assert run_command("--version").stdout == f"fewest {fewest.__version__}\n"
     boards = ["1 2/3 0", "2 1/3 0", "2 2/3 0"]
     assert [run_command("solve", "tiles", board).returncode for board in boards] == [0, 1, 2]
+
+
+def test_results_are_true_when_they_succeed() -> None:
+    puzzle = fewest.tiles("2x2")
+    assert puzzle.solve("1 2/0 3")
+    assert not puzzle.solve("2 1/3 0")
+    assert puzzle.check("1 2/0 3", "r")
+    assert not puzzle.check("1 2/0 3", "u")
+    assert f"length={2**60 - 1})" in repr(fewest.hanoi(60).solve(length_only=True))

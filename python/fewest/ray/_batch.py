@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from fewest._errors import InputError
 from fewest._puzzle import Puzzle
-from fewest._states import Rows, States
+from fewest._states import Rows, States, as_distances
 from fewest._work import Limits, Listener, listening, new_work
 from fewest.ray._cluster import spread
 
@@ -73,7 +73,7 @@ class _Batch:
 
     def record(self, task: _Part, result: _Measured) -> None:
         size, total = len(task.rows), len(self._rows)
-        self.distances[task.first : task.first + size] = np.frombuffer(result.distances)
+        self.distances[task.first : task.first + size] = as_distances(result.distances)
         self._answered += size
         # A few easy rows say little about the next, so parts grow only by steps.
         growth = min(2.0, _PART_SECONDS / max(result.seconds, 1e-6))
