@@ -23,6 +23,8 @@ struct Hopeful {
     total: u64,
     estimate: u64,
     immobility: u32,
+    /// Breaks ties by the low bits of the hash. Choosing by its top bits would crowd the table's first slots.
+    lot: u32,
     hash: u64,
     parent: Number,
     /// Where its state begins among the words.
@@ -99,7 +101,15 @@ impl Beam {
                 let total = (cost + weight).saturating_add(estimate);
                 if total <= self.bound {
                     let immobility = u32::MAX - forward.machine().moves.mobility(next);
-                    candidates.push(Hopeful { total, estimate, immobility, hash, parent, first });
+                    candidates.push(Hopeful {
+                        total,
+                        estimate,
+                        immobility,
+                        lot: hash as u32,
+                        hash,
+                        parent,
+                        first,
+                    });
                 } else {
                     words.truncate(first);
                 }
