@@ -91,5 +91,5 @@ fn saving_keeps_the_permissions_and_survives_a_limit_on_file_size() {
     ));
     assert_eq!(run.out.trim(), "600");
     let run = shell.run(&format!("ulimit -f 0; {solve} full"));
-    assert!(run.code == 4 && !shell.path("full.partial").exists(), "{run:?}");
+    assert!(run.code == 4 && !shell.run("ls -A").out.contains("full"), "{run:?}");
 }

@@ -1,69 +1,93 @@
 //! The findings about each start, with moves numbered as they are stored.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::format::{self, Entries, LARGEST};
-use super::identity::{Key, Subject};
+use super::format::{self, LARGEST};
+use super::identity::Key;
+use super::saved::{Entry, Saved};
 use crate::Error;
 use crate::search::deepening::Findings;
 
 /// Leaves room for the proofs under way to grow.
-const FULL: usize = LARGEST - 10_000_000;
-/// What a line has beside its findings.
-const LINE_BYTES: usize = 34;
+const FULL: u64 = LARGEST - 10_000_000;
+/// What an unsaved entry takes beside its text: its share of the map, and of the list being saved.
+const ENTRY_OVERHEAD: u64 = 128;
 
 /// Gives the findings of a proof that is under way.
 pub(super) type Probe = Arc<dyn Fn() -> Result<Findings, Error> + Send + Sync>;
 
 pub(super) struct Book {
-    subject: Subject,
-    /// As text, because nearly all of a large batch is written again unchanged.
-    entries: Entries,
-    bytes: usize,
+    saved: Option<Arc<Saved>>,
+    /// The entries that are newer than the file's.
+    unsaved: BTreeMap<Key, Arc<str>>,
+    unsaved_bytes: u64,
+    /// The memory that they may take before they must be saved.
+    room: u64,
     running: Vec<(Key, Probe)>,
-    /// Rises with every change.
-    edition: u64,
     was_full: bool,
 }
 
 impl Book {
-    pub(super) fn new(subject: Subject) -> Self {
-        let entries = Entries::new();
-        Self { subject, entries, bytes: 0, running: Vec::new(), edition: 0, was_full: false }
+    pub(super) fn new(saved: Option<Saved>, room: u64) -> Self {
+        let (saved, unsaved, running) = (saved.map(Arc::new), BTreeMap::new(), Vec::new());
+        Self { saved, unsaved, unsaved_bytes: 0, room, running, was_full: false }
     }
 
-    pub(super) fn read(bytes: &[u8], subject: Subject) -> Result<Self, Error> {
-        let entries = format::read(bytes, subject)?;
-        Ok(Self { entries, bytes: bytes.len(), ..Self::new(subject) })
+    /// The file's entries, and the changes that a save must add to them.
+    pub(super) fn snapshot(&self) -> (Option<Arc<Saved>>, Vec<Entry>) {
+        let changes = self.unsaved.iter().map(|(key, entry)| (*key, Arc::clone(entry)));
+        (self.saved.clone(), changes.collect())
     }
 
-    pub(super) fn text(&self) -> String {
-        format::write(self.subject, &self.entries)
+    /// Takes a file that has `changes`. An entry that has changed again stays unsaved.
+    pub(super) fn mark_saved(&mut self, saved: Saved, changes: &[Entry]) {
+        self.saved = Some(Arc::new(saved));
+        for (key, entry) in changes {
+            if self.unsaved.get(key) == Some(entry) {
+                self.unsaved.remove(key);
+                self.unsaved_bytes -= entry.len() as u64;
+            }
+        }
     }
 
-    pub(super) fn edition(&self) -> u64 {
-        self.edition
+    pub(super) fn is_out_of_room(&self) -> bool {
+        self.unsaved_bytes + ENTRY_OVERHEAD * self.unsaved.len() as u64 > self.room
     }
 
     pub(super) fn has_just_filled(&mut self) -> bool {
-        self.bytes > FULL && !std::mem::replace(&mut self.was_full, true)
+        self.is_full() && !std::mem::replace(&mut self.was_full, true)
+    }
+
+    fn is_full(&self) -> bool {
+        self.saved.as_ref().map_or(0, |saved| saved.bytes()) + self.unsaved_bytes > FULL
     }
 
     pub(super) fn findings(&self, key: Key) -> Findings {
-        self.entries.get(&key).and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
+        self.look_up(key).unwrap_or_default()
+    }
+
+    fn look_up(&self, key: Key) -> Option<Findings> {
+        match self.unsaved.get(&key) {
+            Some(entry) => format::findings_of(entry),
+            None => self.saved.as_ref()?.findings(key),
+        }
     }
 
     pub(super) fn merge(&mut self, key: Key, more: Findings) {
-        let known = self.findings(key);
+        let Some(known) = self.look_up(key).or_else(|| (!self.is_full()).then(Findings::default))
+        else {
+            return;
+        };
         let mut findings = known.clone();
         findings.merge(more);
-        if findings == known || (self.bytes > FULL && !self.entries.contains_key(&key)) {
-            return;
+        if findings != known
+            && let Some(entry) = format::entry(key, &findings)
+        {
+            self.unsaved_bytes += entry.len() as u64;
+            let old = self.unsaved.insert(key, entry.into());
+            self.unsaved_bytes -= old.map_or(0, |old| old.len() as u64);
         }
-        let Ok(text) = serde_json::to_string(&findings) else { return };
-        self.bytes += LINE_BYTES + text.len();
-        self.bytes -= self.entries.insert(key, text).map_or(0, |old| LINE_BYTES + old.len());
-        self.edition += 1;
     }
 
     pub(super) fn follow(&mut self, key: Key, probe: &Probe) {

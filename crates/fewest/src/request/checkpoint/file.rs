@@ -1,119 +1,161 @@
 //! A file that one process holds at a time, and that is always whole.
 //!
-//! Each new text is written beside it, flushed and renamed over it. The new file is locked before it
-//! takes the name, so the name never stands for an unlocked file, and no lock file is left behind.
+//! Each new text is written to a draft beside it, flushed and renamed over it. A draft is always a new
+//! file, so it replaces nothing. It is locked before it takes the name, so the name never stands for
+//! an unlocked file, and no lock file is left behind.
 
+use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, ErrorKind, Seek};
+use std::path::{self, Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use tempfile::{NamedTempFile, PersistError};
+
 use super::format::{LARGEST, refusal};
+use super::identity::Subject;
+use super::saved::{Entry, Saved};
 use crate::{Error, Limits, Place};
 
 /// A killed process keeps its locks until the system has freed its memory.
 const PATIENCE: Duration = Duration::from_millis(if cfg!(test) { 50 } else { 3000 });
 const PAUSE: Duration = Duration::from_millis(10);
+/// A draft of `FILE` is `.FILE.`, so many random characters, and this ending.
+const DRAFT_CHARACTERS: usize = 6;
+const DRAFT_ENDING: &str = ".fewest-draft";
 
 pub(super) struct CheckpointFile {
     /// As the user gave it.
     name: String,
     path: PathBuf,
-    /// Holds the lock.
-    held: Option<File>,
+    subject: Subject,
 }
 
 impl CheckpointFile {
-    /// Locks the file and returns what it holds. If there is none, it is created with `fresh`.
+    /// Locks the file, or creates it, and returns what it holds. The lock lasts as long as that.
     pub(super) fn open(
         path: &Path,
-        fresh: &str,
+        subject: Subject,
         limits: &Limits,
-    ) -> Result<(Self, Vec<u8>), Error> {
+    ) -> Result<(Self, Saved), Error> {
         let name = path.display().to_string();
-        // A link is followed, and a later change of the working folder does no harm.
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path));
-        let path = path.map_err(|_| refusal("the checkpoint has no name"))?;
-        let mut file = Self { name, path, held: None };
+        let refused = |error| opening_error(&error).at(Place::File(name.clone()));
+        let file = Self { name: name.clone(), path: target(path).map_err(refused)?, subject };
         let began = Instant::now();
-        loop {
-            match file.try_open(fresh) {
-                Ok(bytes) => return Ok((file, bytes)),
+        let held = loop {
+            match file.try_open() {
                 Err(error)
                     if is_busy(&error) && began.elapsed() < PATIENCE && !limits.is_cancelled() =>
                 {
                     thread::sleep(PAUSE);
                 }
-                Err(error) => return Err(opening_error(&error).at(file.place())),
+                opened => break opened.map_err(refused)?,
             }
-        }
-    }
-
-    pub(super) fn place(&self) -> Place {
-        Place::File(self.name.clone())
+        };
+        let saved = Saved::read(held, subject).map_err(|error| error.at(file.place()))?;
+        file.remove_stale_drafts();
+        Ok((file, saved))
     }
 
     /// If this fails, the file is as it was.
-    pub(super) fn replace(&mut self, text: &str) -> Result<(), Error> {
-        self.lock_partial().and_then(|partial| self.install(partial, text)).map_err(|error| {
+    pub(super) fn replace(
+        &self,
+        earlier: Option<&Saved>,
+        changes: &[Entry],
+    ) -> Result<Saved, Error> {
+        let replace = || {
+            let (draft, saved) = self.draft(earlier, changes)?;
+            draft.persist(&self.path)?;
+            io::Result::Ok(saved)
+        };
+        replace().map_err(|error| {
             let message =
                 format!("cannot save the checkpoint, which keeps its earlier work: {error}");
             Error::storage(message).at(self.place())
         })
     }
 
-    fn try_open(&mut self, fresh: &str) -> io::Result<Vec<u8>> {
+    fn place(&self) -> Place {
+        Place::File(self.name.clone())
+    }
+
+    fn try_open(&self) -> io::Result<File> {
         let metadata = match fs::metadata(&self.path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return self.create(fresh),
+            Err(error) if error.kind() == ErrorKind::NotFound => return self.create(),
             metadata => metadata?,
         };
         if !metadata.is_file() {
             return Err(io::Error::other("it is not an ordinary file"));
         }
-        if metadata.len() > LARGEST as u64 {
+        if metadata.len() > LARGEST {
             return Err(io::Error::other("it is larger than any checkpoint"));
         }
-        let mut file =
-            locked(File::options().read(true).write(true).open(&self.path)?, &self.path)?;
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes)?;
-        self.held = Some(file);
-        Ok(bytes)
+        locked(File::options().read(true).write(true).open(&self.path)?, &self.path)
     }
 
-    fn create(&mut self, text: &str) -> io::Result<Vec<u8>> {
-        let partial = self.lock_partial()?;
-        if self.path.exists() {
-            fs::remove_file(self.partial_path())?;
-            return Err(ErrorKind::WouldBlock.into());
-        }
-        self.install(partial, text).map(|()| text.into())
+    fn create(&self) -> io::Result<File> {
+        let mut file = match self.draft(None, &[])?.0.persist_noclobber(&self.path) {
+            Ok(file) => file,
+            Err(_) if self.path.exists() => return Err(ErrorKind::WouldBlock.into()),
+            // Not every file system can rename without replacing.
+            Err(PersistError { file, .. }) => file.persist(&self.path)?,
+        };
+        file.rewind().map(|()| file)
     }
 
-    fn partial_path(&self) -> PathBuf {
-        self.path.with_added_extension("partial")
-    }
-
-    fn lock_partial(&self) -> io::Result<File> {
-        let path = self.partial_path();
-        locked(File::options().write(true).create(true).truncate(false).open(&path)?, &path)
-    }
-
-    fn install(&mut self, mut partial: File, text: &str) -> io::Result<()> {
+    fn draft(
+        &self,
+        earlier: Option<&Saved>,
+        changes: &[Entry],
+    ) -> io::Result<(NamedTempFile, Saved)> {
+        // Created this way, it gets the usual permissions, not those of a private temporary file.
+        let draft = tempfile::Builder::new()
+            .prefix(&self.draft_prefix())
+            .rand_bytes(DRAFT_CHARACTERS)
+            .suffix(DRAFT_ENDING)
+            .make_in(self.folder(), |path| locked(File::create_new(path)?, path))?;
         // Not every file system has permissions to keep.
         if let Ok(earlier) = fs::metadata(&self.path) {
-            let _ = partial.set_permissions(earlier.permissions());
+            let _ = draft.as_file().set_permissions(earlier.permissions());
         }
-        let written = (partial.set_len(0))
-            .and_then(|()| partial.write_all(text.as_bytes()))
-            .and_then(|()| partial.sync_all())
-            .and_then(|()| fs::rename(self.partial_path(), &self.path));
-        match written {
-            Ok(()) => self.held = Some(partial),
-            Err(_) => drop(fs::remove_file(self.partial_path())),
+        let saved = Saved::write(draft.as_file().try_clone()?, self.subject, earlier, changes)?;
+        draft.as_file().sync_all()?;
+        Ok((draft, saved))
+    }
+
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
+    fn draft_prefix(&self) -> OsString {
+        [".".as_ref(), self.path.file_name().unwrap_or_default(), ".".as_ref()]
+            .into_iter()
+            .collect()
+    }
+
+    /// A run that is killed while it saves leaves its draft.
+    fn remove_stale_drafts(&self) {
+        let prefix = self.draft_prefix();
+        for entry in fs::read_dir(self.folder()).into_iter().flatten().flatten() {
+            let name = entry.file_name();
+            let rest = name.as_encoded_bytes().strip_prefix(prefix.as_encoded_bytes());
+            if rest.and_then(|rest| rest.get(DRAFT_CHARACTERS..)) == Some(DRAFT_ENDING.as_bytes()) {
+                let _ = fs::remove_file(entry.path());
+            }
         }
-        written
+    }
+}
+
+/// The file behind any links, though it may not exist yet. The path is absolute, so that a later
+/// change of the working folder does no harm.
+fn target(path: &Path) -> io::Result<PathBuf> {
+    match fs::metadata(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => match fs::read_link(path) {
+            Ok(next) => target(&path.with_file_name(next)),
+            Err(_) => path::absolute(path),
+        },
+        _ => path.canonicalize(),
     }
 }
 

@@ -1,47 +1,113 @@
 //! The text of a checkpoint, as `docs/checkpoints.md` describes it. Later releases must read it.
 
-use std::collections::BTreeMap;
-use std::fmt::Write;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 
-use super::identity::{Key, Subject, hash};
+use twox_hash::XxHash3_128;
+
+use super::identity::{Key, Subject};
 use crate::search::deepening::Findings;
 use crate::{Argument, Error, Hint};
 
 const TITLE: &str = "fewest checkpoint ";
 const VERSION: u32 = 1;
 /// The most bytes in a file.
-pub(super) const LARGEST: usize = 250_000_000;
+pub(super) const LARGEST: u64 = 250_000_000;
+/// An entry is a key of so many hexadecimal digits, a space, and the findings as JSON.
+const KEY_DIGITS: usize = 32;
+/// More than the first line has in any format.
+const LONGEST_TITLE: u64 = 64;
 
-/// Each start's findings, as JSON.
-pub(super) type Entries = BTreeMap<Key, String>;
-
-pub(super) fn write(subject: Subject, entries: &Entries) -> String {
-    let mut text = format!("{TITLE}{VERSION}\n{}\n", subject_line(subject));
-    for (key, findings) in entries {
-        let _ = writeln!(text, "{key:032x} {findings}");
-    }
-    let checksum = checksum_line(text.as_bytes());
-    text + &checksum
+/// Writes a file piece by piece. Entries must come in the order of their keys.
+pub(super) struct Writer<W: Write> {
+    out: BufWriter<W>,
+    checksum: XxHash3_128,
+    position: u64,
 }
 
-/// Understands all of a file that is about `subject`, or refuses it.
-pub(super) fn read(bytes: &[u8], subject: Subject) -> Result<Entries, Error> {
-    require_version(bytes)?;
-    let (body, checksum) = bytes.split_at(bytes.len().saturating_sub(checksum_line(&[]).len()));
-    if checksum != checksum_line(body).as_bytes() {
-        return Err(damaged("its checksum is wrong"));
+impl<W: Write> Writer<W> {
+    pub(super) fn begin(out: W, subject: Subject) -> io::Result<Self> {
+        let out = BufWriter::with_capacity(1 << 16, out);
+        let mut writer = Self { out, checksum: XxHash3_128::new(), position: 0 };
+        writer.write(&format!("{TITLE}{VERSION}\n{}\n", subject_line(subject)))?;
+        Ok(writer)
     }
-    let mut lines = str::from_utf8(body).map_err(|_| damaged("it is not text"))?.lines().skip(1);
-    require_subject(lines.next().unwrap_or_default(), subject)?;
-    let mut entries = Entries::new();
-    for (line, number) in lines.zip(3..) {
-        let unreadable = || damaged(&format!("line {number} cannot be read"));
-        let (key, findings) = read_entry(line).ok_or_else(unreadable)?;
-        if entries.insert(key, findings.to_owned()).is_some() {
-            return Err(unreadable());
+
+    /// Returns where the text begins.
+    pub(super) fn write(&mut self, text: &str) -> io::Result<u64> {
+        let offset = self.position;
+        self.checksum.write(text.as_bytes());
+        self.position += text.len() as u64;
+        self.out.write_all(text.as_bytes()).map(|()| offset)
+    }
+
+    pub(super) fn finish(mut self) -> io::Result<()> {
+        self.out.write_all(checksum_line(self.checksum.finish_128()).as_bytes())?;
+        self.out.flush()
+    }
+}
+
+/// An entry's line, with its line feed.
+pub(super) fn entry(key: Key, findings: &Findings) -> Option<String> {
+    Some(format!("{key:0KEY_DIGITS$x} {}\n", serde_json::to_string(findings).ok()?))
+}
+
+pub(super) fn key_of(entry: &str) -> Option<Key> {
+    Key::from_str_radix(entry.get(..KEY_DIGITS)?, 16).ok()
+}
+
+pub(super) fn findings_of(entry: &str) -> Option<Findings> {
+    serde_json::from_str(entry.get(KEY_DIGITS..)?.strip_prefix(' ')?).ok()
+}
+
+/// Understands all of a file that is about `subject`, or refuses it. `visit` gets each entry with
+/// its key and its offset. Only one line is in memory at a time.
+pub(super) fn read(
+    source: impl Read + Seek,
+    subject: Subject,
+    mut visit: impl FnMut(Key, u64, &str),
+) -> Result<(), Error> {
+    let mut source = BufReader::new(source);
+    let mut title = Vec::new();
+    source.by_ref().take(LONGEST_TITLE).read_until(b'\n', &mut title).map_err(unreadable)?;
+    require_version(&title)?;
+    let length = checked_length(&mut source).map_err(unreadable)?;
+    let length = length.ok_or_else(|| damaged("its checksum is wrong"))?;
+    source.rewind().map_err(unreadable)?;
+    let mut body = source.take(length);
+    let mut line = String::new();
+    body.skip_until(b'\n').and_then(|_| body.read_line(&mut line)).map_err(unreadable)?;
+    require_subject(line.trim_end(), subject)?;
+    let mut previous = None;
+    for number in 3.. {
+        let offset = length - body.limit();
+        line.clear();
+        if body.read_line(&mut line).map_err(unreadable)? == 0 {
+            break;
         }
+        let is_whole = line.ends_with('\n') && findings_of(&line).is_some();
+        let key = key_of(&line).filter(|&key| is_whole && previous < Some(key));
+        let key = key.ok_or_else(|| damaged(&format!("line {number} cannot be read")))?;
+        visit(key, offset, &line);
+        previous = Some(key);
     }
-    Ok(entries)
+    Ok(())
+}
+
+/// The number of bytes before the last line, if that line is their checksum.
+fn checked_length(source: &mut (impl BufRead + Seek)) -> io::Result<Option<u64>> {
+    let last_line = checksum_line(0).len() as u64;
+    let length = source.seek(io::SeekFrom::End(0))?.saturating_sub(last_line);
+    source.rewind()?;
+    let mut body = source.by_ref().take(length);
+    let mut checksum = XxHash3_128::new();
+    while let part @ [_, ..] = body.fill_buf()? {
+        checksum.write(part);
+        let bytes = part.len();
+        body.consume(bytes);
+    }
+    let mut stated = Vec::new();
+    source.take(last_line).read_to_end(&mut stated)?;
+    Ok((stated == checksum_line(checksum.finish_128()).as_bytes()).then_some(length))
 }
 
 fn require_version(bytes: &[u8]) -> Result<(), Error> {
@@ -68,12 +134,6 @@ fn require_subject(line: &str, subject: Subject) -> Result<(), Error> {
     Err(refusal(format!("the checkpoint is for {actual}")))
 }
 
-fn read_entry(line: &str) -> Option<(Key, &str)> {
-    let (key, findings) = line.split_once(' ')?;
-    serde_json::from_str::<Findings>(findings).ok()?;
-    Some((Key::from_str_radix(key, 16).ok()?, findings))
-}
-
 fn subject_line(subject: Subject) -> String {
     match subject {
         Subject::Start(key) => format!("start {key:032x}"),
@@ -81,8 +141,12 @@ fn subject_line(subject: Subject) -> String {
     }
 }
 
-fn checksum_line(body: &[u8]) -> String {
-    format!("checksum {:032x}\n", hash(body))
+fn checksum_line(checksum: u128) -> String {
+    format!("checksum {checksum:032x}\n")
+}
+
+fn unreadable(error: io::Error) -> Error {
+    refusal(format!("the checkpoint cannot be read: {error}"))
 }
 
 fn damaged(reason: &str) -> Error {

@@ -5,7 +5,7 @@
 //! | `requests` | the ways in from a session |
 //! | `identity` | the hash that ties findings to one puzzle, start and goal |
 //! | `resumable`, `proof`, `numbering` | one start's way from stored findings to an answer and back |
-//! | `book`, `format`, `file` | the findings about each start, as text and on disk |
+//! | `book`, `saved`, `format`, `file` | the findings about each start: in memory, on disk, and as text |
 //! | `piece`, `coordinator`, `worker` | one proof on many machines |
 
 mod book;
@@ -18,6 +18,7 @@ mod piece;
 mod proof;
 mod requests;
 mod resumable;
+mod saved;
 #[cfg(test)]
 mod tests;
 mod worker;
@@ -39,15 +40,20 @@ use std::time::{Duration, Instant};
 
 use book::Book;
 use file::CheckpointFile;
-use identity::Subject;
+use identity::{Key, Subject};
 
 use super::SolveRequest;
 use crate::runtime::{Watch, lock};
-use crate::{Argument, Error, Event, Hint, Limits};
+use crate::search::deepening::Findings;
+use crate::{Argument, Booking, Error, Event, Hint, Limits};
 
 const BETWEEN_SAVES: Duration = Duration::from_secs(1);
 /// A very large file or a slow disk is saved less often, so that it takes one part in so many.
 const SHARE_OF_SAVING: u32 = 5;
+/// A batch books one part in so many of the memory for its findings.
+const SHARE_OF_MEMORY: u64 = 4;
+/// With this much, the largest file is filled in under twenty saves.
+const MOST_MEMORY: u64 = 64_000_000;
 
 /// The findings of one request, and the file that keeps them if there is one.
 pub(super) struct Checkpoint {
@@ -56,12 +62,11 @@ pub(super) struct Checkpoint {
     has_warned: Arc<AtomicBool>,
     /// Whether some proof was stopped, so that its work is in the file or nowhere.
     has_unfinished: AtomicBool,
+    _memory: Option<Booking>,
 }
 
 struct Saver {
     file: CheckpointFile,
-    /// The edition of the book that the file has.
-    edition: u64,
     due: Instant,
     is_failing: bool,
 }
@@ -74,13 +79,12 @@ impl Checkpoint {
                 "{} keeps a proof, which a quick answer does not have; leave one of them out";
             return Err(Error::usage(Hint::new(hint, [Argument::Checkpoint])));
         }
-        let mut book = Book::new(subject);
-        let mut saver = None;
+        let (mut saved, mut saver) = (None, None);
         if let Some(path) = &request.checkpoint {
-            let (file, bytes) = CheckpointFile::open(path, &book.text(), limits)?;
-            book = Book::read(&bytes, subject).map_err(|error| error.at(file.place()))?;
+            let (file, entries) = CheckpointFile::open(path, subject, limits)?;
             let due = Instant::now() + BETWEEN_SAVES;
-            saver = Some(Saver { file, edition: book.edition(), due, is_failing: false }.into());
+            saver = Some(Saver { file, due, is_failing: false }.into());
+            saved = Some(entries);
             if request.count || request.all || request.hint {
                 note(
                     limits,
@@ -88,8 +92,23 @@ impl Checkpoint {
                 );
             }
         }
+        let (room, _memory) = book_memory(subject, limits);
         let (has_warned, has_unfinished) = Default::default();
-        Ok(Self { book: book.into(), saver, has_warned, has_unfinished })
+        let book = Book::new(saved, room).into();
+        Ok(Self { book, saver, has_warned, has_unfinished, _memory })
+    }
+
+    /// Enters what a search has proved. A book that is out of room is saved first, and while that
+    /// fails it takes nothing.
+    fn enter(&self, key: Key, findings: Findings, limits: &Limits) {
+        let is_out_of_room = || lock(&self.book).is_out_of_room();
+        if let Some(mut saver) = self.saver.as_ref().filter(|_| is_out_of_room()).map(lock)
+            && is_out_of_room()
+            && (saver.is_failing || self.save_with(&mut saver, limits).is_err())
+        {
+            return;
+        }
+        lock(&self.book).merge(key, findings);
     }
 
     /// Runs `work`, and saves its findings as it goes and when it ends.
@@ -122,11 +141,14 @@ impl Checkpoint {
         }
     }
 
-    /// Tells the observer when saving begins to fail, and when it works again.
     fn save(&self, limits: &Limits) -> Result<(), Error> {
-        let Some(mut saver) = self.saver.as_ref().map(lock) else { return Ok(()) };
+        self.saver.as_ref().map_or(Ok(()), |saver| self.save_with(&mut lock(saver), limits))
+    }
+
+    /// Tells the observer when saving begins to fail, and when it works again.
+    fn save_with(&self, saver: &mut Saver, limits: &Limits) -> Result<(), Error> {
         let began = Instant::now();
-        let saved = self.write(&mut saver, limits);
+        let saved = self.write(&saver.file, limits);
         saver.due = began + BETWEEN_SAVES.max(SHARE_OF_SAVING * began.elapsed());
         match (&saved, std::mem::replace(&mut saver.is_failing, saved.is_err())) {
             (Err(error), false) => note(limits, &error.to_string()),
@@ -136,21 +158,29 @@ impl Checkpoint {
         saved
     }
 
-    fn write(&self, saver: &mut Saver, limits: &Limits) -> Result<(), Error> {
+    fn write(&self, file: &CheckpointFile, limits: &Limits) -> Result<(), Error> {
         let mut book = lock(&self.book);
         book.catch_up()?;
         if book.has_just_filled() {
             note(limits, "the checkpoint has reached its largest size, and takes no more starts");
         }
-        let edition = book.edition();
-        if edition != saver.edition {
-            let text = book.text();
-            drop(book);
-            saver.file.replace(&text)?;
-            saver.edition = edition;
+        let (earlier, changes) = book.snapshot();
+        drop(book);
+        if !changes.is_empty() {
+            let saved = file.replace(earlier.as_deref(), &changes)?;
+            lock(&self.book).mark_saved(saved, &changes);
         }
         Ok(())
     }
+}
+
+/// The room for unsaved entries, and its booking, whose other half is for the index and buffers.
+/// One start has one entry, which needs neither.
+fn book_memory(subject: Subject, limits: &Limits) -> (u64, Option<Booking>) {
+    let Subject::Batch(_) = subject else { return (u64::MAX, None) };
+    let watch = Watch::start(limits);
+    let bytes = MOST_MEMORY.min(watch.memory_left() / SHARE_OF_MEMORY);
+    (bytes / 2, watch.book(bytes).ok())
 }
 
 fn note(limits: &Limits, text: &str) {

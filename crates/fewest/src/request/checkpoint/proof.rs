@@ -111,7 +111,7 @@ impl<S: Served> KeptProof<S> {
         let answer = self.search(wanted, &ledger, limits);
         lock(&checkpoint.book).forget(&probe);
         let findings = self.findings_after(&answer, &ledger)?;
-        lock(&checkpoint.book).merge(self.key, findings);
+        checkpoint.enter(self.key, findings, limits);
         answer
     }
 

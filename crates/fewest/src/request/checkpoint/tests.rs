@@ -172,11 +172,13 @@ fn a_file_serves_one_run_at_a_time() {
 
 #[test]
 fn a_save_that_fails_is_reported_and_loses_nothing() {
-    let (_folder, path) = scratch();
+    let (_folder, first) = scratch();
     let session = tiles(BOARD);
-    ask(&session, keeping(&path), &cancelling_after(10, 1)).unwrap();
-    let saved = fs::read(&path).unwrap();
-    fs::create_dir(path.with_extension("partial")).unwrap();
+    ask(&session, keeping(&first), &cancelling_after(10, 1)).unwrap();
+    let saved = fs::read(&first).unwrap();
+    // A draft of it would need a longer name than a file may have.
+    let path = first.with_file_name("p".repeat(250));
+    fs::rename(&first, &path).unwrap();
     let error = ask(&session, keeping(&path), &cancelling_after(10, 1)).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Storage);
     let (limits, notes) = noting(Limits::new());
@@ -222,6 +224,33 @@ fn a_batch_keeps_each_answer_under_its_own_start_and_goal() {
         assert_eq!(limits.nodes() > 0, is_new);
     }
     require_refusal(&tiles("4 1 3/7 2 5/8 0 6"), &path, "a batch");
+}
+
+#[test]
+fn a_batch_with_more_findings_than_memory_keeps_them_all() {
+    let (_folder, path) = scratch();
+    let session = open(json!({"puzzle": "jugs", "capacities": [20, 21], "target": 10}));
+    let records =
+        String::from_iter((0..300).map(|start| format!("{},{}\n", start / 20, start % 20)));
+    let expected = batch(&session, &records, SolveRequest::default(), &Limits::new());
+    // There is room for about a hundred entries.
+    let limits = Limits::new().with_memory(200_000).with_threads(2);
+    assert_eq!(batch(&session, &records, keeping(&path), &limits), expected);
+    assert_eq!(fs::read_to_string(&path).unwrap().matches("solution").count(), 300);
+    assert_eq!(batch(&session, &records, keeping(&path), &limits), expected);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_replaces_no_link_and_no_neighbour() {
+    let (folder, path) = scratch();
+    let [link, neighbour, stale] = ["link", "proof.partial", ".proof.a1B2c3.fewest-draft"]
+        .map(|name| folder.path().join(name));
+    std::os::unix::fs::symlink("proof", &link).unwrap();
+    fs::write(&neighbour, "mine").and_then(|()| fs::write(&stale, "fewest check")).unwrap();
+    ask(&tiles("1 2 3/4 0 5"), keeping(&link), &Limits::new()).unwrap();
+    assert!(link.is_symlink() && fs::read_to_string(&path).unwrap().contains("solution"));
+    assert!(fs::read(&neighbour).unwrap() == b"mine" && !stale.exists());
 }
 
 fn sent<T: Serialize + DeserializeOwned>(message: &T) -> T {
