@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::crew::Crew;
 use super::memory::Memory;
+use super::method::MethodRecord;
 
 /// The most threads that a search uses.
 const MOST_THREADS: usize = 1024;
@@ -43,6 +44,7 @@ pub struct Limits {
     pub(super) crew: Arc<Crew>,
     pub(super) cancel: Cancel,
     pub(super) observer: Option<Arc<Observer>>,
+    pub(super) method_record: Option<MethodRecord>,
     pub(super) nodes: Arc<AtomicU64>,
 }
 
@@ -57,6 +59,7 @@ impl Limits {
             crew: Arc::new(Crew::new(1)),
             cancel: Cancel::new(),
             observer: None,
+            method_record: None,
             nodes: Arc::default(),
         }
     }
@@ -91,6 +94,11 @@ impl Limits {
     pub fn with_observer(self, observer: impl Fn(Event<'_>) + Send + Sync + 'static) -> Self {
         let observer = Observer { tell: Box::new(observer), method: AtomicU64::new(0) };
         Self { observer: Some(Arc::new(observer)), ..self }
+    }
+
+    /// The same limits, for searches that add their methods to `record`.
+    pub(crate) fn recording_method(&self, record: &MethodRecord) -> Self {
+        Self { method_record: Some(record.clone()), ..self.clone() }
     }
 
     /// How many threads may work at once.

@@ -3,6 +3,7 @@
 mod crew;
 mod limits;
 mod memory;
+mod method;
 mod pages;
 mod watch;
 
@@ -12,5 +13,6 @@ pub use watch::Watch;
 
 pub(crate) use crew::lock;
 pub(crate) use memory::size_text;
+pub(crate) use method::{Method, MethodRecord, Phrase, Technique};
 pub(crate) use pages::Pages;
 pub(crate) use watch::Ticker;

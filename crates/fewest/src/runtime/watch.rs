@@ -8,6 +8,7 @@ use foldhash::fast::FixedState;
 
 use super::crew::Crew;
 use super::memory::Booking;
+use super::method::Method;
 use crate::{Answer, Count, Error, Event, Limit, Limits, Outcome, Solution, Stopped};
 
 /// The [`Limits`] as one search sees them, for a [`Solver`](crate::Solver) of your own. It keeps the
@@ -169,8 +170,24 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// Tells the method, unless it is the one told last. It is cheap enough to call for each start.
-    pub(crate) fn tell_method(&self, method: &str) {
+    /// Tells a method that has only a description. It is cheap enough to call for each start.
+    pub(crate) fn tell_method(&self, description: &str) {
+        match &self.limits.method_record {
+            Some(_) => self.tell_techniques(&description.into()),
+            None => self.describe_method(description),
+        }
+    }
+
+    /// Tells a method with the techniques that it used and refused.
+    pub(crate) fn tell_techniques(&self, method: &Method) {
+        if let Some(record) = &self.limits.method_record {
+            record.add(method);
+        }
+        self.describe_method(&method.description);
+    }
+
+    /// Tells the observer, unless this is the description that it was told last.
+    fn describe_method(&self, method: &str) {
         let Some(observer) = &self.limits.observer else { return };
         let hash = FixedState::default().hash_one(method);
         // Reading first keeps the threads of a batch from fighting over the cache line.

@@ -10,7 +10,7 @@ use super::potential::Potential;
 use super::stated::Stated;
 use super::symmetry::Symmetry;
 use super::tables::{Crowd, DEAD, Factor, Numbers, Table, unit};
-use crate::runtime::size_text;
+use crate::runtime::{Phrase, Technique, size_text};
 
 /// The estimate of a state that reaches no goal.
 pub(in crate::rules) const NEVER: u64 = u64::MAX;
@@ -259,37 +259,51 @@ impl Estimator {
     }
 
     /// A phrase for each kind of gauge in use.
-    pub(in crate::rules) fn phrases(&self) -> Vec<String> {
-        let mut phrases = Vec::new();
-        let tables = self.tables();
-        if let Some(symmetries) = tables.iter().map(|table| table.symmetries).max() {
-            let plural = if tables.len() == 1 { "" } else { "s" };
-            let bytes = size_text(tables.iter().map(|table| table.bytes() as f64).sum());
-            let mut phrase = format!("{} pattern table{plural} ({bytes}", tables.len());
-            if self.sums.iter().any(|sum| sum.len() > 1) {
-                phrase += ", added up";
-            }
-            if symmetries > 1 {
-                phrase += &format!(", {symmetries} times smaller by symmetry");
-            }
-            phrases.push(phrase + ")");
-        }
+    pub(in crate::rules) fn phrases(&self) -> Vec<Phrase> {
         let views =
             self.gauges.iter().filter(|gauge| matches!(gauge, Gauge::Tables(_, Some(_)))).count();
-        phrases.extend(
-            (views > 0)
-                .then(|| format!("{views} symmetric view{}", if views == 1 { "" } else { "s" })),
-        );
-        phrases.extend(
-            self.crowds.as_ref().map(|_| "dead ends and distances of like pieces".to_owned()),
-        );
-        phrases.extend(
-            self.neighbours.as_ref().map(|_| "a count of gaps between neighbours".to_owned()),
-        );
-        phrases
-            .extend(self.matching.as_ref().map(|_| "a matching of pieces to targets".to_owned()));
-        phrases.extend(self.potentials.first().map(|_| "a counting bound".to_owned()));
-        phrases.extend(self.stated.as_ref().map(|_| "the file's estimate (proved)".to_owned()));
-        phrases
+        let of_views = format!("{views} symmetric view{}", if views == 1 { "" } else { "s" });
+        let others = [
+            (views > 0, Technique::SymmetricLookup, of_views.as_str()),
+            (
+                self.crowds.is_some(),
+                Technique::PairwiseDatabase,
+                "dead ends and distances of like pieces",
+            ),
+            (
+                self.neighbours.is_some(),
+                Technique::GapHeuristic,
+                "a count of gaps between neighbours",
+            ),
+            (
+                self.matching.is_some(),
+                Technique::MatchingHeuristic,
+                "a matching of pieces to targets",
+            ),
+            (!self.potentials.is_empty(), Technique::PotentialHeuristic, "a counting bound"),
+            (self.stated.is_some(), Technique::StatedEstimate, "the file's estimate (proved)"),
+        ];
+        let others = others.into_iter().filter(|(is_used, ..)| *is_used);
+        let others = others.map(|(_, technique, words)| Phrase::new(technique, words));
+        self.phrase_of_tables().into_iter().chain(others).collect()
+    }
+
+    fn phrase_of_tables(&self) -> Option<Phrase> {
+        let tables = self.tables();
+        let symmetries = tables.iter().map(|table| table.symmetries).max()?;
+        let plural = if tables.len() == 1 { "" } else { "s" };
+        let bytes = size_text(tables.iter().map(|table| table.bytes() as f64).sum());
+        let words = format!("{} pattern table{plural} ({bytes}", tables.len());
+        let mut phrase = Phrase::new(Technique::PatternDatabase, words);
+        if self.sums.iter().any(|sum| sum.len() > 1) {
+            phrase.techniques.push(Technique::AdditiveDatabases);
+            phrase.words += ", added up";
+        }
+        if symmetries > 1 {
+            phrase.techniques.push(Technique::SymmetryReduction);
+            phrase.words += &format!(", {symmetries} times smaller by symmetry");
+        }
+        phrase.words += ")";
+        Some(phrase)
     }
 }

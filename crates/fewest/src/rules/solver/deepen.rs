@@ -12,7 +12,7 @@ use super::tree::BoundedTree;
 use crate::outcome::Halt;
 use crate::rules::derive::estimator::{Estimator, NEVER, Survey};
 use crate::rules::derive::tables::{Planner, Tier, arrangements};
-use crate::runtime::Watch;
+use crate::runtime::{Method, Phrase, Technique, Watch};
 use crate::search::deepening::{Deepening, Guide, Guided, Iteration, Round};
 use crate::search::ladder::Ladder;
 use crate::{Limit, Unsolvable};
@@ -72,7 +72,7 @@ struct Measured<'t, 'a> {
     start: &'t DeepStart<'a>,
     estimator: &'t Estimator,
     estimate: u64,
-    method: String,
+    method: Method,
 }
 
 impl<'a> Guided for DeepStart<'a> {
@@ -95,8 +95,11 @@ impl<'a> Guided for DeepStart<'a> {
             return Err(Unsolvable::exhausted().into());
         }
         let learned = self.shape.moves.pruning.as_ref().map_or(0, |pruning| pruning.learned);
-        let pruning = (learned > 0).then(|| format!("{learned} redundant move sequences"));
-        let method = study.method("IDA*", estimator, pruning);
+        let pruning = (learned > 0).then(|| {
+            Phrase::new(Technique::MovePruning, format!("{learned} redundant move sequences"))
+        });
+        let method = study.method(Phrase::new(Technique::IdaStar, "IDA*"), estimator, pruning);
+        watch.tell_techniques(&method);
         Ok(Measured { start: self, estimator, estimate: estimate.max(watch.lower_bound()), method })
     }
 
@@ -118,7 +121,7 @@ impl Guide for Measured<'_, '_> {
     }
 
     fn method(&self) -> &str {
-        &self.method
+        &self.method.description
     }
 
     fn seconds_per_node(&self) -> f64 {

@@ -20,7 +20,7 @@ use crate::rules::cases::Effort;
 use crate::rules::derive::interchange::Interchange;
 use crate::rules::machine::Machine;
 use crate::rules::model::{Model, Rule};
-use crate::runtime::{Watch, lock};
+use crate::runtime::{Phrase, Technique, Watch, lock};
 use crate::search::deepening::{Ledger, Wanted};
 use crate::{Cache, Limit};
 
@@ -125,7 +125,8 @@ impl Engine {
         let mut search = BreadthFirst::new(machine, start, watch)?;
         let ended = self.advance_blind(|| (search.advance(), search.seconds()));
         if !matches!(ended, Ok(false)) {
-            watch.tell_method(&study.method("breadth-first search", &study.bounds, None));
+            let search = Phrase::new(Technique::BreadthFirst, "breadth-first search");
+            watch.tell_techniques(&study.method(search, &study.bounds, None));
         }
         Ok(ended?.then(|| search.solution()))
     }

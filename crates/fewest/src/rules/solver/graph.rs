@@ -8,7 +8,7 @@ use super::trail::Trail;
 use super::wave::{Wave, WaveStep};
 use crate::outcome::Halt;
 use crate::rules::derive::estimator::{Estimator, Survey};
-use crate::runtime::Watch;
+use crate::runtime::{Phrase, Technique, Watch};
 use crate::search::deepening::Wanted;
 use crate::{Limit, Unsolvable};
 
@@ -214,20 +214,30 @@ impl<'a> GraphSearch<'a> {
         let study = self.study;
         let has_ball =
             study.known().as_ref().is_some_and(|known| known.is_ball() && known.rim() > 0);
-        let search = match (has_ball, estimator.gauges.is_empty()) {
-            (true, true) => "search from both ends",
-            (true, false) => "A* towards a search from the goal",
-            (false, true) if study.basis.machine.has_costs => "cheapest-first search",
-            (false, true) => "breadth-first search",
-            (false, false) => "A*",
+        let (technique, name) = match (estimator.gauges.is_empty(), study.basis.machine.has_costs) {
+            (false, _) => (Technique::AStar, "A*"),
+            (true, true) => (Technique::UniformCost, "cheapest-first search"),
+            (true, false) => (Technique::BreadthFirst, "breadth-first search"),
         };
-        let parts = study
-            .interchange
-            .as_ref()
-            .map(|parts| format!("{} interchangeable parts", parts.parts()));
-        let errands =
-            study.basis.machine.walker.as_ref().map(|_| "whole walks as single steps".to_owned());
-        self.watch.tell_method(&study.method(search, estimator, parts.into_iter().chain(errands)));
+        let mut search = Phrase::new(
+            technique,
+            match technique {
+                _ if !has_ball => name,
+                Technique::AStar => "A* towards a search from the goal",
+                _ => "search from both ends",
+            },
+        );
+        search.techniques.extend(has_ball.then_some(Technique::Perimeter));
+        let parts = study.interchange.as_ref().map(|parts| {
+            Phrase::new(
+                Technique::ObjectSymmetry,
+                format!("{} interchangeable parts", parts.parts()),
+            )
+        });
+        let errands = (study.basis.machine.walker.as_ref())
+            .map(|_| Phrase::new(Technique::MacroMoves, "whole walks as single steps"));
+        let helps = parts.into_iter().chain(errands);
+        self.watch.tell_techniques(&study.method(search, estimator, helps));
     }
 
     /// The places of the rules of a shortest solution, once the search has ended.

@@ -12,7 +12,7 @@ use super::wave::{Terrain, Wave, WaveStep};
 use crate::outcome::Halt;
 use crate::rules::derive::estimator::Survey;
 use crate::rules::derive::stated::Stated;
-use crate::runtime::Watch;
+use crate::runtime::{Phrase, Technique, Watch};
 use crate::search::deepening::Wanted;
 use crate::search::ladder::Rung;
 use crate::{Error, Limit, Unsolvable};
@@ -66,8 +66,8 @@ pub(super) fn shortest(
         };
         match guess.take_if(is_enough) {
             Some(guess) => {
-                let search = "A* guided by the file's estimate";
-                watch.tell_method(&study.method(search, &study.bounds, None));
+                let search = Phrase::new(Technique::AStar, "A* guided by the file's estimate");
+                watch.tell_techniques(&study.method(search, &study.bounds, None));
                 return Ok(guess);
             }
             None if is_over => return Err(halt),

@@ -9,7 +9,7 @@ use crate::outcome::Halt;
 use crate::rank::AnyWords;
 use crate::rules::derive::estimator::Survey;
 use crate::rules::derive::tables::Tier;
-use crate::runtime::Watch;
+use crate::runtime::{Method, Technique, Watch};
 use crate::search::deepening::{Ledger, Wanted};
 use crate::search::ladder::Rung;
 use crate::{Error, Limit};
@@ -101,9 +101,13 @@ impl<'a> Proof<'a> {
         let solved = linear.solve(self.start, self.watch);
         match &solved {
             Ok(None) => {
-                self.study.refuse("linear algebra", Some("the equations have too many solutions"))
+                let reason = Some("the equations have too many solutions");
+                self.study.refuse(Technique::LinearAlgebra, "linear algebra", reason);
             }
-            _ => self.watch.tell_method("linear algebra, which needs no search"),
+            _ => self.watch.tell_techniques(&Method::only(
+                Technique::LinearAlgebra,
+                "linear algebra, which needs no search",
+            )),
         }
         let Some(rules) = solved? else { return Ok(None) };
         self.watch.prove(self.study.basis.machine.model.cost_of(&rules))?;

@@ -1,6 +1,6 @@
 //! All that is derived for the starts that have one inventory of pieces, each part when it is needed.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock, RwLockReadGuard};
 
@@ -25,7 +25,7 @@ use crate::rules::derive::samples::Samples;
 use crate::rules::derive::stated::{Assessment, assess};
 use crate::rules::derive::tables::{Planner, Tier};
 use crate::rules::machine::Machine;
-use crate::runtime::{Watch, lock};
+use crate::runtime::{Method, Phrase, Technique, Watch, lock};
 use crate::search::ladder::{Ladder, Rung};
 
 /// About what learning redundant sequences and probing take.
@@ -57,7 +57,7 @@ pub(super) struct Study {
     linear: OnceLock<Option<Linear>>,
     invariants: Invariants,
     /// The faster methods that do not apply, and why.
-    refusals: Mutex<BTreeSet<String>>,
+    refusals: Mutex<BTreeMap<Technique, (&'static str, String)>>,
     tuning: Tuning,
 }
 
@@ -124,7 +124,7 @@ impl Study {
         let selection = samples.select(gaps.chain(matching(basis, start)).chain(counts).collect());
         let bounds = Estimator::new(basis, selection.0.clone());
         let refusal = stated.as_ref().and_then(|stated| stated.refusal(&selection.0));
-        blind.refuse("proof by the file's estimate", refusal);
+        blind.refuse(Technique::StatedEstimate, "proof by the file's estimate", refusal);
         let ladder =
             Some(Ladder::new(Planner::new(basis, samples, selection, cache, tuning.first_budget)));
         Self { interchange, bounds, ladder, stated, tuning, ..blind }
@@ -186,7 +186,7 @@ impl Study {
         let derive = || match Linear::new(&self.basis) {
             Ok(linear) => Some(linear),
             Err(refusal) => {
-                self.refuse("linear algebra", refusal);
+                self.refuse(Technique::LinearAlgebra, "linear algebra", refusal);
                 None
             }
         };
@@ -199,7 +199,8 @@ impl Study {
         let seconds = SECONDS_FOR_INVARIANTS + self.seconds() / 4.0;
         match self.invariants.obstacle(&self.basis, start, seconds, watch)? {
             Some(proof) => {
-                watch.tell_method("an invariant, which needs no search");
+                let description = "an invariant, which needs no search";
+                watch.tell_techniques(&Method::only(Technique::Invariant, description));
                 Err(proof.into())
             }
             None => Ok(()),
@@ -248,7 +249,7 @@ impl Study {
         let mut known = self.known.write().unwrap_or_else(PoisonError::into_inner);
         if known.is_none() {
             let (made, refusal) = Known::new(&self.basis, self.interchange.clone(), watch)?;
-            self.refuse("search from both ends", refusal);
+            self.refuse(Technique::Perimeter, "search from both ends", refusal);
             *known = Some(made);
         }
         match known.as_mut().filter(|known| known.can_grow() && known.work() < credit) {
@@ -278,43 +279,56 @@ impl Study {
             self.tree.get().is_none().then(|| watch.book(BYTES_FOR_PROBE)).transpose().ok()?;
         let probe = || {
             if self.least_cost == 0 {
-                self.refuse("depth-first search", Some("some moves cost nothing"));
+                self.refuse(
+                    Technique::IdaStar,
+                    "depth-first search",
+                    Some("some moves cost nothing"),
+                );
                 return None;
             }
             let moves = MoveFacts::new(&self.basis);
             let growth = growth_as_tree(self, &moves, start).or(self.tuning.is_tree.map(|_| 2.0));
-            self.refuse("depth-first search", growth.is_none().then_some("many paths meet"));
+            self.refuse(
+                Technique::IdaStar,
+                "depth-first search",
+                growth.is_none().then_some("many paths meet"),
+            );
             Some(TreeShape { moves, growth: growth? })
         };
         self.tree.get_or_init(probe).as_ref()
     }
 
-    pub(super) fn refuse(&self, method: &str, reason: Option<&str>) {
-        lock(&self.refusals).extend(reason.map(|reason| format!("no {method}, because {reason}")));
+    /// Notes why a technique, which a sentence calls `name`, does not apply, if there is a reason.
+    pub(super) fn refuse(&self, technique: Technique, name: &'static str, reason: Option<&str>) {
+        lock(&self.refusals).extend(reason.map(|reason| (technique, (name, reason.to_owned()))));
     }
 
-    /// The sentence for a search with these helps.
+    /// The method of a search with these helps.
     pub(super) fn method(
         &self,
-        search: &str,
+        search: Phrase,
         estimator: &Estimator,
-        helps: impl IntoIterator<Item = String>,
-    ) -> String {
+        helps: impl IntoIterator<Item = Phrase>,
+    ) -> Method {
         let mut phrases = estimator.phrases();
         phrases.extend(helps);
-        let mut sentence = search.to_owned();
-        if !phrases.is_empty() {
-            sentence += &format!(" with {}", phrases.join(", "));
+        let mut description = search.words;
+        for (place, phrase) in phrases.iter().enumerate() {
+            description += if place == 0 { " with " } else { ", " };
+            description += &phrase.words;
         }
         if self.ladder.is_none() {
             let what = if phrases.is_empty() { "nothing" } else { "nothing more" };
-            sentence += &format!("; {what} derived, because the search was short");
+            description += &format!("; {what} derived, because the search was short");
         } else if self.basis.machine.cases.unsplit_size > 0 {
-            sentence += "; some moves are run whole, because they have too many cases";
+            description += "; some moves are run whole, because they have too many cases";
         }
-        for refusal in lock(&self.refusals).iter() {
-            sentence += &format!("; {refusal}");
+        let mut refused = BTreeMap::new();
+        for (&technique, (name, reason)) in lock(&self.refusals).iter() {
+            description += &format!("; no {name}, because {reason}");
+            refused.insert(technique, reason.clone());
         }
-        sentence
+        let helps = phrases.into_iter().flat_map(|phrase| phrase.techniques);
+        Method { description, used: helps.chain(search.techniques).collect(), refused }
     }
 }

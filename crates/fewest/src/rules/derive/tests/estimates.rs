@@ -54,7 +54,7 @@ fn check(basis: &Basis, estimator: &Estimator, oracle: &Oracle, fired: &mut BTre
         });
     }
     if estimates.last() > Some(&0) {
-        fired.extend(estimator.phrases());
+        fired.extend(estimator.phrases().into_iter().map(|phrase| phrase.words));
     }
     if estimates.contains(&NEVER) {
         fired.insert("a dead state".to_owned());
