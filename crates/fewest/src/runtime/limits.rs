@@ -40,6 +40,7 @@ pub struct Limits {
     time: Option<Duration>,
     deadline: Option<Instant>,
     pub(super) max_moves: u64,
+    pub(super) max_states: u64,
     pub(super) memory: Arc<Memory>,
     pub(super) crew: Arc<Crew>,
     pub(super) cancel: Cancel,
@@ -55,6 +56,7 @@ impl Limits {
             time: None,
             deadline: None,
             max_moves: u64::MAX,
+            max_states: u64::MAX,
             memory: Arc::new(Memory::new(u64::MAX)),
             crew: Arc::new(Crew::new(1)),
             cancel: Cancel::new(),
@@ -78,6 +80,11 @@ impl Limits {
     /// Where moves have costs, it bounds the cost.
     pub fn with_max_moves(self, moves: u64) -> Self {
         Self { max_moves: moves, ..self }
+    }
+
+    /// Ends a census with [`Limit::Effort`](crate::Limit) once it has met more states than this.
+    pub(crate) fn with_max_states(self, states: u64) -> Self {
+        Self { max_states: states, ..self }
     }
 
     /// Uses up to this many threads, from 1 to 1,024. Proved answers do not depend on it.

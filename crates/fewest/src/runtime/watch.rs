@@ -112,6 +112,10 @@ impl<'a> Watch<'a> {
         self.limits.max_moves
     }
 
+    pub(crate) fn max_states(&self) -> u64 {
+        self.limits.max_states
+    }
+
     /// A stop at `limit`, with the bound that was proved.
     pub fn stopped(&self, limit: Limit) -> Stopped {
         Stopped::new(limit, self.lower_bound())
