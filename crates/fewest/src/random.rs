@@ -1,4 +1,4 @@
-//! Seeded random numbers that are the same on every platform and in every release.
+//! Seeded random numbers that are the same on every platform.
 
 use rand_pcg::Pcg64;
 use rand_pcg::rand_core::Rng;

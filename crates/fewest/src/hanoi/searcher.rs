@@ -25,34 +25,19 @@ pub(super) struct Searcher {
 }
 
 impl Searcher {
-    fn new(puzzle: PackedTowers, ends_exact: bool) -> Self {
-        Self {
-            ladder: Ladder::new(HanoiTiers { puzzle, most_entries: f64::MAX, ends_exact }),
-            most_nodes: u64::MAX,
-        }
+    fn new(puzzle: PackedTowers) -> Self {
+        let tiers = HanoiTiers { puzzle, most_entries: f64::MAX, ends_exact: true };
+        Self { ladder: Ladder::new(tiers), most_nodes: u64::MAX }
     }
 
-    /// A search whose tables owe nothing to other starts.
-    pub(super) fn alone(puzzle: PackedTowers) -> Self {
-        Self::new(puzzle, false)
-    }
-
-    /// The same, but it gives up after the usual effort, unless there is a time limit.
+    /// A search for one start. It gives up after the usual effort, unless there is a time limit.
     pub(super) fn brief(puzzle: PackedTowers, watch: &Watch<'_>) -> Self {
-        if watch.time_left().is_some() {
-            return Self::alone(puzzle);
-        }
-        let tiers = HanoiTiers { puzzle, most_entries: USUAL_ENTRIES, ends_exact: false };
-        Self { ladder: Ladder::new(tiers), most_nodes: USUAL_NODES }
-    }
-
-    /// The shortest solution that is met first, which depends on the tables at hand.
-    pub(super) fn any_solution(
-        &self,
-        start: &[u8],
-        watch: &Watch<'_>,
-    ) -> Result<Vec<DiscMove>, Halt> {
-        self.ask(start, a_star_within, Exact::first_solution, watch)
+        let (most_entries, most_nodes) = match watch.time_left() {
+            Some(_) => (f64::MAX, u64::MAX),
+            None => (USUAL_ENTRIES, USUAL_NODES),
+        };
+        let tiers = HanoiTiers { puzzle, most_entries, ends_exact: false };
+        Self { ladder: Ladder::new(tiers), most_nodes }
     }
 
     /// `measure` gives the length of the moves that a search has found, and may check them.
@@ -159,7 +144,7 @@ impl Searchers {
         if let Some(searcher) = searchers.iter().find(suits) {
             return Some(Arc::clone(searcher));
         }
-        let searcher = Arc::new(Searcher::new(task.packed()?, true));
+        let searcher = Arc::new(Searcher::new(task.packed()?));
         searchers.push(Arc::clone(&searcher));
         Some(searcher)
     }

@@ -58,20 +58,16 @@ impl HanoiSolver {
         Self { puzzle, searchers: Searchers::default() }
     }
 
-    /// The answer by a recursion where there is one, and otherwise the moves that `search` gives.
-    /// It gives none where states do not fit a word.
-    fn shortest(
-        &self,
-        start: &Towers,
-        limits: &Limits,
-        search: impl FnOnce(&Task<'_>, &Watch<'_>) -> Option<Result<Vec<DiscMove>, Halt>>,
-    ) -> Solved {
+    /// The answer by a recursion where there is one, and otherwise by search.
+    fn shortest(&self, start: &Towers, limits: &Limits) -> Solved {
         let task = Task::new(&self.puzzle, start)?;
         if !task.needs_search() {
             return by_recursion(&task, limits);
         }
         let watch = Watch::start(limits);
-        let moves = search(&task, &watch).unwrap_or_else(|| self.many_discs(start, &watch))?;
+        let found =
+            self.searchers.ask(&task, |searcher| searcher.first_solution(&task.from, &watch));
+        let moves = found.unwrap_or_else(|| self.many_discs(start, &watch))?;
         Ok(watch.conclude(Solution::replay(&self.puzzle, start, moves)?)?)
     }
 
@@ -168,10 +164,7 @@ impl Solver for HanoiSolver {
     }
 
     fn solve(&self, start: &Towers, limits: &Limits) -> Answer<Solution<DiscMove>> {
-        let search = |task: &Task<'_>, watch: &Watch<'_>| {
-            self.searchers.ask(task, |searcher| searcher.first_solution(&task.from, watch))
-        };
-        self.shortest(start, limits, search).or_else(Halt::into_answer)
+        self.shortest(start, limits).or_else(Halt::into_answer)
     }
 
     /// Where a search of a second or two, or until the time limit, finds no solution, it settles for a
@@ -182,18 +175,6 @@ impl Solver for HanoiSolver {
             return self.solve(start, limits);
         };
         self.improved(&task, start, task.solution(route), &Watch::start(limits))
-    }
-
-    fn solve_for_sampling(
-        &self,
-        start: &Towers,
-        _wanted: u64,
-        limits: &Limits,
-    ) -> Answer<Solution<DiscMove>> {
-        let search = |task: &Task<'_>, watch: &Watch<'_>| {
-            Some(Searcher::alone(task.packed()?).any_solution(&task.from, watch))
-        };
-        self.shortest(start, limits, search).or_else(Halt::into_answer)
     }
 
     fn distance(&self, start: &Towers, limits: &Limits) -> Answer<Count> {

@@ -8,7 +8,6 @@ use crate::runtime::Watch;
 use crate::search::exact::{DistanceTable, Exact};
 use crate::search::ladder::{Offer, Tiers};
 
-// These decide which solution A* meets first, and so the starts that a seed gives. They must stay.
 const FIRST_ENTRIES: f64 = 70_000.0;
 /// Each tier's tables are about this many times larger.
 const GROWTH: f64 = 16.0;

@@ -4,7 +4,6 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use super::Halt;
 use crate::puzzle::declared_cost;
 use crate::{Count, Error, ErrorKind, Puzzle};
 
@@ -68,15 +67,6 @@ impl<Move: Clone + 'static> Solution<Move> {
 
     pub(super) fn listed(moves: Vec<Move>, cost: Option<Count>) -> Self {
         Self { length: Count::from(moves.len() as u64), cost, steps: Steps::Listed(moves) }
-    }
-
-    /// [`replay`](Self::replay) for the result of a search.
-    pub(crate) fn searched<P: Puzzle<Move = Move>>(
-        puzzle: &P,
-        start: &P::State,
-        found: Result<Vec<Move>, Halt>,
-    ) -> crate::Answer<Self> {
-        super::settle(found.and_then(|moves| Ok(Self::replay(puzzle, start, moves)?)))
     }
 
     pub(crate) fn made(length: Count, source: impl MoveSource<Move> + 'static) -> Self {

@@ -132,8 +132,7 @@ impl<'a, P: Puzzle> StateGraph<'a, P> {
         self.states.state(number)
     }
 
-    /// The states that are within `bound` of a goal, with their distances, nearest first. Seeds
-    /// rely on the order within one distance.
+    /// The states that are within `bound` of a goal, with their distances, nearest first.
     pub(super) fn towards_goals(&self, bound: u64) -> Result<Vec<(Number, u64)>, Halt> {
         let mut ticker = Ticker::silent(self.watch);
         let mut least = vec![None; self.states.len()];

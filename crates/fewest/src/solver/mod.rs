@@ -194,21 +194,6 @@ pub trait Solver: Sync {
         draw_by_walking(self, like, random, limits)
     }
 
-    /// For [`generate`](crate::generate): the shortest solution along which it walks from a drawn
-    /// start to one at the `wanted` distance. By default it is that of [`solve`](Self::solve).
-    ///
-    /// The starts that a seed gives depend on which shortest solution this is. So a solver whose
-    /// `solve` comes to choose another one keeps its earlier search here, for the starts that are
-    /// farther than wanted.
-    fn solve_for_sampling(
-        &self,
-        start: &StateOf<Self>,
-        _wanted: u64,
-        limits: &Limits,
-    ) -> Answer<Solution<MoveOf<Self>>> {
-        self.solve(start, limits)
-    }
-
     /// For [`generate`](crate::generate): whether a random start of this size is solved in moments.
     fn solves_any_start(&self, _like: &StateOf<Self>) -> bool {
         false

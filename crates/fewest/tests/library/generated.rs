@@ -27,7 +27,7 @@ impl<S: Solver> Solver for Unlisted<S> {
     }
 
     fn solve(&self, start: &StateOf<S>, limits: &Limits) -> Answer<Solution<MoveOf<S>>> {
-        self.0.solve_for_sampling(start, 0, limits)
+        self.0.solve(start, limits)
     }
 
     fn list_starts(

@@ -3,7 +3,6 @@
 mod proposals;
 mod search;
 mod stars;
-mod vastness;
 
 use std::sync::OnceLock;
 
@@ -19,9 +18,6 @@ use crate::rank::{Words, with_state_type};
 use crate::runtime::Watch;
 use crate::search::{list_backwards, list_forwards, long_walk, wander};
 use crate::{Error, Listing, Puzzle, Random};
-
-/// No seed was promised for larger states, since release 0.1 refused them.
-const MOST_PINNED_WORDS: usize = 16;
 
 /// The backward rules of one puzzle, each lowered when it is first needed.
 #[derive(Clone, Debug, Default)]
@@ -68,23 +64,11 @@ pub(super) struct Sampler<'a> {
 }
 
 impl Sampler<'_> {
-    /// The places of the rules of the shortest solution that seeds rely on.
+    /// The places of the rules of a shortest solution, by blind search.
     pub(super) fn solve(&self, start: &Values) -> Result<Vec<usize>, Halt> {
         let proposals = self.backward.proposals(self.rules);
         with_state_type!(self.machine.words(), State => {
             search::blind_search::<State>(self.machine, proposals, &start.0, self.watch)
-        })
-    }
-
-    /// Whether a seed may depend on that solution being other than the first in move order. It does
-    /// not where that search finds the first too, or where no machine could ever have finished it.
-    pub(super) fn is_pinned(&self, start: &Values, distance: u64) -> Result<bool, Halt> {
-        if self.rules.twisty.is_some() || self.machine.words() > MOST_PINNED_WORDS {
-            return Ok(false);
-        }
-        let proposals = self.backward.proposals(self.rules);
-        with_state_type!(self.machine.words(), State => {
-            Ok(search::is_pinned::<State>(self.machine, proposals, &start.0, distance, self.watch)?)
         })
     }
 

@@ -1,8 +1,7 @@
-//! Rules that propose predecessors, for the walks and searches that seeds depend on.
+//! Rules that propose predecessors.
 //!
 //! They propose every true predecessor, and perhaps others, so each is confirmed by playing the move
-//! forwards. Which puzzles have them, and their order, decide the starts that a seed gives, so
-//! neither may change.
+//! forwards.
 
 use crate::rank::MixedRadix;
 use crate::rules::model::{

@@ -1,13 +1,12 @@
-//! The blind searches whose choice among shortest solutions decides the starts that a seed gives.
+//! The blind search for puzzles whose moves cost too much for the derived searches.
 
-use super::vastness::Walker;
 use crate::outcome::Halt;
 use crate::rank::Words;
 use crate::rules::machine::Machine;
 use crate::rules::running::Running;
 use crate::runtime::Watch;
 use crate::search::{a_star_moves, bidirectional_moves, breadth_first_moves};
-use crate::{Error, Puzzle, Reversible, Stopped};
+use crate::{Error, Puzzle, Reversible};
 
 /// With more candidate goal states than this, listing them costs more than it saves.
 const MOST_GOALS: u64 = 20_000;
@@ -28,30 +27,6 @@ pub(in crate::rules) fn blind_search<State: Words>(
         ),
         _ if forwards.has_costs() => a_star_moves(&forwards, &start, watch),
         _ => breadth_first_moves(&forwards, &start, watch),
-    }
-}
-
-/// Whether [`blind_search`] may choose another solution than the first in move order, and might be
-/// finished by some machine, for a start at this distance.
-pub(super) fn is_pinned<State: Words>(
-    machine: &Machine,
-    proposals: Option<&Machine>,
-    start: &[u64],
-    distance: u64,
-    watch: &Watch<'_>,
-) -> Result<bool, Stopped> {
-    let forwards = Walker { machine, proposals: None };
-    let start = [State::from_words(start)];
-    let cheaper = distance.saturating_sub(1);
-    match (proposals, machine.model.goal_states::<State>(MOST_GOALS)) {
-        (Some(_), Some(goals)) => {
-            // One of the two sides must store every state within this distance of its end.
-            let half = if machine.has_costs { cheaper / 2 } else { distance / 2 };
-            let backwards = Walker { machine, proposals };
-            Ok(!forwards.is_vast(&start, half, watch)?
-                || !backwards.is_vast(&Vec::from_iter(goals), half, watch)?)
-        }
-        _ => Ok(machine.has_costs && !forwards.is_vast(&start, cheaper, watch)?),
     }
 }
 

@@ -52,8 +52,8 @@ use crate::search::deepening::Wanted;
 use crate::search::{every_path_renamed, zero_cost};
 use crate::solver::{Choose, draw_by_walking, first_moves_by_distance, proved_distance};
 use crate::{
-    Answer, Argument, Cache, Census, Count, Error, Hint, Limits, Listing, Outcome, Random, Roll,
-    Solution, Solutions, Solver, Unsolvable,
+    Answer, Argument, Cache, Census, Count, Error, Hint, Limits, Listing, Random, Roll, Solution,
+    Solutions, Solver, Unsolvable,
 };
 
 /// Solves a puzzle that was loaded from text. See [`Rules`] for an example.
@@ -206,14 +206,6 @@ impl RuleSolver {
         Ok(Some(distance.into()))
     }
 
-    /// The shortest solution that seeds rely on.
-    fn solve_as_pinned(&self, start: &Values, limits: &Limits) -> Answer<Solution<RuleMove>> {
-        self.require_question(start)?;
-        let places = self.sampler(&Watch::start(limits)).solve(start);
-        let moves = places.and_then(|places| Ok(self.rules.name_moves(start, &places)?));
-        Solution::searched(&self.rules, start, moves)
-    }
-
     fn require_countable(&self, start: &Values) -> Result<(), Error> {
         self.require_question(start)?;
         if self.rules.model.moves.iter().any(|rule| rule.cost == 0) {
@@ -341,26 +333,6 @@ impl Solver for RuleSolver {
         let limits = limits.started();
         let prove = |start: &Values| Ok(proved_distance(self, start, &limits)?.saturating_u64());
         settle(self.sampler(&Watch::start(&limits)).choose_by_stars(distance, most, choose, prove))
-    }
-
-    fn solve_for_sampling(
-        &self,
-        start: &Values,
-        wanted: u64,
-        limits: &Limits,
-    ) -> Answer<Solution<RuleMove>> {
-        let limits = limits.started();
-        let first = self.solve(start, &limits)?;
-        let Outcome::Solved(solution) = &first else { return Ok(first) };
-        let distance = solution.distance().saturating_u64();
-        if distance <= wanted {
-            return Ok(first);
-        }
-        match self.sampler(&Watch::start(&limits)).is_pinned(start, distance) {
-            Ok(true) => self.solve_as_pinned(start, &limits),
-            Ok(false) => Ok(first),
-            Err(halt) => halt.into_answer(),
-        }
     }
 
     fn census(&self, start: &Values, limits: &Limits) -> Result<Census<Values>, Error> {

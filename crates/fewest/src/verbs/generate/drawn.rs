@@ -1,5 +1,8 @@
-//! Draws starts that are too many to list. Try number `i` has its own stream of random numbers, so
-//! the result does not depend on the threads.
+//! Draws starts that are too many to list.
+//!
+//! Try number `i` takes its random numbers from the seed and `i` alone. Of the solver it learns only
+//! distances, and the solution that `solve` gives, which a start decides. So the sample depends on no
+//! search, table or number of threads.
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
@@ -106,16 +109,14 @@ impl<S: Solver> Maker<'_, S> {
         if_solvable(self.solver.draw(self.like, distance, random, self.limits)?)
     }
 
-    /// The first state of a shortest solution that is no farther than `wanted`, with its distance.
-    /// Every part of a shortest solution is shortest, so that distance is proved.
+    /// The first state along the solution of `solve` that is no farther than `wanted`, with its
+    /// distance. Every part of a shortest solution is shortest, so that distance is proved.
     fn approach(
         &self,
         mut state: StateOf<S>,
         wanted: u64,
     ) -> Result<Option<(u64, StateOf<S>)>, Halt> {
-        let Some(solution) =
-            if_solvable(self.solver.solve_for_sampling(&state, wanted, self.limits)?)?
-        else {
+        let Some(solution) = if_solvable(self.solver.solve(&state, self.limits)?)? else {
             return Ok(None);
         };
         let puzzle = self.solver.puzzle();
