@@ -16,7 +16,7 @@ from fewest import _native
 from fewest._arguments import digits_or_none, path_or_none, refuse_together, whole
 from fewest._errors import InputError
 from fewest._results import Answer, Census, Result, Start, Starts, Verdict
-from fewest._states import Rows, State, States, as_distances, as_rows, stated
+from fewest._states import Rows, State, States, as_distances, as_rows, stated, unwrapped
 from fewest._work import Limits, new_work, working
 
 if TYPE_CHECKING:
@@ -223,12 +223,9 @@ class Puzzle:
         return self.to_text(given) if isinstance(given, list) else given
 
     def _rows(self, states: States) -> Rows:
-        has_grids = isinstance(states, np.ndarray) and states.ndim > 2 and len(states) > 0
-        if has_grids and not self._may_flatten(next(iter(states))):
-            return as_rows(list(states))
-        return as_rows(states)
+        return as_rows(states, self._may_flatten)
 
-    def _may_flatten(self, grid: Any) -> bool:
+    def _may_flatten(self, grid: NDArray[Any]) -> bool:
         """Whether a grid means the same without its shape."""
         try:
             return self.to_text(grid) == self.to_text(grid.ravel())
@@ -274,7 +271,7 @@ def _answer_text(moves: str | Iterable[Any]) -> str:
         return moves
     if not isinstance(moves, Iterable):
         raise InputError(f"moves are text or a list, not {moves!r:.60}")
-    items = [item.tolist() if hasattr(item, "tolist") else item for item in moves]
+    items = [unwrapped(item) for item in unwrapped(moves)]
     return "\n".join(items) if all(isinstance(item, str) for item in items) else str(items)
 
 

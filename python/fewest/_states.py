@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -18,6 +18,7 @@ States: TypeAlias = NDArray[Any] | Iterable[State]
 """An array of integers with a state in each row, or any iterable of states."""
 
 _LARGEST_NUMBER = 2**63 - 1
+_KINDS_OF_TEXT_AND_OBJECTS = "UTO"
 
 
 @dataclass(frozen=True)
@@ -79,14 +80,19 @@ def text_or_none(state: State | None, unknown: str = "None") -> str | None:
     return None if state is None else as_text(state, unknown)
 
 
-def as_rows(states: States) -> Rows:
-    """An array of integers as its bytes, and any other states one by one."""
-    if isinstance(states, str | Start) or not isinstance(states, Iterable):
+def as_rows(states: States, may_flatten: Callable[[NDArray[Any]], bool]) -> Rows:
+    """An array of integers as its bytes, and any other states one by one.
+
+    `may_flatten` tells whether a grid means the same without its shape.
+    """
+    if isinstance(states, str | Start) or not _is_collection(states):
         raise InputError("give a list or an array of states, even if there is only one")
-    if not hasattr(states, "__array__"):
+    if not _is_array(states) or np.ma.is_masked(states):
         return _listed(states)
     array = np.asarray(states)
-    if array.dtype.kind in "OU" or not len(array):
+    if array.dtype.kind in _KINDS_OF_TEXT_AND_OBJECTS or not len(array):
+        return _listed(array)
+    if array.ndim > 2 and not may_flatten(array[0]):
         return _listed(array)
     if array.dtype.kind not in "iub":
         raise InputError(f"the states must be integers, not {array.dtype}; use astype(int)")
@@ -103,6 +109,16 @@ def as_distances(data: bytes | bytearray) -> NDArray[np.float64]:
     return distances
 
 
+def unwrapped(value: Any) -> Any:
+    """An array of any library as nested lists, and any other value as it is."""
+    if not _is_array(value):
+        return value
+    # NumPy would give `None` for a masked value, which reads as a blank or as any value.
+    if np.ma.is_masked(value):
+        raise InputError("a value is masked; replace it with filled(), or leave its state out")
+    return np.asarray(value).tolist()
+
+
 def _listed(states: Iterable[State]) -> list[Stated]:
     rows = []
     for row, state in enumerate(states):
@@ -116,14 +132,22 @@ def _listed(states: Iterable[State]) -> list[Stated]:
 
 
 def _items(state: Any) -> list[Any]:
-    if not _is_sequence(state):
+    items = unwrapped(state)
+    if not _is_sequence(items):
         raise InputError(f"a state is text, a sequence or an array, not {state!r:.60}")
-    return list(state.tolist() if hasattr(state, "tolist") else state)
+    return [unwrapped(item) for item in items]
+
+
+def _is_array(value: object) -> bool:
+    return hasattr(value, "__array__") or isinstance(value, memoryview)
+
+
+def _is_collection(value: object) -> bool:
+    return (isinstance(value, Iterable) or _is_array(value)) and getattr(value, "ndim", 1) > 0
 
 
 def _is_sequence(value: object) -> bool:
-    is_ordered = isinstance(value, Iterable) and not isinstance(value, str | bytes | Set | Mapping)
-    return is_ordered and getattr(value, "ndim", 1) > 0
+    return _is_collection(value) and not isinstance(value, str | bytes | Set | Mapping)
 
 
 def _is_integer(item: object) -> bool:

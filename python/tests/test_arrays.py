@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 import pytest
@@ -66,6 +66,50 @@ def test_any_layout(puzzle: fewest.Puzzle) -> None:
     for states in layouts:
         assert_array_equal(puzzle.distances(states), EXPECTED)
     assert_array_equal(puzzle.distances(np.broadcast_to(matrix[9], (3, 6))), [EXPECTED[9]] * 3)
+
+
+class Foreign:
+    """An array of another library. Like a data frame, it iterates over its columns' names."""
+
+    def __init__(self, array: np.ndarray) -> None:
+        self._array = array
+
+    def __array__(self, *_: object, **__: object) -> np.ndarray:
+        return self._array
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(range(self._array.shape[-1]))
+
+
+@pytest.mark.parametrize("wrap", [memoryview, np.ma.masked_array, Foreign])
+@pytest.mark.parametrize("kind", ["u1", ">i4"])
+def test_any_kind_of_array(puzzle: fewest.Puzzle, wrap: Callable, kind: str) -> None:
+    grids = np.array(BOARDS, kind).reshape(-1, 2, 3)
+    assert_array_equal(puzzle.distances(wrap(grids.reshape(-1, 6))), EXPECTED)
+    assert_array_equal(puzzle.distances(wrap(grids)), EXPECTED)
+    assert_array_equal(puzzle.distances([wrap(grid) for grid in grids]), EXPECTED)
+    assert puzzle.to_text(wrap(grids[1])) == "0 1 2/3 5 4"
+    with pytest.raises(fewest.InputError):
+        puzzle.distances(wrap(grids.reshape(-1, 3, 2)))
+
+
+@pytest.mark.parametrize("kind", ["U", "T", object])
+def test_any_type_of_text(puzzle: fewest.Puzzle, kind: str | type) -> None:
+    cells = [list(map(str, board)) for board in BOARDS]
+    assert_array_equal(puzzle.distances(np.array(cells, kind)), EXPECTED)
+    assert_array_equal(puzzle.distances(np.array(list(map(" ".join, cells)), kind)), EXPECTED)
+
+
+def test_a_masked_value_is_never_read(puzzle: fewest.Puzzle) -> None:
+    boards = np.ma.masked_array([[1, 2, 3, 4, 0, 5], [1, 2, 3, 4, 5, 0]])
+    boards[1, 5] = np.ma.masked
+    for states in [boards, boards.reshape(2, 2, 3), list(boards), list(map(list, boards))]:
+        with pytest.raises(fewest.InputError, match="row 1: a value is masked"):
+            puzzle.distances(states)
+    with pytest.raises(fewest.InputError, match="masked"):
+        puzzle.solve(boards[1])
+    with pytest.raises(fewest.InputError, match="masked"):
+        puzzle.check(boards[0], boards)
 
 
 def test_no_rows(puzzle: fewest.Puzzle) -> None:
