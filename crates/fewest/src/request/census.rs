@@ -12,7 +12,7 @@ use super::present::{Present, Served};
 use super::{CensusRequest, Finding, Layers, Position, Report, Reports, Status};
 use crate::outcome::Halt;
 use crate::runtime::{Booking, Watch};
-use crate::{Census, Error, Hint, Limit, Limits, Notation, Puzzle, Roll, StateOf};
+use crate::{Census, Error, Limit, Limits, Notation, Puzzle, Roll, StateOf};
 
 /// Where the distances are measured from.
 enum Origin<State> {
@@ -100,7 +100,7 @@ impl<S: Served> Opened<S> {
         let roll = match origin {
             Origin::From(root) => self.solver.roll(root, limits)?.proved()?,
             Origin::GoalFor(start) => self.solver.roll_to_goal(start, limits)?.proved()?,
-            Origin::Goals(like) => self.roll_backwards(like, census, limits)?,
+            Origin::Goals(_) => self.solver.roll_from_goals(limits)?.proved()?,
         };
         let graph = Graph {
             puzzle: self.puzzle(),
@@ -110,30 +110,6 @@ impl<S: Served> Opened<S> {
         };
         let dot = options.dot.then(|| graph.text(&watch)).transpose()?;
         Ok(Details { roll, dot, booking })
-    }
-
-    /// The solvable states of a puzzle that has no start, as far as the census went.
-    fn roll_backwards(
-        &self,
-        like: &StateOf<S>,
-        census: &Census<StateOf<S>>,
-        limits: &Limits,
-    ) -> Result<Roll<StateOf<S>>, Halt> {
-        let distances = match census.stopped() {
-            Some(_) => census.layers().iter().map(|layer| Some(layer.distance)).collect(),
-            None => vec![None],
-        };
-        let mut roll = Vec::new();
-        for distance in distances {
-            let listed = self.solver.list_starts(like, distance, u64::MAX, limits)?.proved()?;
-            roll.extend(listed.into_iter().flatten().map(|(state, far)| (state, Some(far))));
-        }
-        // A format may define backward rules that disagree with its moves.
-        if roll.len() as u64 != census.states() {
-            let fault = "the file's backward rules and its moves give different states to list";
-            return Err(Error::input(fault).with_hint(Hint::give_start()).into());
-        }
-        Ok(roll)
     }
 
     fn listed(&self, details: Details<StateOf<S>>) -> impl Iterator<Item = Report> + use<S> {

@@ -23,12 +23,17 @@ impl<S: Served> Opened<S> {
             sample = sample.with_distances(distances);
         }
         let like = self.puzzle().model_start(start.any_state()?)?;
-        let made = match generate(&*self.solver, &like, sample, asking.limits)? {
-            Outcome::Solved(made) | Outcome::Unproved { best: made, .. } => made,
-            unfinished => {
-                return Ok(Box::new([Report::of_outcome(&unfinished, asking.naming)].into_iter()));
-            }
-        };
+        let other = matches!(start, Start::OnlyGoal { .. }).then(|| self.solver.without_start());
+        let other = other.flatten();
+        let made =
+            match generate(other.as_ref().unwrap_or(&self.solver), &like, sample, asking.limits)? {
+                Outcome::Solved(made) | Outcome::Unproved { best: made, .. } => made,
+                unfinished => {
+                    return Ok(Box::new(
+                        [Report::of_outcome(&unfinished, asking.naming)].into_iter(),
+                    ));
+                }
+            };
         let solver = Arc::clone(&self.solver);
         Ok(Box::new(made.into_iter().map(move |(state, distance)| Report {
             start: Some(Position::new(OwnState::new(&solver, state))),

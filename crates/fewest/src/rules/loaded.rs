@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::appearance::Appearance;
 use super::level::Declared;
-use super::model::{Model, Origin, Rule};
+use super::model::{Model, Origin};
+pub(super) use super::sampling::BackwardRules;
 use super::source::Fault;
 use super::spelling::Spelling;
 use super::twisty::Twisty;
@@ -28,33 +29,6 @@ pub(super) struct Loaded {
     pub(super) appearance: Appearance,
     pub(super) level: Option<Arc<Declared>>,
     pub(super) spelling: Spelling,
-}
-
-/// The backward rules that a format defines, each with the label of its move.
-#[derive(Clone, Debug, Default)]
-pub(super) struct BackwardRules {
-    /// They need not agree with the moves.
-    pub(super) for_census: Option<Arc<[Rule]>>,
-    /// They propose predecessors, in the order that seeds rely on.
-    pub(super) for_starts: Option<Arc<[Rule]>>,
-    /// Whether each state that they propose is a predecessor.
-    pub(super) is_sound: bool,
-    /// Whether they rely on claims that no move tests, and so may miss predecessors.
-    pub(super) trusts_stars: bool,
-}
-
-impl BackwardRules {
-    /// Rules that give every predecessor, and no other state.
-    pub(super) fn exact(rules: Vec<Rule>) -> Self {
-        let rules = Some(Arc::from(rules));
-        Self { for_census: rules.clone(), for_starts: rules, is_sound: true, trusts_stars: false }
-    }
-
-    pub(super) fn retain(&mut self, is_kept: impl Fn(&Rule) -> bool) {
-        for rules in [&mut self.for_census, &mut self.for_starts].into_iter().flatten() {
-            *rules = rules.iter().filter(|rule| is_kept(rule)).cloned().collect();
-        }
-    }
 }
 
 impl Loaded {

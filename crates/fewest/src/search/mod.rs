@@ -22,6 +22,7 @@ mod shortest_paths;
 pub(crate) mod starts;
 mod state_graph;
 mod visited;
+pub(crate) mod walks;
 
 pub use a_star::a_star;
 pub use bidirectional::bidirectional;
@@ -34,9 +35,7 @@ pub(crate) use bidirectional::{bidirectional_moves, every_path_from_both_ends};
 pub(crate) use breadth_first::{breadth_first_moves, breadth_first_within};
 pub(crate) use every_path::{every_path, every_path_renamed, zero_cost};
 pub(crate) use shortest_paths::ShortestPaths;
-pub(crate) use starts::{
-    list_backwards, list_forwards, list_to_goal, long_walk, wander, wander_forwards,
-};
+pub(crate) use starts::{list_backwards, list_forwards, list_to_goal};
 
 use crate::outcome::Halt;
 use crate::runtime::Watch;

@@ -1,4 +1,4 @@
-//! Lists solvable starts with their distances, and draws them by random walks.
+//! Lists solvable starts with their distances.
 
 use std::ops::RangeInclusive;
 
@@ -7,7 +7,7 @@ use super::frontier::Frontier;
 use super::state_graph::StateGraph;
 use crate::outcome::Halt;
 use crate::runtime::{Ticker, Watch};
-use crate::{Error, Puzzle, Random, Reversible};
+use crate::{Error, Puzzle, Reversible};
 
 /// Starts with their distances, or none if finding them would mean visiting too many states.
 pub type Listing<State> = Option<Vec<(State, u64)>>;
@@ -93,53 +93,4 @@ pub(crate) fn list_forwards<P: Puzzle>(
     listed.retain(|&(_, distance)| wanted.is_none_or(|wanted| distance == wanted));
     let with_state = |(number, distance)| (graph.state(number).clone(), distance);
     Ok(Some(listed.into_iter().map(with_state).collect()))
-}
-
-/// Takes random steps, and goes straight back only where there is no other way.
-pub(crate) fn wander<State: PartialEq>(
-    mut state: State,
-    steps: u64,
-    neighbours: impl Fn(&State, &mut Vec<State>) -> Result<(), Error>,
-    random: &mut Random,
-    watch: &Watch<'_>,
-) -> Result<State, Halt> {
-    let mut previous = None;
-    let mut choices = Vec::new();
-    let mut ticker = Ticker::silent(watch);
-    for _ in 0..steps {
-        choices.clear();
-        neighbours(&state, &mut choices)?;
-        ticker.tick(choices.len())?;
-        if choices.iter().any(|choice| Some(choice) != previous.as_ref()) {
-            choices.retain(|choice| Some(choice) != previous.as_ref());
-        }
-        if choices.is_empty() {
-            break;
-        }
-        previous =
-            Some(std::mem::replace(&mut state, choices.swap_remove(random.index(choices.len()))));
-    }
-    Ok(state)
-}
-
-pub(crate) fn wander_forwards<P: Puzzle>(
-    puzzle: &P,
-    state: P::State,
-    steps: u64,
-    random: &mut Random,
-    watch: &Watch<'_>,
-) -> Result<P::State, Halt> {
-    wander(
-        state,
-        steps,
-        |state, choices| puzzle.successors(state, |_, next| choices.push(next)),
-        random,
-        watch,
-    )
-}
-
-/// The length of a walk that stands in for a uniform draw. It varies, because in many puzzles the
-/// length's parity decides which states can be reached.
-pub(crate) fn long_walk(random: &mut Random) -> u64 {
-    1000 + random.below(100)
 }

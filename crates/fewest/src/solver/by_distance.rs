@@ -1,26 +1,34 @@
 //! Questions that any solver can answer by asking itself for distances.
 
 use super::{MoveOf, Solver, StateOf};
-use crate::outcome::{Halt, settle};
+use crate::outcome::Halt;
 use crate::runtime::Watch;
-use crate::search::{long_walk, wander_forwards};
-use crate::{Answer, Count, Limit, Limits, Outcome, Puzzle, Random};
+use crate::search::walks::Walk;
+use crate::{Count, Limit, Limits, Outcome, Puzzle, Random, Unsolvable};
 
-pub(crate) fn draw_by_walking<S: Solver + ?Sized>(
+/// A solvable state of a long random walk from `like`. `limits` must be started.
+pub(super) fn draw_by_walking<S: Solver + ?Sized>(
     solver: &S,
     like: &StateOf<S>,
     random: &mut Random,
     limits: &Limits,
-) -> Answer<StateOf<S>> {
-    match wander_forwards(
-        solver.puzzle(),
-        like.clone(),
-        long_walk(random),
-        random,
-        &Watch::start(limits),
-    ) {
-        Ok(state) => Ok(solver.distance(&state, limits)?.map(|_| state)),
-        halted => settle(halted),
+) -> Result<StateOf<S>, Halt> {
+    if !is_solvable(solver, like, limits)? {
+        return Err(Unsolvable::exhausted().into());
+    }
+    let walk = Walk::from(solver.puzzle(), like.clone(), random, &Watch::start(limits))?;
+    walk.solvable_state(|state| is_solvable(solver, state, limits), random)
+}
+
+pub(crate) fn is_solvable<S: Solver + ?Sized>(
+    solver: &S,
+    state: &StateOf<S>,
+    limits: &Limits,
+) -> Result<bool, Halt> {
+    match solver.distance(state, limits)? {
+        Outcome::Unsolvable(_) => Ok(false),
+        Outcome::Unproved { .. } => Ok(true),
+        outcome => outcome.proved().map(|_| true),
     }
 }
 

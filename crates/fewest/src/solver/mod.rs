@@ -6,8 +6,10 @@ mod generic;
 pub use generic::{BothEnds, Search};
 
 pub(crate) use by_distance::{
-    draw_by_walking, first_moves_by_distance, is_within, proved_distance, require_proof,
+    first_moves_by_distance, is_solvable, is_within, proved_distance, require_proof,
 };
+
+use by_distance::draw_by_walking;
 
 use crate::outcome::settle;
 use crate::runtime::Watch;
@@ -22,10 +24,6 @@ use crate::{
 pub type StateOf<S> = <<S as Solver>::Puzzle as Puzzle>::State;
 /// The move type of a solver's puzzle.
 pub type MoveOf<S> = <<S as Solver>::Puzzle as Puzzle>::Move;
-
-/// Takes a sample from a list of starts with their distances, or fails if they are too few.
-pub(crate) type Choose<'a, State> =
-    &'a dyn Fn(Vec<(State, u64)>) -> Result<Vec<(State, u64)>, Error>;
 
 /// Answers questions about one puzzle. It keeps its tables from one start to the next, and many
 /// threads may use it at once.
@@ -145,6 +143,21 @@ pub trait Solver: Sync {
         settle(roll_to_goal(self.puzzle(), start, &Watch::start(limits)))
     }
 
+    /// Each state that [`census_from_goals`](Self::census_from_goals) counts, as far as the limit on
+    /// moves.
+    fn roll_from_goals(&self, _limits: &Limits) -> Answer<Roll<StateOf<Self>>> {
+        Err(Error::input("a list of this puzzle's states needs a start"))
+    }
+
+    /// For [`generate`](crate::generate), where no start is known and `like` is a stand-in: the solver
+    /// to ask instead, if this one would take the puzzle's pieces from `like`.
+    fn without_start(&self) -> Option<Self>
+    where
+        Self: Sized,
+    {
+        None
+    }
+
     /// For [`generate`](crate::generate), to find the hardest starts: the census of all that are
     /// solvable, by their distance to a goal. By default it gives none, and they are listed instead.
     fn census_of_starts(
@@ -168,21 +181,20 @@ pub trait Solver: Sync {
         settle(list_forwards(self.puzzle(), [like.clone()], distance, most, &Watch::start(limits)))
     }
 
-    /// For [`generate`](crate::generate), before it lists any starts: the whole sample with proved
-    /// distances, where a solver prefers some starts to the others. It passes those to `choose`, which
-    /// takes the sample or fails if they are too few. By default it gives none.
-    fn choose_starts(
-        &self,
-        _distance: Option<u64>,
-        _most: u64,
-        _choose: Choose<'_, StateOf<Self>>,
-        _limits: &Limits,
-    ) -> Answer<Listing<StateOf<Self>>> {
-        settle(Ok(None))
+    /// For [`generate`](crate::generate), when it says how few starts there are: the states that
+    /// count, such as "the states that the start reaches", where a reader might expect more.
+    fn scope_of_starts(&self, _like: &StateOf<Self>) -> Option<&'static str> {
+        None
+    }
+
+    /// For [`generate`](crate::generate): a state from which walks climb to a wanted distance. By
+    /// default it is the goal where that is one state, and else `like`.
+    fn walk_origin(&self, like: &StateOf<Self>, _random: &mut Random) -> StateOf<Self> {
+        self.puzzle().goal(like).unwrap_or_else(|| like.clone())
     }
 
     /// For [`generate`](crate::generate): a random solvable start, or the outcome "unsolvable" if
-    /// this draw missed. By default it is the end of a long random walk from `like`.
+    /// this draw missed. By default it is a solvable state of a long random walk from `like`.
     /// Where a distance is wanted, it may aim for that; the caller measures the result.
     fn draw(
         &self,
@@ -191,7 +203,7 @@ pub trait Solver: Sync {
         random: &mut Random,
         limits: &Limits,
     ) -> Answer<StateOf<Self>> {
-        draw_by_walking(self, like, random, limits)
+        settle(draw_by_walking(self, like, random, &limits.started()))
     }
 
     /// For [`generate`](crate::generate): whether a random start of this size is solved in moments.

@@ -41,6 +41,10 @@ fn a_star_is_not_tested_and_does_not_mislead_the_search() {
         1
     );
     assert_eq!(backwards(text), [(0, 1), (1, 1)]);
+    // Every state jumps to the goal, though by the star only 0 does.
+    assert_eq!(backwards("1 4  *0 => 3  1 => 0  2 => 1  GOAL 3"), [(0, 1), (1, 3)]);
+    // The move writes its starred 0, so it cannot end in the goal.
+    assert_eq!(backwards("2 2 2  1 0 => *0 1  GOAL 1 1"), [(0, 1)]);
 }
 
 #[test]
@@ -74,8 +78,8 @@ fn slips_get_a_warning_and_faults_an_error() {
 }
 
 #[test]
-fn a_backward_rule_tests_a_starred_item_that_is_kept() {
-    assert_eq!(backwards("2 3 2  0 *0 => 1 -  1 - => 2 1  GOAL 2 1"), [(0, 1), (1, 2), (2, 1)]);
+fn a_false_star_on_a_value_that_is_kept_hides_no_state() {
+    assert_eq!(backwards("2 3 2  0 *0 => 1 -  1 - => 2 1  GOAL 2 1"), [(0, 1), (1, 2), (2, 2)]);
 }
 
 fn starts(text: &str, sample: Sample) -> Vec<(String, Option<u64>)> {

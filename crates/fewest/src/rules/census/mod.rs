@@ -4,21 +4,21 @@ mod coordinates;
 mod factor;
 mod product;
 mod ranking;
-pub(super) mod survey;
+mod survey;
 #[cfg(test)]
 mod tests;
 
 use product::ValueProduct;
 use ranking::Ranking;
+pub(super) use survey::Survey;
 
 use super::Values;
 use super::machine::Machine;
-use super::model::Model;
 use super::running::Running;
-use crate::rank::{Words, with_state_type};
+use crate::rank::Words;
 use crate::runtime::Watch;
 use crate::search::census::{Space, dense_census, dense_fits, hashed_census};
-use crate::{Census, Error, Hint, Limit, Puzzle};
+use crate::{Census, Error, Puzzle};
 
 /// The most candidate goal states that a backward census lists.
 const MOST_GOALS: u64 = 4_000_000;
@@ -26,38 +26,6 @@ const MOST_GOALS: u64 = 4_000_000;
 const MOST_NUMBERS: u64 = 1 << 33;
 /// A product's moves are so much faster than a ranking's that it may take this much more memory.
 const PRODUCT_ALLOWANCE: usize = 4;
-
-pub(super) fn census_from(
-    machine: &Machine,
-    start: &Values,
-    watch: &Watch<'_>,
-) -> Result<Census<Values>, Error> {
-    with_state_type!(machine.words(), State => count(machine, vec![State::from_words(&start.0)], watch))
-}
-
-/// The census from the goals of `model`, by the moves of `backward`.
-pub(super) fn census_from_goals(
-    model: &Model,
-    backward: &Machine,
-    watch: &Watch<'_>,
-) -> Result<Census<Values>, Error> {
-    with_state_type!(backward.words(), State => count_from_goals::<State>(model, backward, watch))
-}
-
-fn count_from_goals<State: Words>(
-    model: &Model,
-    backward: &Machine,
-    watch: &Watch<'_>,
-) -> Result<Census<Values>, Error> {
-    // Each is held as a root, with its hash, and in the table.
-    let most = MOST_GOALS.min(watch.memory_left() / (8 * 8 * backward.words() as u64));
-    let Some(goals) = model.goal_states::<State>(most) else {
-        let detail = format!("the goal lines match more than {most} states");
-        let stopped = watch.stopped(Limit::Memory).because(detail);
-        return Ok(Census::refused(stopped.with_hint(Hint::give_start())));
-    };
-    count(backward, goals.collect(), watch)
-}
 
 fn count<State: Words>(
     machine: &Machine,

@@ -1,45 +1,87 @@
-//! The questions about a space that keep each state, asked of the machine and not of the plain rules.
+//! The questions about a loaded puzzle's space, asked of the machine and not of the plain rules.
 
+use super::{MOST_GOALS, count};
 use crate::outcome::Halt;
 use crate::rank::{Words, with_state_type};
-use crate::rules::Values;
 use crate::rules::machine::Machine;
 use crate::rules::running::Running;
+use crate::rules::sampling::Backward;
+use crate::rules::{Rules, Values};
 use crate::runtime::Watch;
 use crate::search::{census, roll};
-use crate::{Census, Error, Roll};
+use crate::{Census, Error, Hint, Limit, Roll, Stopped};
 
-pub(in crate::rules) fn census_to_goal(
-    machine: &Machine,
-    start: &Values,
-    watch: &Watch<'_>,
-) -> Result<Census<Values>, Error> {
-    with_state_type!(machine.words(), State => {
-        census::census_to_goal(&Running::new(machine), &State::from_words(&start.0), watch)
-            .map(|census| census.map(as_values))
-    })
+pub(in crate::rules) struct Survey<'a> {
+    pub(in crate::rules) rules: &'a Rules,
+    /// Each state of it is one position.
+    pub(in crate::rules) machine: &'a Machine,
+    pub(in crate::rules) backward: &'a Backward,
+    pub(in crate::rules) watch: Watch<'a>,
 }
 
-pub(in crate::rules) fn roll_from(
-    machine: &Machine,
-    start: &Values,
-    watch: &Watch<'_>,
-) -> Result<Roll<Values>, Halt> {
-    with_state_type!(machine.words(), State => {
-        roll::roll_from(&Running::for_census(machine), vec![State::from_words(&start.0)], watch)
-            .map(roll_of_values)
-    })
-}
+impl Survey<'_> {
+    pub(in crate::rules) fn census_from(&self, start: &Values) -> Result<Census<Values>, Error> {
+        with_state_type!(self.machine.words(), State => {
+            count(self.machine, vec![State::from_words(&start.0)], &self.watch)
+        })
+    }
 
-pub(in crate::rules) fn roll_to_goal(
-    machine: &Machine,
-    start: &Values,
-    watch: &Watch<'_>,
-) -> Result<Roll<Values>, Halt> {
-    with_state_type!(machine.words(), State => {
-        roll::roll_to_goal(&Running::new(machine), &State::from_words(&start.0), watch)
-            .map(roll_of_values)
-    })
+    pub(in crate::rules) fn census_to_goal(&self, start: &Values) -> Result<Census<Values>, Error> {
+        with_state_type!(self.machine.words(), State => {
+            let puzzle = Running::new(self.machine);
+            census::census_to_goal(&puzzle, &State::from_words(&start.0), &self.watch)
+                .map(|census| census.map(as_values))
+        })
+    }
+
+    pub(in crate::rules) fn census_from_goals(&self) -> Result<Census<Values>, Error> {
+        let backward = self.backward()?;
+        with_state_type!(self.machine.words(), State => match self.goals::<State>() {
+            Ok(goals) => count(backward, goals, &self.watch),
+            Err(stopped) => Ok(Census::refused(stopped)),
+        })
+    }
+
+    pub(in crate::rules) fn roll_from(&self, start: &Values) -> Result<Roll<Values>, Halt> {
+        with_state_type!(self.machine.words(), State => {
+            let puzzle = Running::for_census(self.machine);
+            roll::roll_from(&puzzle, vec![State::from_words(&start.0)], &self.watch)
+                .map(roll_of_values)
+        })
+    }
+
+    pub(in crate::rules) fn roll_to_goal(&self, start: &Values) -> Result<Roll<Values>, Halt> {
+        with_state_type!(self.machine.words(), State => {
+            let puzzle = Running::new(self.machine);
+            roll::roll_to_goal(&puzzle, &State::from_words(&start.0), &self.watch)
+                .map(roll_of_values)
+        })
+    }
+
+    pub(in crate::rules) fn roll_from_goals(&self) -> Result<Roll<Values>, Halt> {
+        let backward = self.backward()?;
+        with_state_type!(self.machine.words(), State => {
+            roll::roll_from(&Running::for_census(backward), self.goals::<State>()?, &self.watch)
+                .map(roll_of_values)
+        })
+    }
+
+    fn backward(&self) -> Result<&Machine, Error> {
+        let regression = self.backward.regression(self.rules).ok_or_else(|| {
+            Error::input("this puzzle's moves cannot be reversed").with_hint(Hint::give_start())
+        })?;
+        Ok(&regression.machine)
+    }
+
+    fn goals<State: Words>(&self) -> Result<Vec<State>, Stopped> {
+        // Each is held as a root, with its hash, and in the table.
+        let bytes = 8 * 8 * self.machine.words() as u64;
+        let most = MOST_GOALS.min(self.watch.memory_left() / bytes);
+        self.machine.model.goal_states(most).map(Vec::from_iter).ok_or_else(|| {
+            let detail = format!("the goal lines match more than {most} states");
+            self.watch.stopped(Limit::Memory).because(detail).with_hint(Hint::give_start())
+        })
+    }
 }
 
 fn as_values(state: impl Words) -> Values {

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Check, Model, Operation, Operator, Rule};
+use crate::Random;
 use crate::rank::{MixedRadix, Words};
 
 impl Model {
@@ -36,6 +37,42 @@ impl Model {
     pub(in crate::rules) fn likely_goal<State: Words>(&self) -> Option<State> {
         let goal = self.goals.first()?;
         Some(self.fill(goal, &self.equalities(goal), std::iter::empty()))
+    }
+
+    /// A goal state with random values wherever a random one of the goals leaves them open. None if
+    /// that is no goal state after all.
+    pub(in crate::rules) fn random_goal<State: Words>(&self, random: &mut Random) -> Option<State> {
+        let goal = self.goals.get(random.index(self.goals.len()))?;
+        let draw = |variable| (variable, random.below(self.variables.size(variable)));
+        let state: State = self.fill(goal, &self.equalities(goal), self.untested(goal).map(draw));
+        self.is_proper_goal(goal, state.as_ref()).then_some(state)
+    }
+
+    /// The goal state, if the goal names every variable that a move changes. Those that it leaves
+    /// open are as in `start`.
+    pub(in crate::rules) fn only_goal_for<State: Words>(&self, start: &[u64]) -> Option<State> {
+        let [goal] = &self.goals[..] else { return None };
+        let mut changes = self.moves.iter().flat_map(|rule| &rule.effects);
+        if changes.any(|&(variable, _)| self.is_open(goal, variable)) {
+            return None;
+        }
+        let keep = |variable| (variable, self.variables.field(variable).get(start));
+        let state: State = self.fill(goal, &[], self.untested(goal).map(keep));
+        self.is_proper_goal(goal, state.as_ref()).then_some(state)
+    }
+
+    /// Whether some goal leaves a variable open, so that it may match several states.
+    pub(in crate::rules) fn has_open_goal(&self) -> bool {
+        let variables = || 0..self.variables.list.len();
+        self.goals.iter().any(|goal| variables().any(|variable| self.is_open(goal, variable)))
+    }
+
+    fn is_open(&self, goal: &Rule, variable: usize) -> bool {
+        goal.tested(variable).is_none() && self.variables.size(variable) > 1
+    }
+
+    fn untested(&self, goal: &Rule) -> impl Iterator<Item = usize> {
+        (0..self.variables.list.len()).filter(|&variable| goal.tested(variable).is_none())
     }
 
     /// Whether a state that was made for `goal` is a goal and keeps the invariants. Its own goal is

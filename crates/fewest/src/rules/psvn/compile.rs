@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::reader::{Claim, File, Item, Symbol, WrittenRule};
 use crate::rank::MixedRadix;
 use crate::rules::model::{Builder, MOST_RULES, Operator, Rule, Variables};
+use crate::rules::sampling::StarClaim;
 use crate::rules::source::Fault;
 
 /// Bounds the time and the memory of loading.
@@ -12,28 +13,58 @@ const MOST_EXPANDED_ITEMS: usize = 2_000_000;
 
 type Sides = (Vec<Item>, Vec<Item>);
 
-/// The sides of the backward rule as the reference has it. Where a value is kept, it tests even a
-/// starred item.
-pub(super) fn reversed(rule: &WrittenRule) -> Sides {
-    let (mut left, right) = swapped(rule);
-    for (item, _) in left.iter_mut().zip(&right).filter(|(_, right)| right.is_none()) {
-        *item = item.map(|claim| Claim { is_starred: false, ..claim });
-    }
-    (left, right)
+/// The sides of the rule that leads back to every predecessor.
+pub(super) fn backward(rule: &WrittenRule) -> Sides {
+    swapped(&untested_as_dashes(&rule.left), &rule.right)
 }
 
-/// The sides of a rule that leads back.
-pub(super) fn swapped(rule: &WrittenRule) -> Sides {
-    let swap = |(position, (&left, &right)): (usize, (&Item, &Item))| match (left, right) {
+/// The sides of the rule that leads back to the predecessors on which its stars hold.
+pub(super) fn backward_by_stars(rule: &WrittenRule) -> Sides {
+    swapped(&with_stars_tested(&rule.left), &rule.right)
+}
+
+/// What the stars of a rule claim. None if it has no starred constant on the left.
+pub(super) fn star_claim(rule: &WrittenRule, variables: &Variables) -> Option<StarClaim> {
+    let condition = |items: &[Item]| {
+        ground(items, &[], &BTreeMap::new(), variables).finish_anyway(rule.label, 0)
+    };
+    rule.left.iter().flatten().any(is_starred_constant).then(|| StarClaim {
+        condition: condition(&rule.left),
+        claimed: condition(&with_stars_tested(&rule.left)),
+    })
+}
+
+fn is_starred_constant(claim: &Claim) -> bool {
+    claim.is_starred && matches!(claim.symbol, Symbol::Constant(_))
+}
+
+fn untested_as_dashes(left: &[Item]) -> Vec<Item> {
+    left.iter().map(|item| item.filter(|claim| !claim.is_starred)).collect()
+}
+
+/// A starred variable is taken to claim nothing.
+fn with_stars_tested(left: &[Item]) -> Vec<Item> {
+    let is_kept = |claim: &Claim| !claim.is_starred || is_starred_constant(claim);
+    left.iter().map(|item| unstarred(item.filter(is_kept))).collect()
+}
+
+fn unstarred(item: Item) -> Item {
+    item.map(|claim| Claim { is_starred: false, ..claim })
+}
+
+/// The sides of a rule that leads back. What a move writes it has written, with a star or without.
+fn swapped(left: &[Item], right: &[Item]) -> Sides {
+    let swap = |(position, (&left, &right)): (usize, (&Item, &Item))| match (left, unstarred(right))
+    {
         (kept, None) => (kept, None),
         // The value was overwritten without a test, so it may have been anything.
-        (None, _) => (
+        (None, right) => (
             right,
             Some(Claim { symbol: Symbol::Variable(usize::MAX - position), is_starred: false }),
         ),
-        _ => (right, left),
+        (left, right) => (right, left),
     };
-    rule.left.iter().zip(&rule.right).enumerate().map(swap).unzip()
+    left.iter().zip(right).enumerate().map(swap).unzip()
 }
 
 /// One ground rule for each choice of each rule's unbound variables.

@@ -5,14 +5,16 @@ mod reader;
 
 use std::sync::Arc;
 
-use super::loaded::{BackwardRules, Loaded};
+use super::Values;
+use super::loaded::Loaded;
 use super::model::Model;
+use super::sampling::{BackwardRules, Stars};
 use super::source::{Fault, Source};
 
 pub(super) fn load(source: &Source) -> Result<Loaded, Fault> {
     let file = reader::read(&source.0)?;
     let moves = compile::expand_all(&file, |rule| (rule.left.clone(), rule.right.clone()))?;
-    let backward = backward_rules(&file);
+    let mut backward = backward_rules(&file);
     let model = Model {
         source: source.clone(),
         moves,
@@ -23,17 +25,19 @@ pub(super) fn load(source: &Source) -> Result<Loaded, Fault> {
         estimate: None,
         variables: file.variables,
     };
+    backward.example = model.likely_goal().filter(|_| !model.has_open_goal()).map(Values);
     Ok(Loaded { warnings: file.warnings, ignores_case: true, backward, ..Loaded::new(model) })
 }
 
 /// A file whose backward rules are too many can still be searched forwards.
 fn backward_rules(file: &reader::File) -> BackwardRules {
-    let for_starts = compile::expand_all(file, compile::swapped).ok().map(Arc::from);
-    let mut left_items = file.rules.iter().flat_map(|rule| rule.left.iter().flatten());
-    let trusts_stars = left_items.any(|claim| claim.is_starred);
-    let for_census = match trusts_stars {
-        true => compile::expand_all(file, compile::reversed).ok().map(Arc::from),
-        false => for_starts.clone(),
-    };
-    BackwardRules { for_census, for_starts, is_sound: false, trusts_stars }
+    let claims = file.rules.iter().filter_map(|rule| compile::star_claim(rule, &file.variables));
+    let claims = Vec::from_iter(claims);
+    let starred =
+        (!claims.is_empty()).then(|| compile::expand_all(file, compile::backward_by_stars));
+    BackwardRules {
+        exact: compile::expand_all(file, compile::backward).ok().map(Arc::from),
+        stars: starred.and_then(Result::ok).map(|backward| Stars { backward, claims }),
+        example: None,
+    }
 }

@@ -1,155 +1,212 @@
 //! Finds solvable starts of a loaded puzzle.
+//!
+//! No start may hold pieces that the puzzle lacks, and only its moves know what those are. So a start
+//! is made by moves, from a state that the file or the user has given in full: see [`Scope`].
 
+mod backward;
 mod proposals;
 mod search;
 mod stars;
 
-use std::sync::OnceLock;
+use std::sync::Mutex;
 
-use proposals::MOST_FORGOTTEN;
+pub(super) use backward::{Backward, BackwardRules};
 pub(super) use proposals::proposals;
+pub(super) use search::blind_solution;
+pub(super) use stars::{StarClaim, Stars};
+
+use backward::Regression;
 
 use super::machine::Machine;
-use super::model::{MOST_RULES, Rule};
 use super::running::Running;
-use super::{Rules, Values};
+use super::{RuleSolver, Rules, Values};
 use crate::outcome::Halt;
-use crate::rank::{Words, with_state_type};
-use crate::runtime::Watch;
-use crate::search::{list_backwards, list_forwards, long_walk, wander};
-use crate::{Error, Listing, Puzzle, Random};
+use crate::rank::{AnyWords, Words, with_state_type};
+use crate::runtime::{Watch, lock};
+use crate::search::walks::{Walk, long_walk, wander_forwards};
+use crate::search::{list_backwards, list_forwards};
+use crate::solver::is_solvable;
+use crate::{Limits, Listing, Puzzle, Random, Solver, Unsolvable};
 
-/// The backward rules of one puzzle, each lowered when it is first needed.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Backward {
-    for_census: OnceLock<Option<Machine>>,
-    for_starts: OnceLock<Option<Machine>>,
-    proposals: OnceLock<Option<Machine>>,
-    complete: OnceLock<Option<Machine>>,
+/// What a solver keeps for making starts.
+#[derive(Debug, Default)]
+pub(super) struct Sampling {
+    pub(super) backward: Backward,
+    /// Whether the state that `generate` is given is a stand-in, which tells nothing of the pieces.
+    lacks_start: bool,
+    /// The last state that walks began from, and whether it is solvable.
+    root: Mutex<Option<(Values, bool)>>,
 }
 
-impl Backward {
-    /// The backward rules that the file's format defines.
-    pub(super) fn declared(&self, rules: &Rules) -> Option<&Machine> {
-        lowered(&self.for_census, rules, || rules.backward.for_census.as_deref().map(Vec::from))
-    }
-
-    fn for_starts(&self, rules: &Rules) -> Option<&Machine> {
-        lowered(&self.for_starts, rules, || rules.backward.for_starts.as_deref().map(Vec::from))
-    }
-
-    pub(super) fn proposals(&self, rules: &Rules) -> Option<&Machine> {
-        lowered(&self.proposals, rules, || proposals(rules.exact_model(), MOST_FORGOTTEN))
-    }
-
-    /// The proposals, however much a move forgets.
-    fn complete(&self, rules: &Rules) -> Option<&Machine> {
-        lowered(&self.complete, rules, || proposals(rules.exact_model(), MOST_RULES as u64))
+impl Sampling {
+    pub(super) fn without_start() -> Self {
+        Self { lacks_start: true, ..Self::default() }
     }
 }
 
-fn lowered<'a>(
-    slot: &'a OnceLock<Option<Machine>>,
-    rules: &Rules,
-    moves: impl FnOnce() -> Option<Vec<Rule>>,
-) -> Option<&'a Machine> {
-    slot.get_or_init(|| moves().map(|moves| Machine::with_moves(&rules.model, moves))).as_ref()
+impl Clone for Sampling {
+    fn clone(&self) -> Self {
+        Self { backward: self.backward.clone(), root: Mutex::default(), ..*self }
+    }
+}
+
+/// The states among which starts are chosen.
+enum Scope<'a> {
+    /// All that reach a goal.
+    ToGoals(&'a Regression),
+    /// The solvable ones that `root` reaches, or `goal` does. That is the only goal state, if there
+    /// is just one. It adds nothing unless `root` is unsolvable.
+    Reached { root: Values, goal: Option<Values> },
 }
 
 pub(super) struct Sampler<'a> {
-    pub(super) rules: &'a Rules,
+    pub(super) solver: &'a RuleSolver,
+    /// Each state of it is one position.
     pub(super) machine: &'a Machine,
-    pub(super) backward: &'a Backward,
-    pub(super) watch: &'a Watch<'a>,
+    pub(super) sampling: &'a Sampling,
 }
 
 impl Sampler<'_> {
-    /// The places of the rules of a shortest solution, by blind search.
-    pub(super) fn solve(&self, start: &Values) -> Result<Vec<usize>, Halt> {
-        let proposals = self.backward.proposals(self.rules);
-        with_state_type!(self.machine.words(), State => {
-            search::blind_search::<State>(self.machine, proposals, &start.0, self.watch)
-        })
+    fn rules(&self) -> &Rules {
+        self.solver.puzzle()
     }
 
-    /// The solvable starts: backwards from the goals if the format has backward rules, and else among
-    /// the states that `like` reaches.
+    fn scope(&self, like: &Values) -> Scope<'_> {
+        let (rules, model) = (self.rules(), &self.machine.model);
+        let example =
+            if self.sampling.lacks_start { rules.backward.example.as_ref() } else { Some(like) };
+        // An open goal matches states with any pieces, which is right only if none are known.
+        if (example.is_none() || !model.has_open_goal())
+            && let Some(regression) = self.sampling.backward.regression(rules)
+        {
+            return Scope::ToGoals(regression);
+        }
+        // A level that is a scramble may need moves that were left out.
+        let solved = rules.solved().filter(|_| rules.start().as_ref() == example);
+        let root = solved.unwrap_or_else(|| example.unwrap_or(like).clone());
+        Scope::Reached { goal: model.only_goal_for(&root.0).map(Values), root }
+    }
+
+    /// Which states count as starts, in words, unless all solvable ones do.
+    pub(super) fn scope_in_words(&self, like: &Values) -> Option<&'static str> {
+        match self.scope(like) {
+            Scope::ToGoals(regression) => {
+                regression.relies_on_stars.then_some("the states that the file's stars allow")
+            }
+            Scope::Reached { .. } if self.sampling.lacks_start => {
+                Some("the states that moves make of the file's own goal")
+            }
+            Scope::Reached { .. } => Some("the states that moves make of the puzzle's own start"),
+        }
+    }
+
     pub(super) fn list(
         &self,
         like: &Values,
         wanted: Option<u64>,
         most: u64,
-    ) -> Result<Listing<Values>, Halt> {
-        match self.backward.for_starts(self.rules) {
-            Some(_) if self.rules.backward.trusts_stars => self.list_despite_stars(wanted, most),
-            Some(backward) => self.list_backwards(backward, wanted, most),
-            None => with_state_type!(self.machine.words(), State => {
-                let roots = [State::from_words(&like.0)];
-                list_forwards(&Running::new(self.machine), roots, wanted, most, self.watch).map(as_values)
-            }),
-        }
-    }
-
-    fn list_backwards(
-        &self,
-        backward: &Machine,
-        wanted: Option<u64>,
-        most: u64,
+        watch: &Watch<'_>,
     ) -> Result<Listing<Values>, Halt> {
         with_state_type!(self.machine.words(), State => {
-            self.list_backwards_as::<State>(backward, wanted, most).map(as_values)
+            self.list_as::<State>(like, wanted, most, watch).map(as_values)
         })
     }
 
-    fn list_backwards_as<State: Words>(
+    fn list_as<State: Words>(
         &self,
-        backward: &Machine,
+        like: &Values,
         wanted: Option<u64>,
         most: u64,
+        watch: &Watch<'_>,
     ) -> Result<Listing<State>, Halt> {
-        let Some(goals) = self.machine.model.goal_states(most) else { return Ok(None) };
-        let earlier = |state: &State, visit: &mut dyn FnMut(u64, State)| {
-            self.confirmed(backward, state, visit)
-        };
-        let heap_bytes = State::zeroed(self.machine.words()).heap_bytes();
-        list_backwards(goals, earlier, wanted, most, heap_bytes, self.watch)
-    }
-
-    /// The end of a long walk backwards from a goal, which needs no search to show that it is
-    /// solvable. None if the puzzle has no backward rules, or no goal state is known.
-    pub(super) fn walk_back(&self, random: &mut Random) -> Option<Result<Values, Halt>> {
-        let declared = self.backward.for_starts(self.rules);
-        let backward = declared.or_else(|| self.backward.proposals(self.rules))?;
-        let earlier = |state: &_, choices: &mut Vec<_>| {
-            self.confirmed(backward, state, &mut |_, earlier| choices.push(earlier))
-        };
-        let goal = self.rules.some_goal()?.0;
-        Some(wander(goal, long_walk(random), earlier, random, self.watch).map(Values))
-    }
-
-    /// Calls `visit` with each state that `backward` proposes and the cost of each real move from
-    /// there. Most backward rules may propose too much, as where a PSVN star claims something false.
-    fn confirmed<State: Words>(
-        &self,
-        backward: &Machine,
-        state: &State,
-        visit: &mut dyn FnMut(u64, State),
-    ) -> Result<(), Error> {
-        let backwards = Running::for_census(backward);
-        if self.rules.backward.is_sound {
-            let visit = |place, earlier| visit(backwards.cost(state, &place), earlier);
-            return backwards.successors(state, visit);
+        match self.scope(like) {
+            Scope::ToGoals(regression) => {
+                let Some(goals) = self.machine.model.goal_states(most) else { return Ok(None) };
+                let backwards = Running::<State>::for_census(&regression.machine);
+                let earlier = |state: &State, visit: &mut dyn FnMut(u64, State)| {
+                    let visit = |place, earlier| visit(backwards.cost(state, &place), earlier);
+                    backwards.successors(state, visit)
+                };
+                let heap_bytes = State::zeroed(self.machine.words()).heap_bytes();
+                list_backwards(goals, earlier, wanted, most, heap_bytes, watch)
+            }
+            Scope::Reached { root, goal } => {
+                let roots = [root].into_iter().chain(goal).map(|root| State::from_words(&root.0));
+                list_forwards(&Running::new(self.machine), roots, wanted, most, watch)
+            }
         }
-        let forwards = Running::<State>::new(self.machine);
-        let mut proposed = Vec::new();
-        backwards.successors(state, |_, earlier| proposed.push(earlier))?;
-        proposed.into_iter().try_for_each(|earlier| {
-            forwards.successors(&earlier, |place, next| {
-                if next == *state {
-                    visit(forwards.cost(&earlier, &place), earlier.clone());
+    }
+
+    /// A state from which walks may climb: a goal if moves lead on from one, and else the root.
+    pub(super) fn walk_origin(&self, like: &Values, random: &mut Random) -> Values {
+        match self.scope(like) {
+            Scope::ToGoals(_) => self.random_goal(like, random),
+            Scope::Reached { root, goal } => {
+                goal.filter(|goal| self.has_moves(goal)).unwrap_or(root)
+            }
+        }
+    }
+
+    fn random_goal(&self, like: &Values, random: &mut Random) -> Values {
+        self.machine.model.random_goal(random).map_or_else(|| like.clone(), Values)
+    }
+
+    fn has_moves(&self, state: &Values) -> bool {
+        let mut has_moves = false;
+        self.rules().successors(state, |_, _| has_moves = true).is_ok() && has_moves
+    }
+
+    /// A solvable state of a long random walk. `limits` must be started.
+    pub(super) fn draw(
+        &self,
+        like: &Values,
+        random: &mut Random,
+        limits: &Limits,
+    ) -> Result<Values, Halt> {
+        let watch = Watch::start(limits);
+        match self.scope(like) {
+            Scope::ToGoals(regression) => {
+                let goal = self.random_goal(like, random);
+                if !self.rules().is_goal(&goal) {
+                    return Err(Unsolvable::exhausted().into());
                 }
-            })
-        })
+                let backwards = Running::for_census(&regression.machine);
+                wander_forwards(&backwards, goal.0, long_walk(random), random, &watch).map(Values)
+            }
+            Scope::Reached { root, goal } => self.draw_reached(root, goal, random, limits),
+        }
+    }
+
+    fn draw_reached(
+        &self,
+        root: Values,
+        goal: Option<Values>,
+        random: &mut Random,
+        limits: &Limits,
+    ) -> Result<Values, Halt> {
+        let (puzzle, watch) = (Running::<AnyWords>::new(self.machine), Watch::start(limits));
+        let walk = Walk::from(&puzzle, root.0.clone(), random, &watch)?;
+        // Where moves can be undone, a walk from the goal needs no search at all.
+        if let Some(goal) = goal.filter(|_| walk.undoable_end().is_some()) {
+            let walk = Walk::from(&puzzle, goal.0.clone(), random, &watch)?;
+            if let Some(end) = walk.undoable_end().filter(|end| **end != goal.0) {
+                return Ok(Values(end.clone()));
+            }
+        }
+        if !self.is_root_solvable(root, limits)? {
+            return Err(Unsolvable::exhausted().into());
+        }
+        let test = |state: &AnyWords| is_solvable(self.solver, &Values::new(state), limits);
+        walk.solvable_state(test, random).map(Values)
+    }
+
+    fn is_root_solvable(&self, root: Values, limits: &Limits) -> Result<bool, Halt> {
+        if let Some((_, known)) = lock(&self.sampling.root).as_ref().filter(|last| last.0 == root) {
+            return Ok(*known);
+        }
+        let found = is_solvable(self.solver, &root, limits)?;
+        *lock(&self.sampling.root) = Some((root, found));
+        Ok(found)
     }
 }
 

@@ -8,9 +8,6 @@ use crate::rules::model::{
     Builder, Effect, LARGEST_TOTAL_SIZE, MOST_RULES, Model, Operation, Operator, Rule, Term,
 };
 
-/// For walks and searches, a move that forgets more combinations of values is not reversed.
-pub(super) const MOST_FORGOTTEN: u64 = 64;
-
 /// An effect on a variable's own value that can be undone.
 #[derive(Clone, Copy)]
 enum Shift {

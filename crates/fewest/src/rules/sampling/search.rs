@@ -1,7 +1,8 @@
 //! The blind search for puzzles whose moves cost too much for the derived searches.
 
+use super::proposals;
 use crate::outcome::Halt;
-use crate::rank::Words;
+use crate::rank::{Words, with_state_type};
 use crate::rules::machine::Machine;
 use crate::rules::running::Running;
 use crate::runtime::Watch;
@@ -11,8 +12,23 @@ use crate::{Error, Puzzle, Reversible};
 /// With more candidate goal states than this, listing them costs more than it saves.
 const MOST_GOALS: u64 = 20_000;
 
+/// A move that forgets more combinations of values is not reversed.
+const MOST_FORGOTTEN: u64 = 64;
+
 /// The places of the rules of a shortest solution: from both ends where it can, and else forwards.
-pub(in crate::rules) fn blind_search<State: Words>(
+pub(in crate::rules) fn blind_solution(
+    machine: &Machine,
+    start: &[u64],
+    watch: &Watch<'_>,
+) -> Result<Vec<usize>, Halt> {
+    let proposals = proposals(&machine.model, MOST_FORGOTTEN)
+        .map(|moves| Machine::with_moves(&machine.model, moves));
+    with_state_type!(machine.words(), State => {
+        blind_search::<State>(machine, proposals.as_ref(), start, watch)
+    })
+}
+
+fn blind_search<State: Words>(
     machine: &Machine,
     proposals: Option<&Machine>,
     start: &[u64],

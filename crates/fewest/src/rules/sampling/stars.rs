@@ -1,80 +1,174 @@
-//! Chooses starts of a PSVN file that has stars.
+//! Proves the stars of a PSVN file, by mutex analysis on pairs of facts (h²).
 //!
-//! A star claims a value that its rule does not test. Most files use that to keep meaningless states
-//! out of a backward search, so starts are chosen among the states that the stars allow. But a claim
-//! may be false. That search then misses states and shortcuts, so what it finds is only a candidate.
+//! A star claims a value that its rule does not test. Files use that to keep meaningless states out
+//! of a backward search, but a false claim would hide states and shortcuts.
+//!
+//! A fact is a variable with one of its values. The analysis finds a set of pairs of facts such that
+//! the states with only those pairs include the goals, and are closed under the moves and under the
+//! starred backward rules. If every claim holds on all those states, then no move from a state that
+//! the backward search lists can break one, so that search gives true distances.
 
-use std::collections::HashMap;
+use crate::rules::model::{Effect, Model, Rule, Variables};
 
-use super::Sampler;
-use crate::outcome::Halt;
-use crate::rank::AnyWords;
-use crate::rules::Values;
-use crate::rules::running::Running;
-use crate::search::list_forwards;
-use crate::solver::Choose;
-use crate::{Error, Listing};
+/// The table of pairs takes a byte for each, so this bounds it to 4 MB.
+const MOST_FACTS: u64 = 2048;
+/// The analysis gives up after this many look-ups, which take about a fifth of a second.
+const MOST_WORK: usize = 200_000_000;
 
-/// For more starts than this, one search of all that they reach is tried before a search for each.
-const MOST_SOLVED_SINGLY: usize = 256;
+#[derive(Clone, Debug)]
+pub(in crate::rules) struct Stars {
+    /// They give the predecessors on which the claims of the rule in question hold.
+    pub(in crate::rules) backward: Vec<Rule>,
+    pub(in crate::rules) claims: Vec<StarClaim>,
+}
 
-impl Sampler<'_> {
-    /// The starts that `choose` takes from those that the stars allow, with proved distances. None if
-    /// the file has no stars, if they allow too many states to list, or if they misled.
-    pub(in crate::rules) fn choose_by_stars(
-        &self,
-        wanted: Option<u64>,
-        most: u64,
-        choose: Choose<'_, Values>,
-        distance: impl Fn(&Values) -> Result<u64, Halt>,
-    ) -> Result<Listing<Values>, Halt> {
-        if self.rules.model.goals.is_empty() {
-            return Ok(None);
+/// Each state that passes the tests of `condition` is said to pass those of `claimed`.
+#[derive(Clone, Debug)]
+pub(in crate::rules) struct StarClaim {
+    pub(in crate::rules) condition: Rule,
+    pub(in crate::rules) claimed: Rule,
+}
+
+impl Stars {
+    /// Whether the claims are proved for all states that lead to the goals by the backward rules, and
+    /// for all that those reach.
+    pub(super) fn hold_in(&self, model: &Model) -> bool {
+        let rules = model.moves.iter().chain(&self.backward);
+        Pairs::closure(model, rules)
+            .is_some_and(|pairs| self.claims.iter().all(|claim| pairs.proves(claim)))
+    }
+}
+
+/// A fact that may hold after a rule.
+#[derive(Clone, Copy)]
+struct Consequence {
+    variable: usize,
+    fact: usize,
+    /// The fact that must hold before, beside the rule's tests.
+    source: Option<usize>,
+}
+
+/// The pairs of facts that may hold together. A fact that may hold at all is paired with itself.
+struct Pairs<'a> {
+    variables: &'a Variables,
+    /// The number of each variable's first fact.
+    firsts: Vec<usize>,
+    facts: usize,
+    table: Vec<bool>,
+    has_grown: bool,
+    work: usize,
+}
+
+impl<'a> Pairs<'a> {
+    /// The pairs that `rules` reach from the goals, unless finding them takes too much.
+    fn closure<'r>(
+        model: &'a Model,
+        rules: impl Iterator<Item = &'r Rule> + Clone,
+    ) -> Option<Self> {
+        let mut pairs = Self::empty(&model.variables)?;
+        model.goals.iter().try_for_each(|goal| pairs.add_goal(goal))?;
+        while std::mem::take(&mut pairs.has_grown) {
+            rules.clone().try_for_each(|rule| pairs.apply(rule))?;
         }
-        let starred =
-            self.rules.backward.trusts_stars.then(|| self.backward.for_starts(self.rules));
-        let Some(starred) = starred.flatten() else { return Ok(None) };
-        let Some(allowed) = self.list_backwards(starred, wanted, most)? else { return Ok(None) };
-        let count = allowed.len();
-        let Ok(mut chosen) = choose(allowed) else {
-            let all = self.list_despite_stars(wanted, most)?.ok_or_else(|| {
-                Error::input(format!(
-                    "the file's stars allow only {count} such starts, fewer than were asked for"
-                ))
-            })?;
-            return Ok(Some(choose(all)?));
+        Some(pairs)
+    }
+
+    fn empty(variables: &'a Variables) -> Option<Self> {
+        let (mut firsts, mut facts) = (Vec::new(), 0);
+        for variable in 0..variables.list.len() {
+            firsts.push(facts as usize);
+            facts = variables.size(variable).checked_add(facts).filter(|&sum| sum <= MOST_FACTS)?;
+        }
+        let facts = facts as usize;
+        let table = vec![false; facts * facts];
+        Some(Self { variables, firsts, facts, table, has_grown: false, work: 0 })
+    }
+
+    fn fact(&self, variable: usize, stored: u64) -> usize {
+        self.firsts[variable] + stored as usize
+    }
+
+    fn has(&self, one: usize, other: usize) -> bool {
+        self.table[one * self.facts + other]
+    }
+
+    /// Whether a fact may hold in a state that passes the tests of `rule`.
+    fn allows(&self, rule: &Rule, fact: usize) -> bool {
+        self.has(fact, fact)
+            && rule.tests.iter().all(|test| self.has(fact, self.fact(test.variable, test.stored)))
+    }
+
+    fn may_apply(&self, rule: &Rule) -> bool {
+        rule.tests.iter().all(|test| self.allows(rule, self.fact(test.variable, test.stored)))
+    }
+
+    fn proves(&self, claim: &StarClaim) -> bool {
+        let is_forced = |variable: usize, claimed: u64| {
+            let mut others = (0..self.variables.size(variable)).filter(|&other| other != claimed);
+            !others.any(|other| self.allows(&claim.condition, self.fact(variable, other)))
         };
-        let known = self.distances_at_once(&chosen, most)?;
-        for (start, claimed) in &mut chosen {
-            *claimed = known.get(&start.0).map_or_else(|| distance(start), |&known| Ok(known))?;
-            if wanted.is_some_and(|wanted| wanted != *claimed) {
-                return Ok(None);
+        !self.may_apply(&claim.condition)
+            || claim.claimed.tests.iter().all(|test| is_forced(test.variable, test.stored))
+    }
+
+    /// Each variable with each of its stored values.
+    fn all_values(&self) -> impl Iterator<Item = (usize, u64)> {
+        let values = |variable| (0..self.variables.size(variable)).map(move |it| (variable, it));
+        (0..self.firsts.len()).flat_map(values)
+    }
+
+    fn add_goal(&mut self, goal: &Rule) -> Option<()> {
+        let matching = self.all_values().filter_map(|(variable, stored)| {
+            let fact = self.fact(variable, stored);
+            let matches = goal.tested(variable).is_none_or(|tested| tested == stored);
+            matches.then_some(Consequence { variable, fact, source: None })
+        });
+        let matching = Vec::from_iter(matching);
+        self.spend(self.facts)?;
+        self.pair_up(&matching, &matching)
+    }
+
+    /// A rule's other checks are ignored, which can only add pairs.
+    fn apply(&mut self, rule: &Rule) -> Option<()> {
+        self.spend(self.facts * (1 + rule.tests.len()))?;
+        if !self.may_apply(rule) {
+            return Some(());
+        }
+        let possible = self.all_values().filter_map(|(variable, stored)| {
+            let fact = self.fact(variable, stored);
+            let source = match rule.effect(variable) {
+                None => Some(fact),
+                Some(Effect::Copy(source)) => Some(self.fact(source, stored)),
+                Some(Effect::Set(other)) if other != stored => return None,
+                Some(Effect::Set(_) | Effect::Compute(_)) => None,
+            };
+            let is_possible = source.is_none_or(|source| self.allows(rule, source));
+            is_possible.then_some(Consequence { variable, fact, source })
+        });
+        let possible = Vec::from_iter(possible);
+        let written = possible.iter().filter(|it| rule.effect(it.variable).is_some());
+        self.pair_up(&Vec::from_iter(written.copied()), &possible)
+    }
+
+    /// Adds each pair, one from each list, whose sources may hold together.
+    fn pair_up(&mut self, ones: &[Consequence], others: &[Consequence]) -> Option<()> {
+        self.spend(ones.len() * others.len())?;
+        for one in ones {
+            for other in others {
+                let is_consistent = (one.variable != other.variable || one.fact == other.fact)
+                    && one.source.zip(other.source).is_none_or(|(one, other)| self.has(one, other));
+                if is_consistent && !self.has(one.fact, other.fact) {
+                    self.table[one.fact * self.facts + other.fact] = true;
+                    self.table[other.fact * self.facts + one.fact] = true;
+                    self.has_grown = true;
+                }
             }
         }
-        Ok(Some(chosen))
+        Some(())
     }
 
-    /// Every solvable start, whatever the stars claim.
-    pub(super) fn list_despite_stars(
-        &self,
-        wanted: Option<u64>,
-        most: u64,
-    ) -> Result<Listing<Values>, Halt> {
-        let Some(complete) = self.backward.complete(self.rules) else { return Ok(None) };
-        self.list_backwards(complete, wanted, most)
-    }
-
-    /// The distances of all that the starts reach, or of nothing if that is not worth finding.
-    fn distances_at_once(
-        &self,
-        starts: &[(Values, u64)],
-        most: u64,
-    ) -> Result<HashMap<AnyWords, u64>, Halt> {
-        if starts.len() <= MOST_SOLVED_SINGLY {
-            return Ok(HashMap::new());
-        }
-        let roots = starts.iter().map(|(start, _)| start.0.clone());
-        let listed = list_forwards(&Running::new(self.machine), roots, None, most, self.watch)?;
-        Ok(listed.into_iter().flatten().collect())
+    fn spend(&mut self, work: usize) -> Option<()> {
+        self.work += work;
+        (self.work <= MOST_WORK).then_some(())
     }
 }

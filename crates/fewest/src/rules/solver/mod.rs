@@ -39,18 +39,18 @@ use forward::Scale;
 pub(super) use tuning::Tuning;
 
 use super::cases::Effort;
-use super::census::{census_from, census_from_goals, survey};
+use super::census::Survey;
 use super::derive::estimator::NEVER;
 use super::machine::Machine;
 use super::running::Running;
-use super::sampling::{Backward, Sampler};
+use super::sampling::{Sampler, Sampling, blind_solution};
 use super::{RuleMove, Rules, Values};
 use crate::outcome::{Halt, settle};
 use crate::rank::AnyWords;
 use crate::runtime::Watch;
 use crate::search::deepening::Wanted;
 use crate::search::{every_path_renamed, zero_cost};
-use crate::solver::{Choose, draw_by_walking, first_moves_by_distance, proved_distance};
+use crate::solver::{first_moves_by_distance, proved_distance};
 use crate::{
     Answer, Argument, Cache, Census, Count, Error, Hint, Limits, Listing, Random, Roll, Solution,
     Solutions, Solver, Unsolvable,
@@ -67,7 +67,7 @@ pub struct RuleSolver {
     /// Whether some move costs too much for the derived searches to weigh.
     is_too_dear: bool,
     exact_machine: OnceLock<Machine>,
-    backward: Backward,
+    sampling: Sampling,
 }
 
 impl fmt::Debug for RuleSolver {
@@ -93,7 +93,7 @@ impl RuleSolver {
             is_too_dear: rules.model.moves.iter().any(|rule| rule.cost >= Scale::MOST_COST),
             rules,
             exact_machine: OnceLock::new(),
-            backward: Backward::default(),
+            sampling: Sampling::default(),
         }
     }
 
@@ -110,12 +110,16 @@ impl RuleSolver {
         }
     }
 
-    fn sampler<'a>(&'a self, watch: &'a Watch<'a>) -> Sampler<'a> {
-        Sampler {
+    fn sampler(&self) -> Sampler<'_> {
+        Sampler { solver: self, machine: self.exact_machine(), sampling: &self.sampling }
+    }
+
+    fn survey<'a>(&'a self, limits: &'a Limits) -> Survey<'a> {
+        Survey {
             rules: &self.rules,
             machine: self.exact_machine(),
-            backward: &self.backward,
-            watch,
+            backward: &self.sampling.backward,
+            watch: Watch::start(limits),
         }
     }
 
@@ -136,7 +140,7 @@ impl RuleSolver {
     ) -> Result<Option<Vec<usize>>, Halt> {
         if self.is_too_dear {
             watch.tell_method("blind search; nothing derived, because a move costs over a million");
-            let rules = self.sampler(watch).solve(&Values::new(start))?;
+            let rules = blind_solution(self.exact_machine(), start, watch)?;
             watch.prove(self.rules.model.cost_of(&rules))?;
             return Ok(Some(rules));
         }
@@ -296,8 +300,10 @@ impl Solver for RuleSolver {
         settle(moves.map_err(|halt| halt.with_bound(distance.clone())))
     }
 
-    /// The starts of a `.rules` file are those that `like` reaches. PSVN has no start, so there
-    /// they are found backwards from the goals.
+    fn without_start(&self) -> Option<Self> {
+        Some(Self { sampling: Sampling::without_start(), ..self.clone() })
+    }
+
     fn list_starts(
         &self,
         like: &Values,
@@ -306,7 +312,16 @@ impl Solver for RuleSolver {
         limits: &Limits,
     ) -> Answer<Listing<Values>> {
         self.require_question(like)?;
-        settle(self.sampler(&Watch::start(limits)).list(like, distance, most))
+        settle(self.sampler().list(like, distance, most, &Watch::start(limits)))
+    }
+
+    fn scope_of_starts(&self, like: &Values) -> Option<&'static str> {
+        self.rules.require_own(like).ok()?;
+        self.sampler().scope_in_words(like)
+    }
+
+    fn walk_origin(&self, like: &Values, random: &mut Random) -> Values {
+        self.sampler().walk_origin(&Values(self.rules.fitted(like)), random)
     }
 
     fn draw(
@@ -317,48 +332,34 @@ impl Solver for RuleSolver {
         limits: &Limits,
     ) -> Answer<Values> {
         self.require_question(like)?;
-        match self.sampler(&Watch::start(limits)).walk_back(random) {
-            Some(walked) => settle(walked),
-            None => draw_by_walking(self, like, random, limits),
-        }
-    }
-
-    fn choose_starts(
-        &self,
-        distance: Option<u64>,
-        most: u64,
-        choose: Choose<'_, Values>,
-        limits: &Limits,
-    ) -> Answer<Listing<Values>> {
-        let limits = limits.started();
-        let prove = |start: &Values| Ok(proved_distance(self, start, &limits)?.saturating_u64());
-        settle(self.sampler(&Watch::start(&limits)).choose_by_stars(distance, most, choose, prove))
+        settle(self.sampler().draw(like, random, &limits.started()))
     }
 
     fn census(&self, start: &Values, limits: &Limits) -> Result<Census<Values>, Error> {
         self.rules.require_own(start)?;
-        census_from(self.exact_machine(), start, &Watch::start(limits))
+        self.survey(limits).census_from(start)
     }
 
     fn census_to_goal(&self, start: &Values, limits: &Limits) -> Result<Census<Values>, Error> {
         self.require_question(start)?;
-        survey::census_to_goal(self.exact_machine(), start, &Watch::start(limits))
+        self.survey(limits).census_to_goal(start)
+    }
+
+    fn census_from_goals(&self, limits: &Limits) -> Result<Census<Values>, Error> {
+        self.survey(limits).census_from_goals()
     }
 
     fn roll(&self, start: &Values, limits: &Limits) -> Answer<Roll<Values>> {
         self.rules.require_own(start)?;
-        settle(survey::roll_from(self.exact_machine(), start, &Watch::start(limits)))
+        settle(self.survey(limits).roll_from(start))
     }
 
     fn roll_to_goal(&self, start: &Values, limits: &Limits) -> Answer<Roll<Values>> {
         self.require_question(start)?;
-        settle(survey::roll_to_goal(self.exact_machine(), start, &Watch::start(limits)))
+        settle(self.survey(limits).roll_to_goal(start))
     }
 
-    fn census_from_goals(&self, limits: &Limits) -> Result<Census<Values>, Error> {
-        let backward = self.backward.declared(&self.rules).ok_or_else(|| {
-            Error::input("this puzzle's moves cannot be reversed").with_hint(Hint::give_start())
-        })?;
-        census_from_goals(self.rules.exact_model(), backward, &Watch::start(limits))
+    fn roll_from_goals(&self, limits: &Limits) -> Answer<Roll<Values>> {
+        settle(self.survey(limits).roll_from_goals())
     }
 }

@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 
 use super::{Made, Maker};
 use crate::outcome::Halt;
-use crate::search::wander_forwards;
+use crate::search::walks::wander_forwards;
 use crate::{Event, Limit, Outcome, Puzzle, Random, Solver, StateOf};
 
 /// Drawing is given up after this many tries in a row have brought nothing new.
@@ -20,6 +20,8 @@ const DRAWS_PER_TRY: usize = 12;
 const WALKS_PER_TRY: usize = 60;
 /// Walks climb from the goal, so the first start within a range is nearly always at its low end.
 const WALKS_BEFORE_SETTLING: usize = 8;
+/// The most moves of one such walk, which bounds its time.
+const LONGEST_STRIDE: u64 = 100_000;
 
 impl<S: Solver> Maker<'_, S> {
     /// Starts at a distance in `range`, or at any.
@@ -81,10 +83,12 @@ impl<S: Solver> Maker<'_, S> {
         };
         let puzzle = self.solver.puzzle();
         let draws = if self.solver.solves_any_start(self.like) { DRAWS_PER_TRY } else { 0 };
-        let mut farthest = (0, puzzle.goal(self.like).unwrap_or_else(|| self.like.clone()));
+        let mut farthest = (0, self.solver.walk_origin(self.like, random));
+        let mut stride = LONGEST_STRIDE;
         for attempt in 0..draws + WALKS_PER_TRY {
             // A walk this short cannot lead to a start much harder than the one wanted.
-            let steps = (wanted - farthest.0).clamp(2, 100_000) + 2 * random.below(2);
+            let steps =
+                ((wanted - farthest.0).clamp(2, LONGEST_STRIDE) + 2 * random.below(2)).min(stride);
             let candidate = if attempt < draws {
                 self.draw(Some(wanted), random)?
             } else {
@@ -98,7 +102,12 @@ impl<S: Solver> Maker<'_, S> {
                 {
                     return Ok(Some((state, Some(distance))));
                 }
-                Some(nearer) if nearer.0 >= farthest.0 => farthest = nearer,
+                Some(nearer) if nearer.0 >= farthest.0 => {
+                    farthest = nearer;
+                    stride = LONGEST_STRIDE.min(2 * stride);
+                }
+                // A shorter walk is less likely to run into a dead end.
+                None if attempt >= draws => stride = steps.div_ceil(2),
                 _ => {}
             }
         }

@@ -18,13 +18,7 @@ type Chosen<S> = Result<Option<Vec<Made<S>>>, Halt>;
 impl<S: Solver> Maker<'_, S> {
     /// Starts at one distance, or at any.
     pub(super) fn choose_at(&self, distance: Option<u64>) -> Chosen<S> {
-        let distances = distance.map(Distances::Exactly);
-        let choose = |all| self.choose(all, distances);
-        let preferred = self.solver.choose_starts(distance, self.most(), &choose, self.limits)?;
-        match preferred.proved()? {
-            Some(chosen) => Ok(Some(with_distances(chosen))),
-            None => self.choose_from(self.list(distance, self.most())?, distances),
-        }
+        self.choose_from(self.list(distance, self.most())?, distance.map(Distances::Exactly))
     }
 
     pub(super) fn choose_between(&self, range: RangeInclusive<u64>) -> Chosen<S> {
@@ -131,8 +125,10 @@ impl<S: Solver> Maker<'_, S> {
         let kind = distances.map_or("solvable starts".to_owned(), |distances| {
             format!("starts at distance {distances}")
         });
+        let scope = self.solver.scope_of_starts(self.like);
+        let scope = scope.map(|scope| format!(" among {scope}")).unwrap_or_default();
         Err(Error::input(format!(
-            "there are only {count} {kind}, fewer than the {number} asked for"
+            "there are only {count} {kind}{scope}, fewer than the {number} asked for"
         )))
     }
 }
