@@ -1,10 +1,10 @@
-//! Finds the quarter turns of a `.rules` file whose moves are turns: each `move` is one permutation
-//! of the variables and its powers.
+//! Finds the turns of a `.rules` file in which each `move` is one permutation of the variables and
+//! its powers.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
-use super::Rules;
 use super::model::{Effect, Rule};
+use super::{Metric, Rules};
 
 /// No puzzle has a turn that must be made more often than this to be undone.
 const LONGEST_ORDER: usize = 1000;
@@ -12,12 +12,30 @@ const LONGEST_ORDER: usize = 1000;
 /// For each variable, the one whose value it gets.
 type Sources = Vec<usize>;
 
+/// A move as a power of the first move of its name.
+#[derive(Clone, Copy)]
+pub(super) struct Turn<'a> {
+    pub(super) name: &'a str,
+    pub(super) power: usize,
+    /// The power at which the first move is undone.
+    pub(super) order: usize,
+}
+
+impl Metric {
+    /// Whether choosing the power `chosen` of a turn of this order makes `power` a move too.
+    pub(super) fn brings(self, chosen: usize, power: usize, order: usize) -> bool {
+        match self {
+            Self::Half => power.is_multiple_of(num_integer::gcd(chosen, order)),
+            Self::Quarter => power == chosen || power == order - chosen,
+        }
+    }
+}
+
 impl Rules {
-    /// The labels of the first move of each name and of its inverse. None unless all other moves
-    /// of the name are powers of the first.
-    pub(super) fn quarter_turns(&self) -> Option<BTreeSet<usize>> {
+    /// The turn of each label. None unless all moves of each name are powers of the first.
+    pub(super) fn turns(&self) -> Option<BTreeMap<usize, Turn<'_>>> {
         let mut powers_by_name: HashMap<&str, Vec<Sources>> = HashMap::new();
-        let mut turns = BTreeSet::new();
+        let mut turns = BTreeMap::new();
         for rule in &self.model.moves {
             let sources = sources(rule, self.model.variables.list.len())?;
             let name = self.family(rule.label);
@@ -26,9 +44,7 @@ impl Rules {
             }
             let powers = &powers_by_name[name];
             let place = powers.iter().position(|power| *power == sources)?;
-            if place == 0 || place == powers.len() - 1 {
-                turns.insert(rule.label);
-            }
+            turns.insert(rule.label, Turn { name, power: place + 1, order: powers.len() + 1 });
         }
         Some(turns)
     }

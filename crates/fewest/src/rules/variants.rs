@@ -1,12 +1,13 @@
 //! What a user may change about a loaded puzzle: its goal, its moves, and where it starts.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::loaded::BackwardRules;
 use super::model::{Builder, Model, Rule};
+use super::powers::Turn;
 use super::source::suggestion;
 use super::{RuleMove, Rules, Values};
 use crate::input::text::quoted;
@@ -91,12 +92,10 @@ impl Rules {
     /// powers, as far as `metric` counts them as one move. So it does where levels are scrambles and
     /// each move is a turn with its powers; other puzzles take only the default metric.
     pub fn with_moves(mut self, only: &[&str], metric: Metric) -> Result<Self, Error> {
-        let chosen = match &self.twisty {
-            Some(twisty) => twisty.chosen_moves(only, metric)?,
-            None if metric != Metric::default() => self.quarter_turns_named(only)?,
-            None if only.is_empty() => return Ok(self),
-            None => self.labels_named(only)?,
-        };
+        if only.is_empty() && metric == Metric::default() && self.twisty.is_none() {
+            return Ok(self);
+        }
+        let chosen = self.chosen_labels(only, metric)?;
         let is_chosen = |rule: &Rule| chosen.contains(&rule.label);
         self.backward.retain(is_chosen);
         self.exact = self.exact.map(|mut exact| {
@@ -118,14 +117,41 @@ impl Rules {
         is_left_out.then_some("it is not among the moves that were chosen")
     }
 
-    fn quarter_turns_named(&self, names: &[&str]) -> Result<BTreeSet<usize>, Error> {
-        let Some(turns) = self.has_scrambles().then(|| self.quarter_turns()).flatten() else {
-            return Err(Error::usage(Hint::new(
+    fn chosen_labels(&self, only: &[&str], metric: Metric) -> Result<BTreeSet<usize>, Error> {
+        if let Some(twisty) = &self.twisty {
+            return twisty.chosen_moves(only, metric);
+        }
+        match self.has_scrambles().then(|| self.turns()).flatten() {
+            Some(turns) => self.chosen_turns(&turns, only, metric),
+            None if metric == Metric::default() => self.labels_named(only),
+            None => Err(Error::usage(Hint::new(
                 "{} needs a twisty puzzle from a .tws file, or one whose levels are scrambles of turns",
                 [Argument::Metric],
-            )));
+            ))),
+        }
+    }
+
+    /// The powers of the turns named in `only`, or of every turn if it is empty.
+    fn chosen_turns(
+        &self,
+        turns: &BTreeMap<usize, Turn<'_>>,
+        only: &[&str],
+        metric: Metric,
+    ) -> Result<BTreeSet<usize>, Error> {
+        let mut generators: Vec<&Turn<'_>> = Vec::new();
+        if only.is_empty() {
+            generators.extend(turns.values().filter(|turn| turn.power == 1));
+        }
+        for &name in only {
+            let labels = self.labels_named(&[name])?;
+            let named = labels.iter().filter_map(|label| turns.get(label));
+            generators.extend(named.min_by_key(|turn| turn.power));
+        }
+        let is_chosen = |turn: &Turn<'_>| {
+            let mut own = generators.iter().filter(|generator| generator.name == turn.name);
+            own.any(|generator| metric.brings(generator.power, turn.power, turn.order))
         };
-        Ok(if names.is_empty() { turns } else { &turns & &self.labels_named(names)? })
+        Ok(turns.iter().filter(|(_, turn)| is_chosen(turn)).map(|(&label, _)| label).collect())
     }
 
     /// The name of a label's move, without its arguments.

@@ -65,19 +65,25 @@ impl Twisty {
     ) -> Result<BTreeSet<usize>, Error> {
         let families = &self.turns.families;
         let generators: Vec<_> = match only {
-            [] => families.iter().map(|family| (&family[..], 1)).collect(),
+            [] => {
+                let is_kept = |first| metric == Metric::Half || !self.is_power(first);
+                let kept = families.iter().filter(|family| is_kept(family[0]));
+                kept.map(|family| (&family[..], 1)).collect()
+            }
             _ => only.iter().map(|name| self.generator(name)).collect::<Result<_, _>>()?,
         };
         let mut chosen = BTreeSet::new();
-        for (family, power) in generators {
+        for (family, generator) in generators {
             let order = family.len() + 1;
-            let is_chosen = |other: &usize| match metric {
-                Metric::Half => other.is_multiple_of(num_integer::gcd(power, order)),
-                Metric::Quarter => *other == power || *other == order - power,
-            };
-            chosen.extend((1..order).filter(is_chosen).map(|other| family[other - 1]));
+            let powers = (1..order).filter(|&power| metric.brings(generator, power, order));
+            chosen.extend(powers.map(|power| family[power - 1]));
         }
         Ok(chosen)
+    }
+
+    /// Whether a move is a power of another that the file has spelled out, such as `R2` beside `R`.
+    fn is_power(&self, label: usize) -> bool {
+        self.turns.families.iter().any(|family| family[1..].contains(&label))
     }
 
     /// The family that a move belongs to, and which power of it the move is.

@@ -122,7 +122,9 @@ fn scrambles_and_choices_of_moves_take_the_notation() {
     };
     assert_eq!(moves(json!({"scramble": "R U2"})), json!(["U2", "R'"]));
     assert_eq!(moves(json!({"level": "F F' R U2", "only": ["R,U"]})), json!(["U2", "R'"]));
-    assert_eq!(moves(json!({"level": "R2", "only": ["R'"]})), json!(["R'", "R'"]));
+    assert_eq!(moves(json!({"level": "R2", "only": ["R'"]})), json!(["R2"]));
+    let half_turns = json!({"level": "R2 U", "only": ["R2,U"], "metric": "quarter"});
+    assert_eq!(moves(half_turns), json!(["U'", "R2"]));
     assert_eq!(moves(json!({"level": "R U2", "metric": "quarter"})), json!(["U", "U", "R'"]));
     assert!(refusal(CRATES, json!({"metric": "quarter"})).contains("needs a twisty puzzle"));
 }
