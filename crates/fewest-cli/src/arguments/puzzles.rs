@@ -131,10 +131,10 @@ pub(crate) struct RuleOptions {
     /// The values of the variables, in order of declaration [default: the file's start]
     #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
     pub(crate) start: Option<String>,
-    /// The state to reach; ? is any value [default: the file's goal]
+    /// The state to reach, where ? is any value; on a cube or in a .tws file, also a scramble [default: the file's goal]
     #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
     pub(crate) goal: Option<String>,
-    /// Start from the goal after these moves
+    /// Start from the goal after these moves; on a cube or in a .tws file, from the solved position
     #[arg(long, value_name = "MOVES")]
     pub(crate) scramble: Option<String>,
     /// Solve with these moves alone, such as R,U; on a cube or in a .tws file each brings its powers

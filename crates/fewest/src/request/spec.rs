@@ -108,9 +108,10 @@ pub struct RuleSpec {
     pub start: Option<String>,
     /// The start in the file's own form: a state, or for a twisty puzzle also a scramble.
     pub level: Option<String>,
-    /// The start, as the moves that lead to it from the goal.
+    /// The start, as the moves that lead to it from the goal, or on a twisty puzzle or a cube from
+    /// the solved position.
     pub scramble: Option<String>,
-    /// By default, the file's goal. A `?` is any value.
+    /// By default, the file's goal. A `?` is any value. It may be a scramble where a level may.
     pub goal: Option<String>,
     /// The only moves that a solution may use. Each item is a name, or several with commas between.
     pub only: Vec<String>,

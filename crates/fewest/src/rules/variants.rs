@@ -29,14 +29,11 @@ pub enum Metric {
 }
 
 impl Rules {
-    /// The same puzzle with this state as its goal. A `?` stands for any value. A twisty puzzle's goal
-    /// may also be a scramble.
+    /// The same puzzle with this state as its goal. A `?` stands for any value. The goal may also be
+    /// a scramble, if the puzzle is a twisty one or its levels are scrambles.
     pub fn with_goal(mut self, text: &str) -> Result<Self, Error> {
         let Some(twisty) = self.twisty.clone() else {
-            let goal = match self.read_state_of_level(text) {
-                Some(state) => self.model.variables.packing.unpack(&state.0).map(Some).collect(),
-                None => self.read_values(text, true)?,
-            };
+            let goal = self.read_goal(text)?;
             set_goal(&mut self.model, &goal);
             return Ok(self);
         };
@@ -60,8 +57,37 @@ impl Rules {
         Ok(self)
     }
 
-    /// The goal after these moves. The puzzle must have one goal state, unless it is a twisty one
-    /// or its levels are scrambles.
+    /// The stored values of a goal, with none for any value.
+    fn read_goal(&self, text: &str) -> Result<Vec<Option<u64>>, Error> {
+        let state = match (self.read_state_of_level(text), self.read_values(text, true)) {
+            (Some(state), _) => state,
+            (None, Err(_)) if self.is_scramble(text) => self.scrambled_goal(text)?,
+            (None, values) => return values,
+        };
+        Ok(self.model.variables.packing.unpack(&state.0).map(Some).collect())
+    }
+
+    /// Where the file takes any orientation as solved, a scramble stands for as many goal states,
+    /// and nothing tells which those are.
+    fn scrambled_goal(&self, moves: &str) -> Result<Values, Error> {
+        let state = self.scrambled(moves)?;
+        if !self.model.goals.is_empty() && self.only_goal().is_none() {
+            return Err(Error::input(
+                "this puzzle has several solved states, so a scramble does not name one goal; give a state",
+            ));
+        }
+        Ok(state)
+    }
+
+    /// Whether the puzzle's levels are scrambles, and a text begins as one.
+    fn is_scramble(&self, text: &str) -> bool {
+        let first = text.split_whitespace().next();
+        self.has_scrambles()
+            && first.is_some_and(|word| self.read_moves(word).is_ok_and(|moves| !moves.is_empty()))
+    }
+
+    /// The state that these moves lead to. A twisty puzzle, or one whose levels are scrambles, begins
+    /// at its solved position whatever the goal is. Any other begins at its goal, which must be one state.
     ///
     /// A twisty puzzle's scramble may use rotations, and the moves that
     /// [`with_moves`](Self::with_moves) left out. Any other puzzle must be scrambled before that.

@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use fewest::input::{Arrival, read_starts};
 use fewest::rules::{Metric, RuleSolver, Rules};
 use fewest::{Limits, Notation, Random, Sample, Solver, Verdict, check, generate};
+use serde_json::{Value, json};
 
 use crate::oracle::{edges, example, proved};
+use crate::requests::{ask, ask_each, session};
 
 /// Two wheels that share a place, and a rotation that exchanges them.
 pub(crate) const WHEELS: &str = "# two wheels
@@ -241,6 +243,108 @@ fn a_goal_may_be_a_scramble_or_leave_things_open() {
         let solver = RuleSolver::new(rules.clone().with_goal(goal).unwrap());
         assert_eq!(proved(solver.distance(&start, &Limits::new())).unwrap(), distance, "{goal}");
     }
+}
+
+/// A dial of six places as a `.tws` file and as rules whose levels are scrambles, with each move's
+/// name. Move `k` of that list turns it by `k + 1`, so sums modulo 6 tell every distance.
+fn dials() -> ([Value; 2], [&'static str; 5]) {
+    let twisty = "Set P 6 1\nSolved\nEnd\nMove U\nP\n6 1 2 3 4 5\nEnd";
+    let rules = r#"rules 2
+        level scramble = "U"
+        state p[i: 1..6]: 1..6 = i
+        move U(n: 1..5) written "U{n:|2|3|2'|'}" {
+            repeat n { cycle p[1], p[2], p[3], p[4], p[5], p[6] }
+        }
+        goal all(i in 1..6: p[i] == i)"#;
+    let spec = |name, text| json!({"puzzle": "rules", "name": name, "text": text});
+    ([spec("a.tws", twisty), spec("a.rules", rules)], ["U", "U2", "U3", "U2'", "U'"])
+}
+
+fn with_arguments(spec: &Value, mut arguments: Value) -> Value {
+    arguments.as_object_mut().unwrap().extend(spec.as_object().unwrap().clone());
+    arguments
+}
+
+fn length(spec: Value) -> Value {
+    json!(ask(&session(spec), json!({"verb": "solve"}))[0])["length"].clone()
+}
+
+#[test]
+fn a_scramble_names_one_position_however_it_is_given() {
+    let (specs, names) = dials();
+    let solve = || json!({"verb": "solve"});
+    for (spec, from, to) in
+        specs.iter().flat_map(|spec| (0..25).map(move |pair| (spec, pair / 5, pair % 5)))
+    {
+        let (start, goal) = (names[from], names[to]);
+        let spec = with_arguments(spec, json!({"metric": "quarter"}));
+        let aimed = with_arguments(&spec, json!({"goal": goal}));
+        let given = |field: &str| length(with_arguments(&aimed, json!({field: start})));
+        let filed = |spec: &Value, file: String| {
+            ask_each(&session(spec.clone()), solve(), &file)[0]["length"].clone()
+        };
+        let request = serde_json::from_value(solve()).unwrap();
+        let asked = session(aimed.clone()).ask_from(start, &request, &Limits::new());
+        let other_goal = with_arguments(&spec, json!({"goal": "U2"}));
+        let mut lengths = vec![
+            given("level"),
+            given("scramble"),
+            json!(asked.unwrap().next())["length"].clone(),
+            filed(&aimed, format!("{start}\n")),
+            filed(&spec, format!("start,goal\n{start},{goal}\n")),
+            filed(&other_goal, json!({"scramble": start, "goal": goal}).to_string()),
+        ];
+        if spec["name"] == "a.tws" {
+            lengths.push(given("start"));
+            lengths.push(filed(&aimed, format!("ScrambleAlg a\n{start}\nEnd\n")));
+        }
+        let expected = from.abs_diff(to).min(6 - from.abs_diff(to));
+        assert!(lengths.iter().all(|length| *length == expected), "{start} {aimed} {lengths:?}");
+    }
+}
+
+#[test]
+fn starts_are_generated_around_a_goal_that_is_a_scramble() {
+    let arguments = json!({"goal": "U", "only": ["U3"]});
+    let dial = session(with_arguments(&dials().0[0], arguments));
+    let starts = ask(&dial, json!({"verb": "generate", "number": 2, "seed": 1}));
+    let starts = HashSet::from_iter(starts.iter().map(|start| json!(start)["start"].clone()));
+    assert_eq!(starts, HashSet::<Value>::from([json!("6 1 2 3 4 5"), json!("3 4 5 6 1 2")]));
+}
+
+#[test]
+fn the_gallerys_cubes_take_a_scramble_as_a_goal_where_that_is_one_state() {
+    let text = |name| fewest::gallery::find(name).unwrap().text();
+    let cube = json!({"puzzle": "rules", "text": text("cube"), "level": "F D L", "goal": "F D"});
+    assert_eq!(length(cube), 1);
+    let refusal = Rules::parse(text("pocket-cube"), &[]).unwrap().with_goal("R").unwrap_err();
+    assert!(refusal.to_string().contains("several solved states"), "{refusal}");
+}
+
+#[test]
+fn every_choice_of_moves_and_metric_keeps_the_same_powers_in_both_formats() {
+    let (specs, names) = dials();
+    for (choice, metric) in (0..32).flat_map(|choice| [(choice, "half"), (choice, "quarter")]) {
+        let chosen = Vec::from_iter((1..6).filter(|power| choice >> (power - 1) & 1 == 1));
+        let generators = if chosen.is_empty() { &[1][..] } else { &chosen };
+        let times = if metric == "half" { &[1, 2, 3, 4, 5][..] } else { &[1, 5] };
+        let is_move = |power: &usize| {
+            generators.iter().any(|step| times.iter().any(|times| step * times % 6 == *power))
+        };
+        let expected = Vec::from_iter((1..6).filter(is_move).map(|power| names[power - 1]));
+        let only = Vec::from_iter(chosen.iter().map(|power| names[power - 1]));
+        for spec in &specs {
+            let spec = with_arguments(spec, json!({"only": only, "metric": metric}));
+            assert_eq!(session(spec.clone()).moves(), expected, "{spec}");
+        }
+    }
+}
+
+#[test]
+fn a_half_turn_that_the_file_spells_out_is_no_quarter_turn() {
+    let text = "Set P 4 1\nSolved\nEnd\nMove U2\nP\n3 4 1 2\nEnd\nMove U\nP\n4 1 2 3\nEnd";
+    let rules = Rules::parse_twisty(text).unwrap();
+    assert_eq!(move_names(&rules.with_moves(&[], Metric::Quarter).unwrap()), "U U'");
 }
 
 #[test]

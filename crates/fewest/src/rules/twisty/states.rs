@@ -27,19 +27,14 @@ impl Twisty {
         self.state(&rules.model, &self.arrangement(stored)?)
     }
 
-    /// The goal after some turns. Where the goal is several positions, they begin at the solved one.
+    /// The solved position after some turns. The goal has no part in it, so that a scramble names
+    /// one position, be it a start or a goal.
     pub(in crate::rules) fn scrambled(
         &self,
         rules: &Rules,
         labels: &[usize],
     ) -> Result<Values, Error> {
-        let mut position = match rules.some_goal() {
-            Some(goal) => {
-                let stored = rules.model.variables.packing.unpack(&goal.0).map(Some);
-                self.arrangement(&Vec::from_iter(stored))?
-            }
-            None => self.pieces.solved.clone(),
-        };
+        let mut position = self.pieces.solved.clone();
         for (&label, number) in labels.iter().zip(1..) {
             let turn = &self.turns.list[label];
             position = position.then(&turn.effect, &self.pieces.sets);
