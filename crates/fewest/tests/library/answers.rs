@@ -5,7 +5,7 @@ use fewest::{Limits, Random};
 use serde_json::{Value, json};
 
 use crate::oracle::example_text;
-use crate::requests::session;
+use crate::requests::{ask_each_noting, session};
 
 const TURNS: &str = "rules 1\nstate x: 0..3 = 2\nmove R { x = (x + 1) % 4 }\nmove by(n: 2..3) when x == 0 { x = n }\ngoal x == 0\n";
 
@@ -188,10 +188,25 @@ fn wrong_answers_are_marked_and_unclear_ones_refused() {
 }
 
 #[test]
-fn pegs_count_from_0_where_only_that_is_legal() {
+fn pegs_count_from_0_only_where_a_0_appears() {
     let hanoi = session(json!({"puzzle": "hanoi"}));
-    assert_eq!(verdict(&hanoi, "/1/", "1 2")["status"], "shortest");
-    assert_eq!(verdict(&hanoi, "1//", "1 2")["status"], "incomplete");
+    let pairs = || (1..=3).flat_map(|from| (1..=3).map(move |to| [from, to]));
+    for start in ["2 1//", "/2 1/", "/1/2", "2/1/", "//2 1"] {
+        for pegs in pairs().flat_map(|first| pairs().map(move |second| [first, second])) {
+            let written = |name: fn(u8) -> u8| {
+                let [a, b, c, d] = [0, 1, 2, 3].map(|at| char::from(name(pegs[at / 2][at % 2])));
+                verdict(&hanoi, start, &format!("{a} {b}, {c} {d}"))
+            };
+            let lettered = written(|peg| b'A' + peg - 1);
+            assert_eq!(written(|peg| b'0' + peg), lettered);
+            if pegs.as_flattened().contains(&1) {
+                assert_eq!(written(|peg| b'0' + peg - 1), lettered);
+            }
+        }
+    }
+    let record = r#"{"start": "/1/", "moves": "1 2"}"#;
+    let (reports, notes) = ask_each_noting(&hanoi, json!({"verb": "check"}), record);
+    assert!(reports[0]["status"] == "illegal" && notes[0].contains("as letters"), "{notes:?}");
     assert_eq!(verdict(&hanoi, "1///", "left to right")["status"], "error");
     assert_eq!(verdict(&hanoi, "{'C': [1], 'B': [], 'A': []}", "")["status"], "error");
 }

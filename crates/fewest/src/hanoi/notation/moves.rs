@@ -115,22 +115,27 @@ impl<'a> DiscMoveReader<'a> {
             .map(move |step| DiscMove::new(place(step.from), place(step.to)).claiming(step.disc))
     }
 
-    fn is_legal_counted_from(&self, first: u8) -> bool {
+    fn solves_counted_from(&self, first: u8) -> bool {
         self.start.is_some_and(|start| {
             let mut towers = start.clone();
             self.counted_from(first).all(|step| self.puzzle.play(&mut towers, &step).is_ok())
+                && self.puzzle.is_goal(&towers)
         })
     }
 
-    /// Why the pegs count from 0, if they do.
-    fn reason_for_zero(&self) -> Option<&'static str> {
+    /// The number of the first peg, with a note where the writer may have meant the other. Only the
+    /// text decides it: a wrong answer may well be a right one for other pegs.
+    fn numbering(&self) -> (u8, Option<&'static str>) {
         let pegs = || self.moves.iter().flat_map(|step| [step.from, step.to]);
         if pegs().any(|peg| peg == Peg::Number(0)) {
-            return Some("a 0 appears");
+            return (0, Some("the pegs are counted from 0, because a 0 appears"));
         }
         let has_numbers = pegs().any(|peg| matches!(peg, Peg::Number(_)));
-        (has_numbers && !self.is_legal_counted_from(1) && self.is_legal_counted_from(0))
-            .then_some("only that makes the moves legal")
+        let is_in_doubt =
+            has_numbers && self.solves_counted_from(0) && !self.solves_counted_from(1);
+        let doubt = "the pegs are counted from 1, because no 0 appears; \
+            if the answer counts them from 0, write them as letters";
+        (1, is_in_doubt.then_some(doubt))
     }
 }
 
@@ -164,10 +169,9 @@ impl MoveReader<DiscMove> for DiscMoveReader<'_> {
         if self.depth > 0 {
             return Err(Error::input("a bracket is not closed").at(Place::Move(self.count() + 1)));
         }
-        let reason = self.reason_for_zero();
-        let moves = self.counted_from(if reason.is_some() { 0 } else { 1 }).collect();
-        let note = reason.map(|reason| format!("the pegs are counted from 0, because {reason}"));
-        Ok(Attempt { note, ..Attempt::of(moves) })
+        let (first, note) = self.numbering();
+        let moves = self.counted_from(first).collect();
+        Ok(Attempt { note: note.map(str::to_owned), ..Attempt::of(moves) })
     }
 }
 
