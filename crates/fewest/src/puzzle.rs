@@ -51,6 +51,11 @@ pub trait Puzzle: Sync {
     /// Whether the puzzle is solved in this state.
     fn is_goal(&self, state: &Self::State) -> bool;
 
+    /// [`is_goal`](Self::is_goal), for rules whose goal can be broken in a state.
+    fn try_is_goal(&self, state: &Self::State) -> Result<bool, Error> {
+        Ok(self.is_goal(state))
+    }
+
     /// The goal for this start, where that is a single state.
     fn goal(&self, _start: &Self::State) -> Option<Self::State> {
         None

@@ -316,7 +316,11 @@ impl Puzzle for Rules {
     }
 
     fn is_goal(&self, state: &Values) -> bool {
-        self.model.is_goal(&self.fitted(state)) == Ok(true)
+        self.try_is_goal(state) == Ok(true)
+    }
+
+    fn try_is_goal(&self, state: &Values) -> Result<bool, Error> {
+        self.model.is_goal(&self.fitted(state))
     }
 
     fn goal(&self, _start: &Values) -> Option<Values> {

@@ -62,7 +62,7 @@ pub fn check_legal<P: Puzzle>(
         }
         distance = distance.saturating_add(declared_cost(puzzle, cost)?);
     }
-    Ok(if puzzle.is_goal(&state) { Verdict::Legal { distance } } else { Verdict::Incomplete })
+    Ok(if puzzle.try_is_goal(&state)? { Verdict::Legal { distance } } else { Verdict::Incomplete })
 }
 
 /// Replays `moves`, and compares a solution with the shortest.

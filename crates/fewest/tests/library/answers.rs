@@ -212,6 +212,14 @@ fn pegs_count_from_0_only_where_a_0_appears() {
 }
 
 #[test]
+fn an_answer_that_ends_where_the_goal_is_broken_is_an_error() {
+    let text = "rules 2 state n: 0..2 = 1 move down { n -= 1 } goal 2 / n == 1";
+    let report = verdict(&session(json!({"puzzle": "rules", "text": text})), "1", "down");
+    let has_cause = report["message"].as_str().unwrap().contains("zero");
+    assert!(report["status"] == "error" && has_cause, "{report}");
+}
+
+#[test]
 fn an_incomplete_answer_gets_the_distance_left() {
     let remaining = |spec: Value, start: &str, moves: &str| {
         let report = marked(
