@@ -1,5 +1,6 @@
 //! The arguments of each verb and command.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
@@ -168,10 +169,10 @@ pub(crate) struct Judge {
     /// Be a testlib checker: INPUT OUTPUT ANSWER, perhaps a file for the report, and testlib's options
     #[arg(long, num_args = 3.., allow_hyphen_values = true, value_name = "FILE")]
     #[arg(conflicts_with = "kattis")]
-    pub(crate) testlib: Option<Vec<PathBuf>>,
+    pub(crate) testlib: Option<Vec<OsString>>,
     /// Be a Kattis or DOMjudge validator: INPUT ANSWER FEEDBACK_DIR, with the output on standard input
     #[arg(long, num_args = 3.., allow_hyphen_values = true, value_name = "FILE")]
-    pub(crate) kattis: Option<Vec<PathBuf>>,
+    pub(crate) kattis: Option<Vec<OsString>>,
 }
 
 #[derive(Args)]

@@ -1,6 +1,7 @@
 //! The validator protocol of Kattis and DOMjudge.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::Path;
 use std::{fs, io};
 
 use super::mark::{Rejection, mark};
@@ -13,12 +14,13 @@ const WRONG: u8 = 43;
 const FAIL: u8 = 2;
 
 /// Marks the output on standard input, and returns the exit code.
-pub(super) fn run(problem: &Problem, arguments: &[PathBuf]) -> u8 {
-    // The problem's validator flags follow, and none changes what is right.
+pub(super) fn run(problem: &Problem, arguments: &[OsString]) -> u8 {
+    // The problem's validator flags follow, and none changes what is right. One may be empty.
     let [input, _answer, folder, ..] = arguments else {
         tell("error: call it with INPUT ANSWER FEEDBACK_DIR");
         return FAIL;
     };
+    let [input, folder] = [input, folder].map(Path::new);
     let marked = mark(problem, read_file(input), read_all(io::stdin()));
     let (code, reason) = match marked {
         Ok(summary) => (RIGHT, format!("ok: {summary}")),

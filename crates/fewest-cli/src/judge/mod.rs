@@ -8,7 +8,7 @@ mod spelling;
 mod testlib;
 mod tokens;
 
-use std::path::PathBuf;
+use std::ffi::OsString;
 
 use crate::arguments::Judge;
 use crate::context::Context;
@@ -38,13 +38,13 @@ pub(crate) fn as_contestant(arguments: &Judge, context: &Context) -> Result<Exit
 /// A protocol takes all arguments after its flag, so a name that stands last is among them.
 fn problem_and_call<'a>(
     name: Option<&str>,
-    call: &'a [PathBuf],
-) -> Option<(&'static Problem, &'a [PathBuf])> {
+    call: &'a [OsString],
+) -> Option<(&'static Problem, &'a [OsString])> {
     if let Some(name) = name {
         return Some((problems::named(name)?, call));
     }
     let (name, call) = call.split_last()?;
-    let call = call.strip_suffix(&[PathBuf::from("--")]).unwrap_or(call);
+    let call = call.strip_suffix(&[OsString::from("--")]).unwrap_or(call);
     Some((problems::named(name.to_str()?)?, call))
 }
 

@@ -1,7 +1,8 @@
-//! The checker protocol of testlib, which Codeforces, Polygon, ejudge and PCMS speak.
+//! The checker protocol of testlib, which Codeforces, Polygon and PCMS speak.
 
+use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::mark::{Rejection, mark};
 use super::tokens::read_file;
@@ -18,12 +19,12 @@ struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    fn parse(arguments: &'a [PathBuf]) -> Option<Self> {
-        let mut arguments = arguments.iter().map(PathBuf::as_path);
+    fn parse(arguments: &'a [OsString]) -> Option<Self> {
+        let mut arguments = arguments.iter().map(Path::new);
         let mut files = Vec::new();
         while let Some(argument) = arguments.next() {
             match argument.to_str() {
-                // All tests of a problem are marked alike.
+                // All tests of a problem are marked alike. The group may be empty.
                 Some("--testset" | "--group") => _ = arguments.next()?,
                 _ => files.push(argument),
             }
@@ -71,7 +72,7 @@ impl Verdict {
 }
 
 /// Marks an output, and returns the exit code.
-pub(super) fn run(problem: &Problem, arguments: &[PathBuf]) -> u8 {
+pub(super) fn run(problem: &Problem, arguments: &[OsString]) -> u8 {
     let Some(call) = Call::parse(arguments) else { return FAILED.announce(USAGE) };
     let (verdict, reason) = match mark(problem, read_file(call.input), read_file(call.output)) {
         Ok(summary) => (ACCEPTED, summary),

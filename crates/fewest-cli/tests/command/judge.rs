@@ -126,11 +126,13 @@ fn checkers_take_the_options_that_contest_systems_pass() {
     shell.write("odd", "<é>\n");
     for (call, code) in [
         ("poj3414 --testlib --testset tests --group 1 in out ans", 0),
+        ("poj3414 --testlib --testset '' --group '' in out ans", 0),
         ("--testlib in out ans report poj3414", 0),
         ("poj3414 --testlib in out ans report -xml", 3),
         ("poj3414 --testlib in out ans --group", 3),
         ("--testlib in out ans", 3),
         ("poj3414 --kattis in ans ./ --max 5 -h case_sensitive < out", 42),
+        ("poj3414 --kattis in ans ./ '' case_sensitive '' < out", 42),
     ] {
         assert_eq!(shell.run(&format!("fewest judge {call}")).code, code, "{call}");
     }
