@@ -47,7 +47,11 @@ impl Visitor for Contestant<'_> {
                 let message = format!("{cause}; proved lower bound {}", stopped.lower_bound());
                 return Err(Failure::Message(Exit::of_status(report.status), message));
             }
-            _ => self.output.line(self.problem.impossible),
+            Outcome::Unsolvable(_) => self.output.line(self.problem.impossible),
+            _ => {
+                let message = "the search ended before its solution was proved shortest";
+                return Err(Failure::Message(Exit::Stopped, message.to_owned()));
+            }
         }
         Ok(self.output.spill()?)
     }

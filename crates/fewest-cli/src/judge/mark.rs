@@ -107,6 +107,10 @@ impl Visitor for Marker<'_> {
                     "the shortest solution has {}, not {length}",
                     counted(shortest, "move")
                 ))),
+            (Accepts::Shortest, Outcome::Solved(_)) => Ok(()),
+            (Accepts::Shortest, _) => {
+                Err(Rejection::Failed(format!("case {}: no length was proved", self.cases)))
+            }
             (Accepts::AtMost(most), _) if length > most.into() => {
                 Err(self.wrong(format_args!("{length} moves are more than {most}")))
             }
