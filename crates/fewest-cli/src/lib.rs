@@ -33,7 +33,10 @@ pub use flags::flag;
 /// It takes over the process's signals, so the process should end afterwards.
 pub fn run(words: &[OsString]) -> u8 {
     match Arguments::try_parse_from(words.iter().cloned().map(arguments::unlike_a_flag)) {
-        Ok(arguments) => dispatch(&arguments.command),
+        Ok(arguments) => match files::require_apart(&arguments.command) {
+            Ok(()) => dispatch(&arguments.command),
+            Err(code) => code,
+        },
         Err(error) => exit::report_usage(&error, words),
     }
 }

@@ -12,8 +12,6 @@ use crate::render::Form;
 pub(crate) fn census(arguments: &Census, context: &Context) -> Result<Exit, Failure> {
     let has_bars = arguments.pictures.show;
     refuse_together(&[("--show", has_bars)], &[("--json", arguments.common.json)])?;
-    page::validate(&arguments.pictures, &arguments.puzzle)?;
-    dot::validate(arguments)?;
     let session = puzzle::open(&arguments.puzzle, context)?;
     let mut request = CensusRequest::default();
     request.to_goal = arguments.to_goal;

@@ -5,35 +5,13 @@ use std::path::Path;
 use fewest::request::{Finding, Report};
 
 use super::printer::Printer;
-use crate::arguments::{Pictures, PuzzleArguments};
+use crate::arguments::Pictures;
 use crate::exit::{Exit, Failure};
 use crate::files;
 
 /// A solution of more moves comes from a formula. No work is lost by not printing it beside the
 /// error that it is too long for a page, and printing it might never end.
 const MOST_MOVES_BESIDE_ERROR: u64 = 1_000_000;
-
-/// Fails, before any work is done, if the page would take the place of the puzzle's file.
-pub(super) fn validate(pictures: &Pictures, puzzle: &PuzzleArguments) -> Result<(), Failure> {
-    pictures.html.as_ref().map_or(Ok(()), |page| spare_puzzle("--html", page, puzzle))
-}
-
-/// Fails if the file that `flag` names for writing is the puzzle's own.
-pub(super) fn spare_puzzle(
-    flag: &str,
-    path: &Path,
-    puzzle: &PuzzleArguments,
-) -> Result<(), Failure> {
-    match puzzle {
-        PuzzleArguments::Rules(rules) if files::would_replace(path, &rules.file) => {
-            let name = path.display();
-            Err(Failure::usage(format!(
-                "{flag} {name} is the puzzle's own file; choose another name"
-            )))
-        }
-        _ => Ok(()),
-    }
-}
 
 /// Prints the reports and writes their page. The failure of either does not lose the other.
 pub(super) fn print_with_page(

@@ -39,6 +39,7 @@ impl<'a> Printer<'a> {
         reports: impl IntoIterator<Item = Report>,
     ) -> Result<(), Failure> {
         let printed = reports.into_iter().try_for_each(|mut report| self.print(&mut report));
+        let printed = printed.and_then(|()| Ok(self.output.flush()?));
         self.exit = self.exit.after(printed)?;
         Ok(())
     }

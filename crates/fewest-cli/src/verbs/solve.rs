@@ -24,12 +24,6 @@ fn validate(arguments: &Solve) -> Result<(), Failure> {
     if arguments.explain && !matches!(arguments.puzzle, PuzzleArguments::Hanoi(_)) {
         return Err(Failure::usage("--explain is only for hanoi"));
     }
-    if let Some(path) = &arguments.checkpoint
-        && (path.as_os_str() == "-" || arguments.pictures.html.as_ref() == Some(path))
-    {
-        return Err(Failure::usage("--checkpoint needs a file of its own"));
-    }
-    page::validate(&arguments.pictures, &arguments.puzzle)?;
     let skip = ("--skip", arguments.skip.is_some());
     let take = ("--take", arguments.take.is_some());
     let length_only = ("--length-only", arguments.length_only);

@@ -3,6 +3,7 @@
 
 mod checkpoints;
 mod docs;
+mod files;
 mod gallery;
 mod judge;
 mod outcomes;

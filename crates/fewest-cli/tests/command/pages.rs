@@ -4,8 +4,6 @@ use std::fs;
 
 use crate::shell::Shell;
 
-const PUZZLE: &str = "rules 1\nstate x: 0..1 = 0\nmove up { x += 1 }\ngoal x == 1\n";
-
 #[test]
 fn a_page_that_cannot_be_written_loses_no_answer() {
     for (line, code, answer) in [
@@ -15,21 +13,6 @@ fn a_page_that_cannot_be_written_loses_no_answer() {
     ] {
         let run = Shell::new().run(&format!("fewest {line}"));
         assert!(run.code == code && run.out.contains(answer), "{line}: {run:?}");
-    }
-}
-
-#[test]
-fn a_page_never_replaces_the_puzzle_file() {
-    let shell = Shell::new();
-    shell.write("a.rules", PUZZLE);
-    shell.run("ln -s a.rules link");
-    for line in [
-        "solve rules a.rules --html ./a.rules",
-        "census rules a.rules --html link",
-        "solve rules - --html a.rules < a.rules",
-    ] {
-        assert_eq!(shell.run(&format!("fewest {line}")).code, 2, "{line}");
-        assert_eq!(fs::read_to_string(shell.path("a.rules")).unwrap(), PUZZLE);
     }
 }
 

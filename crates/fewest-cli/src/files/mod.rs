@@ -1,0 +1,75 @@
+//! The files that arguments name.
+
+mod destination;
+mod identity;
+mod roles;
+
+pub(crate) use destination::write_whole;
+pub(crate) use roles::Roles;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use fewest::input::Arrival;
+
+use crate::arguments::{Command, PuzzleArguments};
+use crate::exit::Failure;
+use identity::Stream;
+
+/// Opens a file, or standard input for `-`.
+pub(crate) fn open(path: &Path) -> Result<(Box<dyn Read + Send>, Arrival), Failure> {
+    let arrival = |is_file| if is_file { Arrival::Stored } else { Arrival::Live };
+    if path == Path::new("-") {
+        return Ok((Box::new(io::stdin()), arrival(Path::new("/dev/stdin").is_file())));
+    }
+    let file = File::open(path)
+        .map_err(|error| Failure::usage(format!("cannot open {}: {error}", path.display())))?;
+    Ok((Box::new(file), arrival(path.is_file())))
+}
+
+/// If one file would serve a command in two roles that clash, says so and gives the exit code.
+pub(crate) fn require_apart(command: &Command) -> Result<(), u8> {
+    let (roles, as_json) = roles_in(command);
+    let roles = roles.standard_outputs();
+    // The refusal must not do the damage that it is there to prevent.
+    roles.require_apart().map_err(|failure| match failure {
+        Failure::Message(exit, _) if roles.leads_to_checkpoint(Stream::Error) => exit.code(),
+        _ => failure.report(as_json && !roles.is_shared(Stream::Output)).code(),
+    })
+}
+
+/// The files of a command, and whether it prints JSON.
+fn roles_in(command: &Command) -> (Roles, bool) {
+    let of_puzzle = |puzzle: &PuzzleArguments| match puzzle {
+        PuzzleArguments::Rules(rules) => Roles::default().input("the puzzle", &rules.file),
+        _ => Roles::default(),
+    };
+    match command {
+        Command::Solve(solve) => {
+            let roles = of_puzzle(&solve.puzzle)
+                .optional(Roles::input, "--input", &solve.input)
+                .optional(Roles::checkpoint, "--checkpoint", &solve.checkpoint)
+                .optional(Roles::output, "--html", &solve.pictures.html);
+            (roles, solve.common.json)
+        }
+        Command::Check(check) => {
+            let roles = of_puzzle(&check.puzzle)
+                .optional(Roles::input, "--input", &check.input)
+                .optional(Roles::input, "--moves-file", &check.moves_file);
+            (roles, check.common.json)
+        }
+        Command::Census(census) => {
+            let roles = of_puzzle(&census.puzzle)
+                .optional(Roles::output, "--dot", &census.dot)
+                .optional(Roles::output, "--html", &census.pictures.html);
+            (roles, census.common.json)
+        }
+        Command::Generate(generate) => (of_puzzle(&generate.puzzle), generate.common.json),
+        // A checker has its own way to fail.
+        Command::Judge(judge) if judge.testlib.is_none() && judge.kattis.is_none() => {
+            (Roles::default().standard_input(), false)
+        }
+        _ => (Roles::default(), false),
+    }
+}
