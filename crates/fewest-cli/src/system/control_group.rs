@@ -8,7 +8,8 @@ struct Version {
     /// The controller that names this hierarchy in `/proc/self/cgroup`.
     controller: &'static str,
     folder: &'static str,
-    limit: &'static str,
+    /// Beyond the first the kernel kills. Beyond any other it slows the group nearly to a halt.
+    limits: &'static [&'static str],
     usage: &'static str,
     /// The lines of `memory.stat` for cached files, which the kernel gives up before it kills.
     cached: [&'static str; 2],
@@ -18,14 +19,14 @@ const VERSIONS: [Version; 2] = [
     Version {
         controller: "",
         folder: "sys/fs/cgroup",
-        limit: "memory.max",
+        limits: &["memory.max", "memory.high"],
         usage: "memory.current",
         cached: ["active_file", "inactive_file"],
     },
     Version {
         controller: "memory",
         folder: "sys/fs/cgroup/memory",
-        limit: "memory.limit_in_bytes",
+        limits: &["memory.limit_in_bytes"],
         usage: "memory.usage_in_bytes",
         cached: ["total_active_file", "total_inactive_file"],
     },
@@ -54,7 +55,8 @@ impl Version {
 
     fn room(&self, group: &Path) -> Option<u64> {
         let read = |name: &str| fs::read_to_string(group.join(name)).unwrap_or_default();
-        let limit: u64 = read(self.limit).trim().parse().ok()?;
+        let limit: u64 =
+            self.limits.iter().filter_map(|name| read(name).trim().parse().ok()).min()?;
         let usage: u64 = read(self.usage).trim().parse().unwrap_or(0);
         let cached = |line: &str| {
             let (name, bytes) = line.split_once(' ')?;
@@ -97,6 +99,15 @@ mod tests {
         let files = [("job/memory.max", "1000\n"), ("job/step/memory.max", "max\n")];
         assert_eq!(room_with("0::/job/step/task\n", &files), Some(1000));
         assert_eq!(room_with("0::/other\n", &files), None);
+    }
+
+    #[test]
+    fn the_point_of_throttling_is_a_limit_too() {
+        for (max, high, room) in [("max", "700", 600), ("900", "700", 600), ("500", "max", 400)] {
+            let files =
+                [("job/memory.max", max), ("job/memory.high", high), ("job/memory.current", "100")];
+            assert_eq!(room_with("0::/job/step\n", &files), Some(room));
+        }
     }
 
     #[test]
