@@ -8,9 +8,9 @@ use std::{env, thread};
 
 use etcetera::BaseStrategy;
 use fewest::tiles::{TileSolver, Tiles};
-use fewest::{Cache, Cancel, Limits};
+use fewest::{Cache, Cancel, Error, Limits};
 
-use crate::arguments::Common;
+use crate::arguments::{Common, units};
 use crate::exit::tell;
 use crate::output::Output;
 use crate::progress::Progress;
@@ -26,7 +26,7 @@ pub(crate) struct Context {
 }
 
 impl Context {
-    pub(crate) fn new(options: &Common) -> Self {
+    pub(crate) fn new(options: &Common) -> Result<Self, Error> {
         address_space::economise();
         let limits = machine_limits(options.threads, options.memory_limit);
         let cancel = signals::cancel_on_signal();
@@ -39,9 +39,9 @@ impl Context {
         if let Some(time) = options.time_limit {
             limits = limits.with_time(time);
         }
-        let cache = if options.no_cache { None } else { cache_folder().map(Cache::new) };
+        let cache = if options.no_cache { None } else { user_cache()? };
         let began = options.stats.then(Instant::now);
-        Self { limits, cache, json: options.json, progress, cancel, began }
+        Ok(Self { limits, cache, json: options.json, progress, cancel, began })
     }
 
     pub(crate) fn output(&self) -> Output<'_> {
@@ -79,6 +79,17 @@ pub fn machine_limits(threads: Option<NonZeroUsize>, memory: Option<u64>) -> Lim
     let threads = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
     let allowance = memory::allowance(memory, threads);
     Limits::new().with_threads(allowance.threads).with_memory(allowance.bytes)
+}
+
+/// The cache that the environment asks for, unless there is no folder for one.
+pub fn user_cache() -> Result<Option<Cache>, Error> {
+    let cache = cache_folder().map(Cache::new);
+    let Some(limit) = env::var_os("FEWEST_CACHE_LIMIT").filter(|limit| !limit.is_empty()) else {
+        return Ok(cache);
+    };
+    let limit = units::size(limit.to_string_lossy().trim())
+        .map_err(|fault| Error::input(format!("FEWEST_CACHE_LIMIT: {fault}")))?;
+    Ok(cache.map(|cache| cache.with_limit(limit)))
 }
 
 /// Where tables are kept: `FEWEST_CACHE_DIR`, or else `fewest` in the user's cache folder.

@@ -26,7 +26,7 @@ use context::Context;
 use exit::{Exit, Failure};
 
 pub use arguments::units::{bytes as read_size, duration as read_time};
-pub use context::{cache_folder, machine_limits};
+pub use context::{cache_folder, machine_limits, user_cache};
 pub use flags::flag;
 
 /// Runs the command on `words`, of which the first is its own name, and returns its exit code.
@@ -65,7 +65,10 @@ fn dispatch(command: &Command) -> u8 {
 }
 
 fn in_context(common: &Common, work: impl FnOnce(&Context) -> Result<Exit, Failure>) -> u8 {
-    let context = Context::new(common);
+    let context = match Context::new(common) {
+        Ok(context) => context,
+        Err(error) => return conclude(Err(error.into()), common.json),
+    };
     let mut result = work(&context);
     // After a hang-up, writing to the terminal fails. The signal is then the cause to report.
     if context.is_interrupted() && matches!(result, Err(Failure::Message(Exit::Fault, _))) {

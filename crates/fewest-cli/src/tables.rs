@@ -95,8 +95,10 @@ fn build(
     tables.retain(|table| names.contains(&table.name));
     if tables.len() < names.len() {
         let message = format!(
-            "the tables could not be saved in {}; set FEWEST_CACHE_DIR to a writable folder with room",
-            cache.folder().display()
+            "the tables could not all be kept in {}; set FEWEST_CACHE_DIR to a writable folder with room, \
+             or raise FEWEST_CACHE_LIMIT from {}",
+            cache.folder().display(),
+            megabytes(cache.limit())
         );
         return Err(Failure::Message(Exit::Fault, message));
     }

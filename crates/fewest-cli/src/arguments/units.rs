@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// Below this the program itself would not fit.
-const LEAST_MEMORY: f64 = 10e6;
+const LEAST_MEMORY: u64 = 10_000_000;
 
 /// Reads a time such as `1.5s`, or says how to write one.
 pub fn duration(text: &str) -> Result<Duration, String> {
@@ -20,19 +20,23 @@ pub fn duration(text: &str) -> Result<Duration, String> {
 
 /// Reads a limit on memory such as `500M`, or says how to write one.
 pub fn bytes(text: &str) -> Result<u64, String> {
+    match size(text)? {
+        ..LEAST_MEMORY => {
+            Err("the least limit is 10M, because the program itself takes nearly that".to_owned())
+        }
+        bytes => Ok(bytes),
+    }
+}
+
+pub(crate) fn size(text: &str) -> Result<u64, String> {
     let scale = |unit: &str| {
         let unit = unit.strip_suffix('b').unwrap_or(unit);
         let (prefix, base) =
             unit.strip_suffix('i').map_or((unit, 1000.0_f64), |prefix| (prefix, 1024.0));
         Some(base.powi(["", "k", "m", "g", "t"].iter().position(|known| *known == prefix)? as i32))
     };
-    match scaled(text, scale) {
-        Some(bytes) if bytes >= LEAST_MEMORY => Ok(bytes as u64),
-        Some(_) => {
-            Err("the least limit is 10M, because the program itself takes nearly that".to_owned())
-        }
-        None => Err("write a number with K, M, G or T, as in 500M".to_owned()),
-    }
+    let bytes = scaled(text, scale).map(|bytes| bytes as u64);
+    bytes.ok_or_else(|| "write a number with K, M, G or T, as in 500M".to_owned())
 }
 
 fn scaled(text: &str, scale: impl Fn(&str) -> Option<f64>) -> Option<f64> {

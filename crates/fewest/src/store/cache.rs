@@ -3,6 +3,7 @@
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Once};
 
 use super::file::{self, FileFault};
 use crate::outcome::{Halt, settle};
@@ -14,10 +15,17 @@ pub(super) const TABLE: &str = "fewest-table";
 pub(super) const PARTIAL: &str = "fewest-partial";
 pub(super) const LOCK: &str = "fewest-lock";
 
+const DEFAULT_LIMIT: u64 = 8_000_000_000;
+
 /// A folder where tables are kept from one run to the next. Many processes may share it.
+///
+/// The tables keep to a [limit](Self::with_limit). The least recently used are removed first.
 #[derive(Clone, Debug)]
 pub struct Cache {
     folder: PathBuf,
+    limit: u64,
+    /// The folder may have been filled under a greater limit, so it is trimmed on first use.
+    pub(super) first_use: Arc<Once>,
 }
 
 /// A table file in a [`Cache`].
@@ -47,7 +55,17 @@ pub enum Condition {
 impl Cache {
     /// A cache in `folder`, which is created when the first table is written.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into() }
+        Self { folder: folder.into(), limit: DEFAULT_LIMIT, first_use: Arc::new(Once::new()) }
+    }
+
+    /// Keeps the tables within this many bytes, in place of 8 GB. A larger table stays in memory.
+    pub fn with_limit(self, bytes: u64) -> Self {
+        Self { limit: bytes, ..Self::new(self.folder) }
+    }
+
+    /// The most bytes that the tables may take.
+    pub fn limit(&self) -> u64 {
+        self.limit
     }
 
     /// Where the files are.
@@ -93,13 +111,13 @@ impl Cache {
         self.folder.join(format!("{name}.{ending}"))
     }
 
-    fn is_being_built(&self, name: &str) -> bool {
+    pub(super) fn is_being_built(&self, name: &str) -> bool {
         // On NFS, an exclusive lock needs a file that is open for writing.
         let lock = File::options().read(true).write(true).open(self.path(name, LOCK));
         lock.is_ok_and(|lock| matches!(lock.try_lock(), Err(TryLockError::WouldBlock)))
     }
 
-    fn files_ending(&self, ending: &str) -> Result<Vec<TableFile>, Error> {
+    pub(super) fn files_ending(&self, ending: &str) -> Result<Vec<TableFile>, Error> {
         let entries = match fs::read_dir(&self.folder) {
             Ok(entries) => entries,
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),

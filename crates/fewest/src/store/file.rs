@@ -135,6 +135,17 @@ impl Opened {
     }
 }
 
+/// The size of the file that holds a payload of so many bytes.
+pub(super) fn size(payload: u64) -> u64 {
+    HEADER_BYTES as u64 + payload
+}
+
+/// Whether a file begins as a table of any version does.
+pub(super) fn has_magic(path: &Path) -> bool {
+    let mut first = [0; MAGIC.len()];
+    File::open(path).and_then(|mut file| file.read_exact(&mut first)).is_ok() && first == *MAGIC
+}
+
 /// Whether a file's header is in order and of the present version. The payload is not read.
 pub(super) fn looks_usable(path: &Path, name: &str, kind: Kind) -> bool {
     Opened::new(path, name).is_ok_and(|opened| opened.header.is_current(Some(kind)))
@@ -166,7 +177,7 @@ pub(super) fn verify(path: &Path, name: &str, watch: &Watch<'_>) -> Result<(), F
     opened.finish(Kind::of(name))
 }
 
-/// Writes a file and syncs it.
+/// Writes a new file and syncs it.
 pub(super) fn write(
     path: &Path,
     name: &str,
@@ -180,8 +191,10 @@ pub(super) fn write(
     let mut hasher = header.hasher();
     hasher.write(payload);
     header.set(CHECKSUM_AT, hasher.finish());
-    let mut file = File::create(path)?;
+    let mut file = File::create_new(path)?;
     file.write_all(&header.0)?;
+    // Other processes count it against the cache's limit at its full size.
+    file.set_len(size(payload.len() as u64))?;
     for part in payload.chunks(SYNC_BYTES) {
         watch.poll()?;
         file.write_all(part)?;

@@ -1,6 +1,7 @@
 //! Table files. They are only a cache: any fault in one leads to a rebuild, never to a misreading.
 
 mod cache;
+mod eviction;
 mod file;
 mod kind;
 mod obtain;

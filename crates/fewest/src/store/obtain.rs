@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 use std::{io, process, thread};
 
-use super::cache::{Cache, LOCK, PARTIAL, TABLE};
+use super::cache::{Cache, PARTIAL, TABLE};
 use super::file::{self, FileFault};
 use super::{Kind, Recipe};
 use crate::runtime::{Pages, Watch, size_text};
@@ -20,6 +20,12 @@ pub(crate) fn obtain(
     build: impl FnOnce() -> Result<Pages<u8>, Stopped>,
 ) -> Result<Pages<u8>, Stopped> {
     debug_assert_eq!(Kind::of(&recipe.name()), Some(recipe.kind));
+    if let Some(cache) = cache {
+        if cache.path(&recipe.name(), TABLE).exists() {
+            cache.record_use(&recipe.name());
+        }
+        cache.first_use.call_once(|| cache.trim(0));
+    }
     if let Some(table) = load(recipe, cache, true, watch)? {
         return Ok(table);
     }
@@ -35,7 +41,10 @@ pub(crate) fn obtain(
     let table = build()?;
     tell_ready("built", recipe, &table, watch);
     if let Some((cache, lock)) = cache.zip(lock) {
-        match lock.and_then(|held| save(recipe, cache, &table, held.is_some(), watch)) {
+        let saved = lock.and_then(|held| save(recipe, cache, &table, held.is_some(), watch));
+        // Others may have saved theirs meanwhile.
+        cache.trim(0);
+        match saved {
             Err(FileFault::Stopped(stopped)) => return Err(stopped),
             Err(FileFault::System(error)) => watch.tell(Event::Note(&format!(
                 "cannot save tables in {} ({error}); working in memory",
@@ -92,8 +101,7 @@ fn wait_for_lock(
     watch: &Watch<'_>,
 ) -> Result<Option<File>, FileFault> {
     fs::create_dir_all(cache.folder())?;
-    let path = cache.path(&recipe.name(), LOCK);
-    let lock = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+    let lock = cache.open_lock(&recipe.name())?;
     let give_up = Instant::now() + Duration::from_secs_f64(2.0 + 4.0 * recipe.build_seconds);
     loop {
         match try_lock(&lock) {
@@ -116,12 +124,20 @@ fn save(
     is_locked: bool,
     watch: &Watch<'_>,
 ) -> Result<(), FileFault> {
+    let bytes = file::size(table.len() as u64);
+    if bytes > cache.limit() {
+        let limit = size_text(cache.limit() as f64);
+        return Err(io::Error::other(format!("one is over the cache's limit of {limit}")).into());
+    }
     let mut name = recipe.name();
     if !is_locked {
         // Others may be writing the same table, on other machines too.
         name += &format!(".{:x}", RandomState::new().hash_one(process::id()));
     }
     let partial = cache.path(&name, PARTIAL);
+    // A killed build may have left one.
+    let _ = fs::remove_file(&partial);
+    cache.trim(bytes);
     let saved = file::write(&partial, &recipe.name(), recipe.kind, table, watch)
         .and_then(|()| Ok(fs::rename(&partial, cache.path(&recipe.name(), TABLE))?));
     if saved.is_err() {

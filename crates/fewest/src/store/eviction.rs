@@ -1,0 +1,179 @@
+//! Keeps the cache within its limit, by removing the least recently used tables.
+//!
+//! Processes need not agree on anything. A reader copies a table from a file that it has open, so a
+//! removal costs at most a rebuild. Each writer trims the folder again once its table is there, so
+//! the last of them leaves it within the limit.
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::time::SystemTime;
+
+use super::cache::{Cache, LOCK, PARTIAL, TABLE, TableFile};
+use super::file;
+
+impl Cache {
+    /// The time goes on the table's empty lock file. To stamp the table itself would make a
+    /// container copy all of it out of its image.
+    pub(super) fn record_use(&self, name: &str) {
+        let _ = self.open_lock(name).and_then(|lock| lock.set_modified(SystemTime::now()));
+    }
+
+    pub(super) fn open_lock(&self, name: &str) -> std::io::Result<File> {
+        let path = self.path(name, LOCK);
+        File::options().read(true).write(true).create(true).truncate(false).open(path)
+    }
+
+    /// Removes tables, and the drafts of killed builds, until `room` more bytes fit.
+    pub(super) fn trim(&self, room: u64) {
+        let files = [TABLE, PARTIAL].map(|ending| self.files_ending(ending).unwrap_or_default());
+        let mut files = files.concat();
+        let excess = |files: &[TableFile]| {
+            (room + files.iter().map(|file| file.bytes).sum::<u64>()).saturating_sub(self.limit())
+        };
+        if excess(&files) == 0 {
+            return;
+        }
+        // A link takes no room here, and a name alone does not make a file ours.
+        files.retain(|file| !file.path.is_symlink() && file::has_magic(&file.path));
+        files.sort_by_cached_key(|file| self.last_use(file));
+        let mut excess = excess(&files);
+        for file in files {
+            if excess == 0 {
+                break;
+            }
+            if self.evict(&file) {
+                excess = excess.saturating_sub(file.bytes);
+            }
+        }
+    }
+
+    fn last_use(&self, file: &TableFile) -> Option<SystemTime> {
+        let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
+        modified(&file.path).max(modified(&self.path(&file.name, LOCK)))
+    }
+
+    /// Returns whether the file is gone, which may be another process's doing.
+    fn evict(&self, file: &TableFile) -> bool {
+        if !self.is_being_built(&file.name) && fs::remove_file(&file.path).is_ok() {
+            let _ = fs::remove_file(self.path(&file.name, LOCK));
+        }
+        !file.path.exists()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::thread;
+    use std::time::Duration;
+
+    use super::*;
+    use crate::runtime::{Pages, Watch};
+    use crate::store::{Kind, Recipe, obtain};
+    use crate::{Limits, Random};
+
+    const PAYLOAD: u64 = 1000;
+
+    fn holding(tables: u64, folder: &Path) -> Cache {
+        Cache::new(folder).with_limit(tables * file::size(PAYLOAD))
+    }
+
+    /// Gets a table that is filled with its number, and returns whether it had to be built.
+    fn get(cache: &Cache, number: u8) -> bool {
+        let identity = format!("rules-{number}");
+        let recipe =
+            Recipe { kind: Kind::Derived, identity, bytes: 0, build_bytes: 0, build_seconds: 0.0 };
+        let limits = Limits::new();
+        let watch = Watch::start(&limits);
+        let mut is_built = false;
+        let build = || {
+            is_built = true;
+            let mut table = Pages::zeroed(PAYLOAD, &watch)?;
+            table.fill(number);
+            Ok(table)
+        };
+        let table = obtain(&recipe, Some(cache), &watch, build).unwrap();
+        assert_eq!(table[..], [number; PAYLOAD as usize]);
+        is_built
+    }
+
+    /// Moves every file's time back, so that no test depends on the grain of the clock.
+    fn age(folder: &Path) {
+        for entry in fs::read_dir(folder).unwrap() {
+            let file = File::open(entry.unwrap().path()).unwrap();
+            let modified = file.metadata().unwrap().modified().unwrap();
+            file.set_modified(modified - Duration::from_secs(60)).unwrap();
+        }
+    }
+
+    #[test]
+    fn the_tables_that_stay_are_the_latest_used() {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut random, mut latest) = (Random::new(1, 0), Vec::new());
+        for _ in 0..60 {
+            let number = random.index(6) as u8;
+            assert_eq!(get(&holding(3, folder.path()), number), !latest.contains(&number));
+            latest.retain(|&other| other != number);
+            latest.insert(0, number);
+            latest.truncate(3);
+            // Each table has its lock beside it.
+            assert_eq!(fs::read_dir(&folder).unwrap().count(), 2 * latest.len());
+            age(folder.path());
+        }
+    }
+
+    #[test]
+    fn a_lower_limit_holds_from_its_first_use() {
+        let folder = tempfile::tempdir().unwrap();
+        for number in 0..4 {
+            get(&holding(4, folder.path()), number);
+            age(folder.path());
+        }
+        let lower = holding(1, folder.path());
+        assert!(!get(&lower, 0));
+        assert_eq!(lower.list().unwrap().len(), 1);
+        let none = holding(0, folder.path());
+        assert!(get(&none, 1) && none.list().unwrap().is_empty());
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn only_our_own_idle_files_are_removed() {
+        let (folder, elsewhere) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let (cache, shared) = (holding(2, folder.path()), holding(1, elsewhere.path()));
+        get(&shared, 9);
+        let table = shared.path("rules-9", TABLE);
+        let [copy, foreign, link, running, killed] = [
+            ("copy", "bin"),
+            ("notes", TABLE),
+            ("rules-9", TABLE),
+            ("rules-8", PARTIAL),
+            ("rules-7", PARTIAL),
+        ]
+        .map(|(name, ending)| cache.path(name, ending));
+        for path in [&copy, &running, &killed] {
+            fs::copy(&table, path).unwrap();
+        }
+        fs::write(&foreign, [b'x'; 5000]).unwrap();
+        std::os::unix::fs::symlink(&table, &link).unwrap();
+        // A draft is never written through a link.
+        std::os::unix::fs::symlink(&foreign, cache.path("rules-1", PARTIAL)).unwrap();
+        let lock = cache.open_lock("rules-8").unwrap();
+        lock.lock().unwrap();
+        age(folder.path());
+        assert!(get(&cache, 1) && !get(&cache, 1));
+        assert!([copy, link, running].iter().all(|path| path.exists()) && !killed.exists());
+        assert_eq!(fs::read(foreign).unwrap(), [b'x'; 5000]);
+    }
+
+    #[test]
+    fn writers_that_evict_each_other_get_right_tables_and_end_within_the_limit() {
+        let folder = tempfile::tempdir().unwrap();
+        thread::scope(|scope| {
+            for seed in 0..4 {
+                let (cache, mut random) = (holding(2, folder.path()), Random::new(seed, 0));
+                scope.spawn(move || (0..25).for_each(|_| _ = get(&cache, random.index(6) as u8)));
+            }
+        });
+        assert!(Cache::new(folder.path()).list().unwrap().len() <= 2);
+    }
+}
