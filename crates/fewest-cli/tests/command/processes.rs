@@ -56,14 +56,17 @@ fn a_closed_pipe_keeps_the_verdict() {
     }
 }
 
-/// Sends signals to a proof that would never end, once it has said so.
+/// Sends signals to a proof that would never end, once it has saved a bound.
 fn interrupted(before: &str, signals: &[&str]) -> (Option<i32>, serde_json::Value) {
     let shell = Shell::new();
     let board = shell.run("fewest generate tiles --size 7x7 --seed 1").out;
-    let mut command = shell.command(&format!("{before} exec fewest solve tiles '{board}' --json"));
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let note = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
-    assert!(note.contains("--quick"));
+    let line = format!("{before} exec fewest solve tiles '{board}' --json --checkpoint proof");
+    let mut command = shell.command(&line);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    while !std::fs::read_to_string(shell.path("proof")).is_ok_and(|text| text.contains("bound")) {
+        assert!(child.try_wait().unwrap().is_none(), "it ended before it saved");
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
     for signal in signals {
         shell.run(&format!("kill -{signal} {}", child.id()));
     }
@@ -73,9 +76,10 @@ fn interrupted(before: &str, signals: &[&str]) -> (Option<i32>, serde_json::Valu
 
 #[test]
 fn a_signal_prints_the_lower_bound_and_exits_with_its_number() {
-    for (signal, expected) in [("INT", 130), ("TERM", 143), ("HUP", 129)] {
-        let (code, object) = interrupted("", &[signal]);
-        assert_eq!(code, Some(expected));
+    use libc::{SIGALRM, SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU};
+    for signal in [SIGINT, SIGTERM, SIGHUP, SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2] {
+        let (code, object) = interrupted("", &[&signal.to_string()]);
+        assert_eq!(code, Some(128 + signal));
         assert!(object["reason"] == "interrupt" && object["lower_bound"].as_u64() > Some(100));
     }
 }
@@ -88,11 +92,13 @@ fn ctrl_c_keeps_the_best_solution() {
     let line = format!("exec fewest solve tiles '{board}' --quick --time-limit 1h --json > best");
     let mut child = shell.command(&line).spawn().unwrap();
     // The first solution takes milliseconds. Waiting on the work done does not depend on the load.
+    let stat = format!("/proc/{}/stat", child.id());
     let ticks = || {
-        let figures = std::fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap();
+        let figures = std::fs::read_to_string(&stat).unwrap();
         figures.split(' ').nth(13).unwrap().parse::<u64>().unwrap()
     };
     while ticks() < 30 {
+        assert!(child.try_wait().unwrap().is_none(), "it ended by itself");
         std::thread::sleep(std::time::Duration::from_millis(20));
     }
     shell.run(&format!("kill -INT {}", child.id()));
@@ -102,8 +108,52 @@ fn ctrl_c_keeps_the_best_solution() {
 }
 
 #[test]
+fn a_hopeless_proof_points_to_a_quick_solution() {
+    let shell = Shell::new();
+    let board = shell.run("fewest generate tiles --size 7x7 --seed 1").out;
+    let mut command = shell.command(&format!("exec fewest solve tiles '{board}'"));
+    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+    let note = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(note.contains("--quick"));
+}
+
+#[test]
 fn an_ignored_signal_stays_ignored() {
     assert_eq!(interrupted("trap '' HUP;", &["HUP", "TERM"]).0, Some(143));
+}
+
+#[test]
+fn a_signal_ends_a_run_that_waits_on_a_pipe() {
+    let shell = Shell::new();
+    let mut command = shell.command("exec fewest solve tiles --input - --length-only");
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    writeln!(input, "1 2/0 3").unwrap();
+    assert_eq!(BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap(), "1");
+    shell.run(&format!("kill -TERM {}", child.id()));
+    assert_eq!(child.wait().unwrap().code(), Some(143));
+}
+
+#[test]
+fn the_environment_limits_the_cache() {
+    let shell = Shell::new();
+    let stored = || -> u64 {
+        let tables = shell.run("fewest tables list --json").objects();
+        tables.iter().map(|table| table["bytes"].as_u64().unwrap()).sum()
+    };
+    shell.run("fewest tables build 3x3");
+    let limit = stored();
+    let build = |limit: &str, size| {
+        shell.run(&format!("FEWEST_CACHE_LIMIT={limit} fewest tables build {size}"))
+    };
+    assert_eq!(build(&limit.to_string(), "3x2").code, 0);
+    assert!((1..=limit).contains(&stored()));
+    for (limit, code) in [("lots", 2), ("0", 4)] {
+        let run = build(limit, "3x2");
+        assert!(run.code == code && run.err.contains("FEWEST_CACHE_LIMIT"), "{run:?}");
+    }
+    assert_eq!(stored(), 0);
 }
 
 #[test]
