@@ -87,6 +87,16 @@ impl Envelope {
         })
     }
 
+    /// Whether every state stays inside when each variable trades its value with its `partner`.
+    pub(in crate::rules) fn is_kept_by(&self, partner: &[usize]) -> bool {
+        self.possible.values().all(|sets| {
+            let steering = self.steering_of(|variable| sets[partner[variable]].only());
+            steering.and_then(|steering| self.possible.get(&steering)).is_some_and(|image| {
+                partner.iter().zip(image).all(|(&source, allowed)| sets[source].is_subset(allowed))
+            })
+        })
+    }
+
     /// The cases, each with a guard on any variable that it changes and whose value the envelope fixes.
     /// None unless that tells something about every case that can apply.
     pub(in crate::rules) fn narrowed(&self, cases: &[Case]) -> Option<Vec<Case>> {

@@ -2,7 +2,9 @@
 //!
 //! Which variables form a part is guessed from array indexes. The guess is proved by renaming the
 //! variables of two parts in every term of the model, and finding the same moves, the same invariants
-//! and the same goals. Then a state and its sorted twin are equally far from the goal.
+//! and the same goals. Then a state and its sorted twin are equally far from the goal. This is object
+//! symmetry, and sorting gives the canonical form. A search that reads facts with a narrower scope
+//! sorts only [`within`](Interchange::within) it.
 
 use std::collections::HashSet;
 
@@ -10,6 +12,7 @@ use foldhash::fast::FixedState;
 use smallvec::SmallVec;
 
 use super::numbering::Numbering;
+use super::scope::Scope;
 use crate::rank::Field;
 use crate::rules::model::{
     Check, Domain, Effect, Model, Operation, Operator, Rule, Term, Variables,
@@ -23,8 +26,10 @@ type Slice = Vec<usize>;
 
 #[derive(Debug)]
 pub(in crate::rules) struct Interchange {
-    /// For each set of parts that may trade places, the runs of bits of each part.
-    sets: Vec<Vec<Vec<Field>>>,
+    /// The sets of parts that may trade places.
+    sets: Vec<Vec<Slice>>,
+    /// For each of their parts, its runs of bits.
+    runs: Vec<Vec<Vec<Field>>>,
 }
 
 impl Interchange {
@@ -46,14 +51,27 @@ impl Interchange {
                 bits(part) <= u64::BITS && part.iter().all(|&variable| !is_taken[variable])
             });
             parts.retain(|part| part.iter().any(|&variable| is_changed[variable]));
-            for set in prover.sets(parts).into_iter().filter(|set| set.len() > 1) {
+            for set in sets_of(parts, |one, other| prover.may_trade(one, other)) {
                 for &variable in set.iter().flatten() {
                     is_taken[variable] = true;
                 }
-                sets.push(set.iter().map(|part| runs(variables, part)).collect());
+                sets.push(set);
             }
         }
-        (!sets.is_empty()).then_some(Self { sets })
+        Self::of_sets(variables, sets)
+    }
+
+    fn of_sets(variables: &Variables, sets: Vec<Vec<Slice>>) -> Option<Self> {
+        let of_set = |set: &Vec<Slice>| set.iter().map(|part| runs(variables, part)).collect();
+        (!sets.is_empty()).then(|| Self { runs: sets.iter().map(of_set).collect(), sets })
+    }
+
+    /// The subgroup that takes no state out of `scope`.
+    pub(in crate::rules) fn within(&self, scope: &Scope<'_>) -> Option<Self> {
+        let keeps_scope =
+            |one: &Slice, other: &Slice| scope.is_kept_by(&partners(scope.variables, one, other));
+        let sets = self.sets.iter().flat_map(|set| sets_of(set.clone(), keeps_scope));
+        Self::of_sets(scope.variables, sets.collect())
     }
 
     /// How many parts may trade places with another.
@@ -63,7 +81,7 @@ impl Interchange {
 
     #[inline]
     pub(in crate::rules) fn sort(&self, state: &mut [u64]) {
-        for set in &self.sets {
+        for set in &self.runs {
             let content = |runs: &Vec<Field>| {
                 runs.iter().rev().fold(0_u64, |high, run| {
                     high.unbounded_shl(run.mask.count_ones()) | run.get(state)
@@ -82,6 +100,34 @@ impl Interchange {
             }
         }
     }
+}
+
+/// The sets of two or more parts that may trade places. If each may with the first of its set, then
+/// any two may.
+fn sets_of(
+    parts: Vec<Slice>,
+    mut may_trade: impl FnMut(&Slice, &Slice) -> bool,
+) -> Vec<Vec<Slice>> {
+    let mut sets: Vec<Vec<Slice>> = Vec::new();
+    for part in parts {
+        // Like parts are usually declared together, and trying all pairs would be slow.
+        let mut recent = sets.iter_mut().rev().take(4);
+        match recent.find(|set| may_trade(&set[0], &part)) {
+            Some(set) => set.push(part),
+            None => sets.push(vec![part]),
+        }
+    }
+    sets.retain(|set| set.len() > 1);
+    sets
+}
+
+/// For each variable, the one that it trades with when two parts do, or else itself.
+fn partners(variables: &Variables, one: &Slice, other: &Slice) -> Vec<usize> {
+    let mut partners = Vec::from_iter(0..variables.list.len());
+    for (&first, &second) in one.iter().zip(other) {
+        partners.swap(first, second);
+    }
+    partners
 }
 
 /// A part's fields, with neighbours joined.
@@ -166,20 +212,6 @@ impl<'a> Prover<'a> {
         Self { model, forms: Numbering::default(), originals: [None, None], work_left: MOST_WORK }
     }
 
-    /// Sorts parts into sets. If each may trade places with the first of its set, then any two may.
-    fn sets(&mut self, parts: Vec<Slice>) -> Vec<Vec<Slice>> {
-        let mut sets: Vec<Vec<Slice>> = Vec::new();
-        for part in parts {
-            // Like parts are usually declared together, and trying all pairs would be slow.
-            let mut recent = (0..sets.len()).rev().take(4);
-            match recent.find(|&set| self.may_trade(&sets[set][0], &part)) {
-                Some(set) => sets[set].push(part),
-                None => sets.push(vec![part]),
-            }
-        }
-        sets
-    }
-
     fn may_trade(&mut self, one: &Slice, other: &Slice) -> bool {
         let Model { variables, goals, moves, .. } = self.model;
         let is_alike = |(&first, &second)| variables.domain(first) == variables.domain(second);
@@ -187,10 +219,7 @@ impl<'a> Prover<'a> {
             return false;
         }
         let same = Vec::from_iter(0..variables.list.len());
-        let mut traded = same.clone();
-        for (&first, &second) in one.iter().zip(other) {
-            traded.swap(first, second);
-        }
+        let traded = partners(variables, one, other);
         [goals, moves].into_iter().enumerate().all(|(kind, rules)| {
             let originals = self.originals[kind].take();
             let originals = originals

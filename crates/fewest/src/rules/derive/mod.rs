@@ -1,7 +1,8 @@
 //! Facts about a puzzle, derived from its model.
 //!
 //! Each derivation is one module. It takes the cases, returns a proved fact or nothing, and says in
-//! its header why the fact holds. None looks at the name of a puzzle, a variable or a move.
+//! its header why the fact holds. None looks at the name of a puzzle, a variable or a move. The states
+//! for which each fact holds are listed in [`scope`].
 //!
 //! All facts are about the moves that raise no error. A search that meets an error reports it.
 
@@ -19,6 +20,7 @@ pub(super) mod pieces;
 pub(super) mod potential;
 pub(super) mod redundant;
 pub(super) mod samples;
+pub(super) mod scope;
 pub(super) mod stated;
 pub(super) mod symmetry;
 pub(super) mod tables;

@@ -11,6 +11,7 @@ use crate::rules::derive::Basis;
 use crate::rules::derive::envelope::Envelope;
 use crate::rules::derive::interchange::Interchange;
 use crate::rules::derive::pieces::{Inventory, Layout, Pieces, layouts};
+use crate::rules::derive::scope::Scope;
 use crate::rules::machine::Machine;
 use crate::runtime::{Booking, Watch, lock};
 
@@ -111,13 +112,14 @@ impl Analysis {
         if studies.len() == MOST_STUDIES {
             studies.remove(0);
         }
-        let study = Arc::new(Study::derived(
-            basis,
-            self.interchange.clone(),
-            start,
-            cache.cloned(),
-            tuning,
-        ));
+        let scope = Scope {
+            variables,
+            envelope: narrowed.map(|(envelope, _)| envelope),
+            layout: layout.map(Arc::as_ref),
+            member: start,
+        };
+        let interchange = self.interchange.as_ref().and_then(|all| all.within(&scope));
+        let study = Arc::new(Study::derived(basis, interchange, start, cache.cloned(), tuning));
         study.force(start, watch)?;
         studies.push((key, Arc::clone(&study)));
         Ok(study)

@@ -40,6 +40,7 @@ const SMALL_SPACE: usize = 1 << 21;
 
 pub(super) struct Study {
     pub(super) basis: Arc<Basis>,
+    /// The object symmetry that keeps the scope of the basis.
     pub(super) interchange: Option<Arc<Interchange>>,
     pub(super) least_cost: u64,
     /// The gauges that need no table.
@@ -107,7 +108,7 @@ impl Study {
 
     pub(super) fn derived(
         basis: Basis,
-        interchange: Option<Arc<Interchange>>,
+        interchange: Option<Interchange>,
         start: &[u64],
         cache: Option<Cache>,
         tuning: Tuning,
@@ -115,7 +116,7 @@ impl Study {
         let blind = Self::on(Arc::new(basis));
         let basis = &blind.basis;
         let samples = Samples::new(basis, start);
-        let stated = assess(basis, interchange.is_some());
+        let stated = assess(basis);
         let counts =
             potentials(basis).into_iter().map(|potential| Gauge::Potential(Arc::new(potential)));
         let counts = stated.iter().filter_map(Assessment::trusted).chain(counts);
@@ -127,7 +128,7 @@ impl Study {
         blind.refuse(Technique::StatedEstimate, "proof by the file's estimate", refusal);
         let ladder =
             Some(Ladder::new(Planner::new(basis, samples, selection, cache, tuning.first_budget)));
-        Self { interchange, bounds, ladder, stated, tuning, ..blind }
+        Self { interchange: interchange.map(Arc::new), bounds, ladder, stated, tuning, ..blind }
     }
 
     /// Makes what the tuning asks for at once.

@@ -197,6 +197,27 @@ impl Layout {
         }
     }
 
+    /// Whether giving each variable the value of its `partner` only renames holders, or else takes
+    /// points to points, blocks to blocks and orbits to orbits. Then states with equal inventories
+    /// have equal ones afterwards.
+    pub(in crate::rules) fn is_symmetric_under(&self, partner: &[usize]) -> bool {
+        let image = |tuple: &Tuple| Vec::from_iter(tuple.variables.iter().map(|&one| partner[one]));
+        match &self.reader {
+            Labelling::Holders(holders) => {
+                let known: Numbering<_> = holders.iter().map(|one| one.variables.clone()).collect();
+                holders.iter().all(|holder| known.find(&image(holder)).is_some())
+            }
+            Labelling::Cells(sites) => {
+                let known: Numbering<_> =
+                    sites.iter().map(|site| (site.cell.variables.clone(), &site.view)).collect();
+                let points = sites.iter().map(|site| known.find(&(image(&site.cell), &site.view)));
+                points.collect::<Option<Vec<_>>>().is_some_and(|points| {
+                    keeps_groups(&points, &self.block_of) && keeps_groups(&points, &self.orbit_of)
+                })
+            }
+        }
+    }
+
     /// The blocks, with those points joined that are the ways in which a holder can lie in one place.
     pub(in crate::rules) fn rigid_blocks(&self) -> Vec<Vec<usize>> {
         rigid_blocks(&self.blocks, &self.permutations)
@@ -232,6 +253,14 @@ impl Layout {
             }
         }
     }
+}
+
+/// Whether a permutation takes all points of one group into one group.
+fn keeps_groups(images: &[usize], group_of: &[usize]) -> bool {
+    let mut group_images = BTreeMap::new();
+    group_of.iter().zip(images).all(|(group, &image)| {
+        *group_images.entry(group).or_insert(group_of[image]) == group_of[image]
+    })
 }
 
 /// The points of each cell.

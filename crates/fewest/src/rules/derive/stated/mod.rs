@@ -36,11 +36,11 @@ impl Assessment {
     }
 }
 
-/// None if the file has no estimate. `sorts_states` tells whether searches see states' sorted twins.
-pub(in crate::rules) fn assess(basis: &Basis, sorts_states: bool) -> Option<Assessment> {
+/// None if the file has no estimate.
+pub(in crate::rules) fn assess(basis: &Basis) -> Option<Assessment> {
     let operations = basis.machine.model.estimate.as_deref()?;
     let gauge = Stated::new(basis.variables(), operations);
-    let doubt = trial::doubt(basis, operations, &gauge, sorts_states);
+    let doubt = trial::doubt(basis, operations, &gauge);
     Some(Assessment { gauge: Arc::new(gauge), doubt })
 }
 

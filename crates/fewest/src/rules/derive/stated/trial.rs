@@ -19,25 +19,15 @@ const TOO_HARD: &str =
     "it is too intricate to prove; write it as a sum of terms that each read few variables";
 
 /// Why the estimate is not proved to be a lower bound, unless it is.
-pub(super) fn doubt(
-    basis: &Basis,
-    operations: &[Operation],
-    gauge: &Stated,
-    sorts_states: bool,
-) -> Option<String> {
+pub(super) fn doubt(basis: &Basis, operations: &[Operation], gauge: &Stated) -> Option<String> {
     let (model, no_guards) = (&*basis.machine.model, Guards::new());
     let quotients = Quotient::all(operations);
     let mut trial = Trial { model, operations, quotients, gauge, work_left: MOST_WORK };
     let subject = |rule, guards, is_goal| Subject { rule, guards, is_goal };
     let mut subjects =
         Vec::from_iter(model.goals.iter().map(|goal| subject(goal, &no_guards, true)));
-    if sorts_states {
-        // Guards may hold only within a start's envelope, which a sorted twin need not be in.
-        subjects.extend(model.moves.iter().map(|rule| subject(rule, &no_guards, false)));
-    } else {
-        let cases = basis.cases().iter().filter(|case| !case.changes.is_empty());
-        subjects.extend(cases.map(|case| subject(&model.moves[case.rule], &case.guards, false)));
-    }
+    let cases = basis.cases().iter().filter(|case| !case.changes.is_empty());
+    subjects.extend(cases.map(|case| subject(&model.moves[case.rule], &case.guards, false)));
     subjects.into_iter().find_map(|subject| trial.doubt(subject))
 }
 
