@@ -2,7 +2,8 @@
 //!
 //! One move may be written as several rules, such as one for each pattern of the lights that it
 //! switches. Rules count as one move if they are neighbours in move order, add the same at the same
-//! cost, and leave no state in which none of them is legal.
+//! cost, and leave no state in which none of them is legal. All cases of one rule must add the same,
+//! or else the state would decide which rule comes first for a given step.
 
 use std::ops::Range;
 
@@ -50,6 +51,9 @@ pub(super) fn shifts(basis: &Basis) -> Result<Vec<Shift>, Refusal> {
             }
             Some(_) => faults.push("a move that adds constants is not always legal"),
         }
+    }
+    if stepped.windows(2).any(|pair| pair[0].0.rule == pair[1].0.rule && pair[0].1 != pair[1].1) {
+        faults.push("what a move adds depends on the state");
     }
     if basis.machine.model.can_fail() {
         faults.push("the moves add constants, but the rules may raise an error");
