@@ -85,8 +85,8 @@ impl BoundedTree<'_> {
                 Ok::<(), Error>(())
             },
         )?;
-        if batch.least_excess < u64::from(DEAD_UNITS / 2) * self.estimator.unit {
-            meter.exceed(self.bound + batch.least_excess + 1);
+        if batch.least_excess != u64::MAX {
+            meter.exceed(self.bound.saturating_add(batch.least_excess + 1));
         }
         Ok(meter.count(parents.done - first)?)
     }
@@ -168,7 +168,7 @@ impl BoundedTree<'_> {
         }
         // Whether a move stays cannot be predicted, so this has no branch on it.
         let (candidates, mut kept) = (&mut batch.candidates[..], 0);
-        let mut least_excess = batch.least_excess;
+        let mut least_excess = u64::MAX;
         for (place, &units) in batch.units.iter().enumerate() {
             let (candidate, estimate) = (candidates[place], u64::from(units) * self.estimator.unit);
             least_excess =
@@ -176,7 +176,10 @@ impl BoundedTree<'_> {
             candidates[kept] = candidate;
             kept += usize::from(estimate <= candidate.left);
         }
-        batch.least_excess = least_excess;
+        // No real sum of entries comes near this, so a greater excess is that of a dead end.
+        if least_excess < u64::from(DEAD_UNITS / 2) * self.estimator.unit {
+            batch.least_excess = batch.least_excess.min(least_excess);
+        }
         batch.candidates.truncate(kept);
     }
 
