@@ -9,8 +9,8 @@ use std::collections::VecDeque;
 
 use super::factor::{BLOCKED, Factor};
 use super::product::{Numbers, Product};
-use crate::Stopped;
 use crate::runtime::Watch;
+use crate::{Limit, Stopped};
 
 /// For each case, the case that a symmetry makes of it.
 pub(in crate::rules) type Renaming = Vec<usize>;
@@ -61,6 +61,10 @@ impl RowClasses {
                     queue.push_back(classes.keep(product, moved.collect()));
                 }
                 classes.edges.push(classes.codes[target]);
+            }
+            // The plan takes symmetry to shrink the rows evenly, which it need not.
+            if classes.kept.len() >= (UNSEEN >> SYMMETRY_BITS) as usize {
+                return Err(watch.stopped(Limit::Memory));
             }
             if classes.edges.len().is_multiple_of(1024 * product.joints.len()) {
                 watch.poll()?;
