@@ -7,20 +7,33 @@ use super::machine::Machine;
 use crate::rank::Words;
 use crate::{Error, Puzzle};
 
+/// Which errors of the rules end a search.
+#[derive(Clone, Copy)]
+enum Errors {
+    All,
+    OfMoves,
+    None,
+}
+
 pub(super) struct Running<'a, State> {
     pub(super) machine: &'a Machine,
-    heeds_goal: bool,
+    errors: Errors,
     state: PhantomData<fn() -> State>,
 }
 
 impl<'a, State> Running<'a, State> {
     pub(super) fn new(machine: &'a Machine) -> Self {
-        Self { machine, heeds_goal: true, state: PhantomData }
+        Self { machine, errors: Errors::All, state: PhantomData }
     }
 
     /// The moves, with no regard for errors in the goal.
     pub(super) fn for_census(machine: &'a Machine) -> Self {
-        Self { heeds_goal: false, ..Self::new(machine) }
+        Self { errors: Errors::OfMoves, ..Self::new(machine) }
+    }
+
+    /// The moves that raise no error.
+    pub(super) fn skipping_errors(machine: &'a Machine) -> Self {
+        Self { errors: Errors::None, ..Self::new(machine) }
     }
 }
 
@@ -30,8 +43,19 @@ impl<State: Words> Puzzle for Running<'_, State> {
 
     #[inline(always)]
     fn successors(&self, state: &State, mut visit: impl FnMut(usize, State)) -> Result<(), Error> {
-        if self.heeds_goal {
-            self.machine.raise_goal_error(state.as_ref())?;
+        match self.errors {
+            Errors::All => self.machine.raise_goal_error(state.as_ref())?,
+            Errors::OfMoves => {}
+            Errors::None => {
+                self.machine.legal_successors(
+                    state.as_ref(),
+                    state.clone().as_mut(),
+                    |taken, next| {
+                        visit(taken.rule as usize, State::from_words(next));
+                    },
+                );
+                return Ok(());
+            }
         }
         self.machine.successors_without_goal(
             state.as_ref(),

@@ -145,6 +145,14 @@ impl Cases {
         }
         cases
     }
+
+    /// Whether some state might raise an error in `rules`, whose cases these are.
+    pub(super) fn may_fail(&self, rules: &[Rule], invariants: &[Rule]) -> bool {
+        let can_invariants_fail = invariants.iter().any(Rule::can_fail);
+        self.decisions.iter().any(|(place, decision)| {
+            (can_invariants_fail || rules[*place].can_fail()) && decision.may_fail(&|_| None)
+        })
+    }
 }
 
 impl Decision {

@@ -4,12 +4,13 @@
 //! that is one-to-one on the values that the guards allow, and by trying every value for the others.
 //! That proposes every true predecessor. Each proposal is confirmed by playing the move forwards.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use super::Basis;
 use crate::rank::MixedRadix;
 use crate::rules::cases::{Branch, Case, Cases, Change, Condition, Decision, Guards, ValueSet};
-use crate::rules::machine::{Machine, RuleCode};
+use crate::rules::machine::{Machine, RuleCode, Taken};
 use crate::rules::model::Variables;
 use crate::rules::sampling::proposals;
 
@@ -65,7 +66,8 @@ impl Undoer {
     ) {
         let [proposed, again] = scratch;
         // Backward rules have no errors of their own, and those of the invariants only rule a state out.
-        let _ = self.code.successors(state, proposed, |taken, earlier| {
+        let ignore = |_| Ok::<_, Infallible>(());
+        let confirm = |taken: Taken, earlier: &[u64]| {
             let place = self.undone[taken.rule as usize];
             if self.machine.apply(place, earlier, again)
                 && again == state
@@ -73,7 +75,8 @@ impl Undoer {
             {
                 visit(self.machine.model.moves[place].cost, earlier);
             }
-        });
+        };
+        let Ok(()) = self.code.successors(state, proposed, confirm, ignore);
     }
 }
 

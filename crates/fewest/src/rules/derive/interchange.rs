@@ -1,12 +1,12 @@
 //! Finds parts of a state that may trade places, such as tubes or helper robots, and sorts them.
 //!
 //! Which variables form a part is guessed from array indexes. The guess is proved by renaming the
-//! variables of two parts in every term of the model, and finding the same moves, the same invariants
-//! and the same goals. Then a state and its sorted twin are equally far from the goal. This is object
+//! variables of two parts in every term of the model, and finding the same moves, the same invariants,
+//! errors and goals. Then a state and its sorted twin are equally far from the goal. This is object
 //! symmetry, and sorting gives the canonical form. A search that reads facts with a narrower scope
 //! sorts only [`within`](Interchange::within) it.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use foldhash::fast::FixedState;
 use smallvec::SmallVec;
@@ -182,9 +182,11 @@ fn guesses(variables: &Variables) -> Vec<Vec<Slice>> {
 enum TermForm {
     Plain(Operation),
     Unordered(Operator, Vec<Term>),
+    /// An error's condition, and the requirements that are tested before it.
+    Failure(Term, Vec<Term>),
 }
 
-/// A rule, but for its name and for the order of its conditions.
+/// A rule, but for its name and for any order of its conditions that does not decide an error.
 #[derive(PartialEq, Eq, Hash)]
 struct RuleMeaning {
     cost: u64,
@@ -231,13 +233,14 @@ impl<'a> Prover<'a> {
             && self.work_left >= 0
     }
 
-    /// The conditions of all invariants together.
-    fn invariants(&mut self, renamed: &[usize]) -> HashSet<Requirement, FixedState> {
-        self.model
-            .invariants
-            .iter()
-            .flat_map(|rule| self.meaning(rule, renamed).conditions)
-            .collect()
+    /// The conditions of all invariants together, or of each in turn where their order may decide an error.
+    fn invariants(&mut self, renamed: &[usize]) -> Vec<Vec<Requirement>> {
+        let invariants = &self.model.invariants;
+        let each = invariants.iter().map(|rule| self.meaning(rule, renamed).conditions);
+        if invariants.iter().any(Rule::can_fail) {
+            return each.collect();
+        }
+        vec![Vec::from_iter(BTreeSet::from_iter(each.flatten()))]
     }
 
     fn meaning(&mut self, rule: &Rule, renamed: &[usize]) -> RuleMeaning {
@@ -255,10 +258,7 @@ impl<'a> Prover<'a> {
         self.work_left -= rule.size() as i64;
         let tests =
             rule.tests.iter().map(|test| Requirement::Test(renamed[test.variable], test.stored));
-        let checks = rule.checks.iter().map(|check| match check {
-            Check::Require(term, _) => Requirement::Holds(terms[term.place()]),
-            Check::FailIf(term, _) => Requirement::RaisesNoError(terms[term.place()]),
-        });
+        let checks = self.requirements(rule, &terms);
         let effect = |&(variable, effect): &(usize, Effect)| match effect {
             Effect::Set(_) => (renamed[variable], effect),
             Effect::Copy(source) => (renamed[variable], Effect::Copy(renamed[source])),
@@ -273,6 +273,26 @@ impl<'a> Prover<'a> {
         meaning.conditions.dedup();
         meaning.effects.sort_unstable();
         meaning
+    }
+
+    fn requirements(&mut self, rule: &Rule, terms: &[Term]) -> Vec<Requirement> {
+        let (mut requirements, mut passed) = (Vec::new(), Vec::new());
+        for check in &rule.checks {
+            let term = terms[check.term().place()];
+            requirements.push(match check {
+                Check::FailIf(..) if self.work_left >= 0 => {
+                    passed.sort_unstable();
+                    self.work_left -= passed.len() as i64 / 4;
+                    let failure = self.forms.number(TermForm::Failure(term, passed.clone()));
+                    Requirement::RaisesNoError(Term(failure as u32))
+                }
+                _ => {
+                    passed.push(term);
+                    Requirement::Holds(term)
+                }
+            });
+        }
+        requirements
     }
 
     fn applied(&mut self, operator: Operator, left: Term, right: Term) -> TermForm {

@@ -4,7 +4,7 @@
 //! its header why the fact holds. None looks at the name of a puzzle, a variable or a move. The states
 //! for which each fact holds are listed in [`scope`].
 //!
-//! All facts are about the moves that raise no error. A search that meets an error reports it.
+//! All facts are about the moves that raise no error. Errors are looked for apart from them.
 
 pub(super) mod backward;
 pub(super) mod envelope;

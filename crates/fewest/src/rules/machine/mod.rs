@@ -7,7 +7,8 @@ mod index;
 mod program;
 mod walker;
 
-use std::sync::Arc;
+use std::convert::Infallible;
+use std::sync::{Arc, OnceLock};
 
 use code::{Code, Legality};
 use index::Index;
@@ -26,6 +27,14 @@ pub(super) struct Taken {
     pub(super) rule: u32,
     /// The place of its case.
     pub(super) case: u32,
+}
+
+/// What an expansion does where the rules raise an error.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum OnError {
+    Report,
+    /// The move counts as illegal, and a goal as not met.
+    Skip,
 }
 
 /// Takes an errand's deed, its steps and its result.
@@ -97,13 +106,15 @@ impl RuleCode {
     }
 
     /// Calls `visit` with each legal move, in order, and with its result, which is left in `next`.
+    /// `fail` hears of each rule that raises an error, and may end the expansion.
     #[inline(always)]
-    pub(super) fn successors(
+    pub(super) fn successors<Stop>(
         &self,
         state: &[u64],
         next: &mut [u64],
         mut visit: impl FnMut(Taken, &[u64]),
-    ) -> Result<(), Failure> {
+        fail: impl Fn(Failure) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
         self.index.candidates(
             state,
             #[inline(always)]
@@ -112,7 +123,7 @@ impl RuleCode {
                 match self.code.run(jump, state, next) {
                     Legality::Legal(case) => visit(Taken { rule, case }, next),
                     Legality::Illegal => {}
-                    Legality::Fails => return Err(Failure(rule as usize)),
+                    Legality::Fails => fail(Failure(rule as usize))?,
                 }
                 Ok(())
             },
@@ -138,6 +149,10 @@ pub(super) struct Machine {
     pub(super) moves: RuleCode,
     goals: RuleCode,
     goal_can_fail: bool,
+    /// False if the cases prove that no state raises an error.
+    pub(super) may_fail: bool,
+    /// The first error that an expansion skipped. Clones share it.
+    skipped: Arc<OnceLock<Error>>,
     pub(super) has_costs: bool,
     pub(super) walker: Option<Walker>,
 }
@@ -151,6 +166,9 @@ impl Machine {
             moves: RuleCode::new(variables, &model.moves, &model.invariants, &cases),
             goals: RuleCode::new(variables, &model.goals, &[], &goal_cases),
             goal_can_fail: model.goals.iter().any(Rule::can_fail),
+            may_fail: cases.may_fail(&model.moves, &model.invariants)
+                || goal_cases.may_fail(&model.goals, &[]),
+            skipped: Arc::default(),
             has_costs: model.has_costs(),
             walker: Walker::new(model, &cases),
             model: Arc::clone(model),
@@ -212,7 +230,45 @@ impl Machine {
         next: &mut [u64],
         visit: impl FnMut(Taken, &[u64]),
     ) -> Result<(), Error> {
-        self.moves.successors(state, next, visit).map_err(|failure| self.error(&failure, state))
+        let expanded = self.moves.successors(state, next, visit, Err);
+        expanded.map_err(|failure| self.error(&failure, state))
+    }
+
+    /// Calls `visit` with each legal move that raises no error, and with its result.
+    #[inline(always)]
+    pub(super) fn legal_successors(
+        &self,
+        state: &[u64],
+        next: &mut [u64],
+        visit: impl FnMut(Taken, &[u64]),
+    ) {
+        if let Err(error) = self.raise_goal_error(state) {
+            self.skipped.get_or_init(|| error);
+        }
+        let Ok(()) = self.moves.successors::<Infallible>(state, next, visit, |failure| {
+            self.skipped.get_or_init(|| self.error(&failure, state));
+            Ok(())
+        });
+    }
+
+    /// [`successors`](Self::successors) or [`legal_successors`](Self::legal_successors).
+    pub(super) fn expand(
+        &self,
+        on_error: OnError,
+        state: &[u64],
+        next: &mut [u64],
+        visit: impl FnMut(Taken, &[u64]),
+    ) -> Result<(), Error> {
+        match on_error {
+            OnError::Report => self.successors(state, next, visit)?,
+            OnError::Skip => self.legal_successors(state, next, visit),
+        }
+        Ok(())
+    }
+
+    /// An error that some expansion has skipped.
+    pub(super) fn skipped_error(&self) -> Option<&Error> {
+        self.skipped.get()
     }
 
     /// Calls `visit` with the deed of each errand, the steps before it, and its result. `scratch` has
@@ -225,13 +281,13 @@ impl Machine {
         state: &[u64],
         scratch: &mut [u64],
         mut visit: impl FnMut(u32, u64, &[u64]),
-    ) -> Result<(), Error> {
+    ) {
         let (arrived, next) = scratch[..2 * state.len()].split_at_mut(state.len());
         copy_words(state, arrived);
         let tour = walker.tour(state);
         for spot in tour.troubled_spots() {
             walker.put(spot, arrived);
-            self.successors_without_goal(arrived, next, |_, _| {})?;
+            self.legal_successors(arrived, next, |_, _| {});
         }
         let mut errands = tour.errands(state);
         let mut perform = |errand: &Errand, next: &mut [u64]| {
@@ -249,7 +305,6 @@ impl Machine {
             perform(&errand, next);
             visit(errand.case, errand.steps.into(), next);
         }
-        Ok(())
     }
 
     /// The places of the rules that make these cases from `start`. With a walker they are deeds, and

@@ -5,14 +5,12 @@
 
 mod backward;
 mod proposals;
-mod search;
 mod stars;
 
 use std::sync::Mutex;
 
 pub(super) use backward::{Backward, BackwardRules};
 pub(super) use proposals::proposals;
-pub(super) use search::blind_solution;
 pub(super) use stars::{StarClaim, Stars};
 
 use backward::Regression;

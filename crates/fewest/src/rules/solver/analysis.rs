@@ -13,7 +13,7 @@ use crate::rules::derive::interchange::Interchange;
 use crate::rules::derive::pieces::{Inventory, Layout, Pieces, layouts};
 use crate::rules::derive::scope::Scope;
 use crate::rules::machine::Machine;
-use crate::runtime::{Booking, Watch, lock};
+use crate::runtime::{Booking, Technique, Watch, lock};
 
 /// Starts with more inventories than this make the solver forget the one that it used longest ago.
 const MOST_STUDIES: usize = 8;
@@ -76,6 +76,10 @@ impl Analysis {
         }
     }
 
+    pub(super) fn machine(&self) -> &Arc<Machine> {
+        &self.general.machine
+    }
+
     pub(super) fn unsplit_size(&self) -> usize {
         self.general.machine.cases.unsplit_size
     }
@@ -119,7 +123,11 @@ impl Analysis {
             member: start,
         };
         let interchange = self.interchange.as_ref().and_then(|all| all.within(&scope));
+        let is_refused = self.interchange.is_some() && interchange.is_none();
         let study = Arc::new(Study::derived(basis, interchange, start, cache.cloned(), tuning));
+        let reason = is_refused
+            .then_some("they differ in their pieces or in the values that they can reach");
+        study.refuse(Technique::ObjectSymmetry, "swapping of like parts", reason);
         study.force(start, watch)?;
         studies.push((key, Arc::clone(&study)));
         Ok(study)

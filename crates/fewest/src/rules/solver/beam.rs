@@ -98,7 +98,7 @@ impl Beam {
                 forward.sort(&mut words[first..]);
                 let hash = hash(&words[first..]);
                 let estimate = forward.estimate_after(&mut survey, case, &words[first..], hash);
-                let total = (cost + weight).saturating_add(estimate);
+                let total = cost.saturating_add(weight).saturating_add(estimate);
                 if total <= self.bound {
                     let immobility = u32::MAX - forward.machine().moves.mobility(next);
                     candidates.push(Hopeful {
@@ -113,7 +113,7 @@ impl Beam {
                 } else {
                     words.truncate(first);
                 }
-            })?;
+            });
             ticker.tick((*generated - before) as usize)?;
         }
         Ok(watch.poll()?)

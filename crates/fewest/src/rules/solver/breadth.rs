@@ -86,7 +86,7 @@ impl<'a> BreadthFirst<'a> {
             && self.states.route(self.expanded as Number).cost < depth
         {
             let parent = self.expanded as Number;
-            self.machine.successors(
+            self.machine.legal_successors(
                 &self.states.state(parent)[..words],
                 next,
                 #[inline(always)]
@@ -96,7 +96,7 @@ impl<'a> BreadthFirst<'a> {
                     self.children.push((parent, taken.rule, hash));
                     self.words.extend(next[..words].iter().copied());
                 },
-            )?;
+            );
             self.expanded += 1;
         }
         self.watch.count_nodes((self.expanded - first) as u64);

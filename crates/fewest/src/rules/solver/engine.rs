@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::analysis::Analysis;
 use super::breadth::BreadthFirst;
+use super::errors::ErrorSearch;
 use super::graph::GraphSearch;
 use super::proof::Proof;
 use super::study::Study;
@@ -22,7 +23,7 @@ use crate::rules::machine::Machine;
 use crate::rules::model::{Model, Rule};
 use crate::runtime::{Phrase, Technique, Watch, lock};
 use crate::search::deepening::{Ledger, Wanted};
-use crate::{Cache, Limit};
+use crate::{Cache, Event, Limit};
 
 /// About what an analysis takes: at least, and for each operation.
 const LEAST_SECONDS: f64 = 5e-3;
@@ -35,13 +36,23 @@ const SPLITTING_PER_SECOND: f64 = 5e8;
 const SECONDS_PER_SPLITTING: f64 = 1e-8;
 /// For a case and its code.
 const BYTES_PER_CASE: u64 = 1000;
+/// From this cost of a move on, nothing is derived, because bounds and their sums could overflow.
+const TOO_DEAR: u64 = 1 << 32;
+/// Before the rules are split further to rule errors out, this many times the search's nodes are tried.
+const NODES_FOR_ERRORS: u64 = 8;
 /// A space that its start exhausts in this many operations is not worth splitting for.
 const OPERATIONS_OF_SMALL_SPACE: usize = 40_000_000;
+
+const ERRORS_NOT_RULED_OUT: &str =
+    "no legal moves reach a goal, but it is not proved that the rules raise no error on the way";
 
 pub(super) struct Engine {
     model: Arc<Model>,
     cache: Option<Cache>,
     tuning: Tuning,
+    is_too_dear: bool,
+    /// None if the rules have no operation that could raise an error.
+    errors: Option<ErrorSearch>,
     blind: OnceLock<Study>,
     blind_nanoseconds: AtomicU64,
     split: OnceLock<Option<Machine>>,
@@ -61,6 +72,8 @@ impl Engine {
             model: Arc::clone(model),
             cache,
             tuning,
+            is_too_dear: model.moves.iter().any(|rule| rule.cost >= TOO_DEAR),
+            errors: model.can_fail().then(ErrorSearch::default),
             blind: OnceLock::new(),
             blind_nanoseconds: AtomicU64::new(0),
             split: OnceLock::new(),
@@ -86,7 +99,70 @@ impl Engine {
     }
 
     pub(super) fn has_analysed(&self) -> bool {
-        lock(&self.progress).analysis.is_some()
+        !self.is_too_dear && lock(&self.progress).analysis.is_some()
+    }
+
+    /// Runs a search that skips errors in the rules, and looks for those before and after it.
+    pub(super) fn reporting_errors<T>(
+        &self,
+        start: &[u64],
+        watch: &Watch<'_>,
+        search: impl FnOnce() -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
+        let Some(errors) = &self.errors else { return search() };
+        errors.nearby(&self.latest_machine(), start, watch)?;
+        let result = search();
+        if matches!(result, Err(Halt::Unsolvable(_))) {
+            self.rule_out_errors(start, watch)?;
+        } else if let Some(error) =
+            self.blind().basis.machine.skipped_error().or(self.latest_machine().skipped_error())
+        {
+            watch.tell(Event::Note(&format!("{error}; the search took that for an illegal move")));
+        }
+        result
+    }
+
+    /// Fails unless `start` reaches no state in which the rules raise an error.
+    pub(super) fn rule_out_errors(&self, start: &[u64], watch: &Watch<'_>) -> Result<(), Halt> {
+        let Some(errors) = &self.errors else { return Ok(()) };
+        let search = |most| {
+            let analysis = lock(&self.progress).analysis.clone();
+            let interchange = analysis.as_ref().and_then(|known| known.interchange.as_deref());
+            errors.anywhere(&self.latest_machine(), interchange, start, most, watch)
+        };
+        let result = match search(NODES_FOR_ERRORS * watch.nodes()) {
+            Err(halt) if halt.is(Limit::Effort) || halt.is(Limit::Memory) => {
+                self.analysis(f64::INFINITY, start, watch).and_then(|_| search(u64::MAX))
+            }
+            result => result,
+        };
+        result.map_err(|halt| match halt {
+            Halt::Stopped(stopped) => stopped.because(ERRORS_NOT_RULED_OUT).into(),
+            other => other,
+        })
+    }
+
+    /// The machine whose rules are split furthest.
+    fn latest_machine(&self) -> Arc<Machine> {
+        let analysis = lock(&self.progress).analysis.clone();
+        Arc::clone(analysis.as_ref().map_or(&self.blind().basis.machine, |known| known.machine()))
+    }
+
+    /// The places of the rules of a shortest solution: by a blind search, or else with what is derived.
+    pub(super) fn solve(
+        &self,
+        start: &[u64],
+        wanted: Wanted,
+        ledger: Option<&Ledger>,
+        watch: &Watch<'_>,
+    ) -> Result<Vec<usize>, Halt> {
+        if let Some(ledger) = ledger.filter(|_| self.is_too_dear) {
+            ledger.warn_of_no_use(watch);
+        }
+        match self.solve_blind(start, wanted, watch)? {
+            Some(rules) => Ok(rules),
+            None => self.shortest(start, wanted, ledger, watch),
+        }
     }
 
     /// Runs `search` blind, while that is still cheaper than an analysis. Gives none once it is not.
@@ -132,7 +208,7 @@ impl Engine {
     }
 
     fn is_blind(&self) -> bool {
-        self.tuning.begins_blind && !self.has_analysed()
+        self.is_too_dear || (self.tuning.begins_blind && !self.has_analysed())
     }
 
     /// Whether a search ends before an analysis is due. `advance` runs one slice of it, and says
@@ -143,7 +219,9 @@ impl Engine {
     ) -> Result<bool, Halt> {
         let operations: usize = self.model.moves.iter().map(Rule::size).sum();
         let mut price = LEAST_SECONDS + operations as f64 * SECONDS_PER_OPERATION;
-        if self.blind_seconds() < price && self.blind().has_matching() {
+        if self.is_too_dear {
+            price = f64::INFINITY;
+        } else if self.blind_seconds() < price && self.blind().has_matching() {
             price = SECONDS_WITH_A_MATCHING;
         }
         let mut before = 0.0;
@@ -151,8 +229,11 @@ impl Engine {
             let (advanced, seconds) = advance();
             self.blind_nanoseconds.fetch_add(((seconds - before) * 1e9) as u64, Relaxed);
             before = seconds;
-            if advanced? {
-                return Ok(true);
+            match advanced {
+                Ok(false) => {}
+                // What is derived may need far less room.
+                Err(halt) if halt.is(Limit::Memory) && !self.is_too_dear => break,
+                ended => return ended,
             }
         }
         Ok(false)

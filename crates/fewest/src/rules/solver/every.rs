@@ -12,10 +12,10 @@ use crate::rank::AnyWords;
 use crate::rules::running::Running;
 use crate::rules::{RuleMove, Values};
 use crate::runtime::Watch;
+use crate::search::deepening::Wanted;
 use crate::search::every_path_renamed;
 use crate::search::ladder::Rung;
-use crate::solver::is_within;
-use crate::{Limits, Solutions};
+use crate::{Limit, Limits, Solutions};
 
 /// Says whether a state that a shortest solution might pass is no further than this from a goal.
 type Oracle<'a> = dyn FnMut(&[u64], u64) -> Result<bool, Halt> + 'a;
@@ -36,7 +36,7 @@ impl Every<'_> {
                 Ok(if is_within(state, left)? { left } else { left + 1 })
             };
             let rename = |state: &AnyWords, place| self.solver.rules.name_move(state, place);
-            let puzzle = Running::new(&study.basis.machine);
+            let puzzle = Running::skipping_errors(&study.basis.machine);
             every_path_renamed(&puzzle, &self.start.0, estimate, Some(self.distance), watch, rename)
         })
     }
@@ -46,9 +46,9 @@ impl Every<'_> {
             let (machine, start) = (&study.basis.machine, &self.start.0);
             let mut successors = Vec::new();
             if !machine.is_goal(start) {
-                machine.successors(start, &mut start.clone(), |taken, next| {
+                machine.legal_successors(start, &mut start.clone(), |taken, next| {
                     successors.push((taken, AnyWords::from(next)))
-                })?;
+                });
             }
             let mut first = Vec::new();
             for (taken, next) in successors {
@@ -127,7 +127,18 @@ impl Every<'_> {
     fn is_within(&self, study: &Study, state: &[u64], left: u64) -> Result<bool, Halt> {
         match study.known_bound(state) {
             (bound, is_exact) if is_exact || bound > left => Ok(bound <= left),
-            _ => is_within(self.solver, &Values::new(state), &left.into(), self.limits),
+            _ => self.search_within(&Values::new(state), left),
+        }
+    }
+
+    /// Errors in the rules were looked for from the start, and are not this state's to report.
+    fn search_within(&self, state: &Values, left: u64) -> Result<bool, Halt> {
+        let limits = self.limits.clone().with_max_moves(left);
+        let (engine, watch) = (&self.solver.engine, Watch::start(&limits));
+        match engine.solve(&state.0, Wanted::Any, None, &watch) {
+            Ok(rules) => Ok(self.solver.rules.model.cost_of(&rules) <= left),
+            Err(halt) if matches!(halt, Halt::Unsolvable(_)) || halt.is(Limit::Moves) => Ok(false),
+            Err(halt) => Err(halt),
         }
     }
 }

@@ -11,6 +11,8 @@ use crate::rules::machine::{ErrandOrder, Machine};
 
 /// The bits of a weight that count moves, where lengths matter beside costs.
 const LENGTH_BITS: u32 = 26;
+/// Stands for every weight from here on. It is far from [`NEVER`], so no overflow looks like a dead end.
+const TOO_HEAVY: u64 = 1 << 63;
 
 /// How a path is weighed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,17 +23,25 @@ pub(super) enum Scale {
 }
 
 impl Scale {
-    /// Costs must be below this, for the weights of long paths to fit.
-    pub(super) const MOST_COST: u64 = 1 << 20;
-
     #[inline(always)]
     pub(super) fn of_move(self, cost: u64) -> u64 {
-        if self == Self::Cost { cost } else { cost << LENGTH_BITS | 1 }
+        self.of_cost(cost) | u64::from(self == Self::CostThenLength)
     }
 
     #[inline(always)]
     pub(super) fn of_estimate(self, estimate: u64) -> u64 {
-        if self == Self::Cost { estimate } else { estimate.saturating_mul(1 << LENGTH_BITS) }
+        if estimate == NEVER { NEVER } else { self.of_cost(estimate) }
+    }
+
+    #[inline(always)]
+    fn of_cost(self, cost: u64) -> u64 {
+        let shift = if self == Self::Cost { 0 } else { LENGTH_BITS };
+        cost.min(TOO_HEAVY >> shift) << shift
+    }
+
+    /// Whether a weight stands for one cost and length, with room for one more move or macro move.
+    pub(super) fn is_exact(self, weight: u64) -> bool {
+        weight < TOO_HEAVY && (self == Self::Cost || weight >> (LENGTH_BITS - 1) & 1 == 0)
     }
 
     pub(super) fn cost(self, weight: u64) -> u64 {
@@ -68,8 +78,8 @@ impl Forward<'_> {
     #[inline(always)]
     pub(super) fn errand_weight(&self, deed: u32, steps: u64) -> u64 {
         let step_cost = self.machine().walker.as_ref().map_or(0, |walker| walker.step_cost);
-        steps * self.scale.of_move(step_cost)
-            + self.scale.of_move(self.study.basis.cases()[deed as usize].cost)
+        let walk = steps.saturating_mul(self.scale.of_move(step_cost));
+        walk.saturating_add(self.scale.of_move(self.study.basis.cases()[deed as usize].cost))
     }
 
     /// Calls `visit` with the case, the weight and the result of each move, or of each errand where
@@ -81,14 +91,14 @@ impl Forward<'_> {
         state: &[u64],
         scratch: &mut [u64],
         mut visit: impl FnMut(u32, u64, &[u64]),
-    ) -> Result<(), Error> {
+    ) {
         let machine = self.machine();
         if let Some(walker) = &machine.walker {
             return machine.errands(walker, order, state, scratch, |case, steps, next| {
                 visit(case, self.errand_weight(case, steps), next);
             });
         }
-        machine.successors(
+        machine.legal_successors(
             state,
             &mut scratch[..state.len()],
             #[inline(always)]
@@ -108,7 +118,7 @@ impl Forward<'_> {
                 if sorted[..] == *wanted && best.as_ref().is_none_or(|best| weight < best.0) {
                     best = Some((weight, case, next.into()));
                 }
-            })?;
+            });
             let (_, case, next) =
                 best.ok_or_else(|| Error::internal("no move joins two states of a path"))?;
             cases.push(case);
@@ -120,12 +130,7 @@ impl Forward<'_> {
 
 impl Terrain for Forward<'_> {
     #[inline(always)]
-    fn neighbours(
-        &self,
-        state: &[u64],
-        scratch: &mut [u64],
-        visit: impl FnMut(u32, u64, &[u64]),
-    ) -> Result<(), Error> {
+    fn neighbours(&self, state: &[u64], scratch: &mut [u64], visit: impl FnMut(u32, u64, &[u64])) {
         self.successors(ErrandOrder::Any, state, scratch, visit)
     }
 

@@ -15,7 +15,7 @@ use crate::rules::derive::stated::Stated;
 use crate::runtime::{Phrase, Technique, Watch};
 use crate::search::deepening::Wanted;
 use crate::search::ladder::Rung;
-use crate::{Error, Limit, Unsolvable};
+use crate::{Limit, Unsolvable};
 
 const SECONDS_OF_FIRST_ROUND: f64 = 0.006;
 const GROWTH: f64 = 4.0;
@@ -126,12 +126,7 @@ impl Guided<'_> {
 }
 
 impl Terrain for Guided<'_> {
-    fn neighbours(
-        &self,
-        state: &[u64],
-        scratch: &mut [u64],
-        visit: impl FnMut(u32, u64, &[u64]),
-    ) -> Result<(), Error> {
+    fn neighbours(&self, state: &[u64], scratch: &mut [u64], visit: impl FnMut(u32, u64, &[u64])) {
         self.forward.neighbours(state, scratch, visit)
     }
 

@@ -10,7 +10,6 @@ use std::sync::Arc;
 
 use super::states::{Number, hash};
 use super::wave::{Terrain, Wave, WaveStep};
-use crate::Error;
 use crate::outcome::Halt;
 use crate::rank::{AnyWords, MixedRadix};
 use crate::rules::cases::{Alternative, guard_on};
@@ -68,7 +67,7 @@ impl Terrain for Unguided {
         state: &[u64],
         scratch: &mut [u64],
         mut visit: impl FnMut(u32, u64, &[u64]),
-    ) -> Result<(), Error> {
+    ) {
         let (next, spare) = scratch.split_at_mut(state.len());
         match &self.backward {
             Some(backward) => {
@@ -76,10 +75,9 @@ impl Terrain for Unguided {
             }
             // An atlas needs no costs yet, and without them each state is expanded once.
             None => {
-                self.machine.successors(state, next, |taken, next| visit(taken.rule, 0, next))?
+                self.machine.legal_successors(state, next, |taken, next| visit(taken.rule, 0, next))
             }
         }
-        Ok(())
     }
 
     #[inline(always)]
@@ -179,7 +177,7 @@ impl Known {
     }
 
     /// Grows until it has done `work` in all. An atlas grows from `start`. It stops for good when it
-    /// has taken a third of the memory that is left, or when the rules raise an error somewhere.
+    /// has taken a third of the memory that is left.
     pub(super) fn grow(&mut self, start: &[u64], work: u64, watch: &Watch<'_>) -> Result<(), Halt> {
         // A stop may leave a batch half filed, and then the rim could not be trusted to grow.
         self.is_frozen = true;
@@ -225,7 +223,7 @@ impl Known {
                 let mut sorted = AnyWords::from(next);
                 self.plain.sort(&mut sorted);
                 edges.extend(states.find(&sorted, hash(&sorted)).map(|to| (to, from, rule)));
-            })?;
+            });
             queue.extend(machine.is_goal(states.state(from)).then_some(Reverse((0, from))));
             ticker.tick(edges.len() - before)?;
         }

@@ -5,6 +5,7 @@
 //! | `engine`, `analysis`, `study`, `tuning` | what is derived, and when |
 //! | `proof`, `quick`, `every`, `guided` | the way to each kind of answer |
 //! | `breadth`, `graph`, `wave`, `trail`, `beam`, `known`, `forward`, `states` | searches that keep the states they meet |
+//! | `errors`, `uniform_cost` | the search for errors in the rules, and the search for totals too large to weigh |
 //! | `deepen`, `tree`, `probe` | the search that keeps none |
 //!
 //! Whichever finds the distance, the solution is the least by cost, then length, then move order.
@@ -14,6 +15,7 @@ mod beam;
 mod breadth;
 mod deepen;
 mod engine;
+mod errors;
 mod every;
 mod forward;
 mod graph;
@@ -28,6 +30,7 @@ mod study;
 mod trail;
 mod tree;
 mod tuning;
+mod uniform_cost;
 mod wave;
 
 use std::fmt;
@@ -35,22 +38,19 @@ use std::sync::{Arc, OnceLock};
 
 use engine::Engine;
 use every::Every;
-use forward::Scale;
 pub(super) use tuning::Tuning;
 
 use super::cases::Effort;
 use super::census::Survey;
 use super::derive::estimator::NEVER;
 use super::machine::Machine;
-use super::running::Running;
-use super::sampling::{Sampler, Sampling, blind_solution};
+use super::sampling::{Sampler, Sampling};
 use super::{RuleMove, Rules, Values};
 use crate::outcome::{Halt, settle};
-use crate::rank::AnyWords;
-use crate::runtime::Watch;
+use crate::runtime::{Method, Technique, Watch};
 use crate::search::deepening::Wanted;
-use crate::search::{every_path_renamed, zero_cost};
-use crate::solver::{first_moves_by_distance, proved_distance};
+use crate::search::zero_cost;
+use crate::solver::proved_distance;
 use crate::{
     Answer, Argument, Cache, Census, Count, Error, Hint, Limits, Listing, Random, Roll, Solution,
     Solutions, Solver, Unsolvable,
@@ -64,8 +64,6 @@ use crate::{
 pub struct RuleSolver {
     rules: Rules,
     engine: Arc<Engine>,
-    /// Whether some move costs too much for the derived searches to weigh.
-    is_too_dear: bool,
     exact_machine: OnceLock<Machine>,
     sampling: Sampling,
 }
@@ -90,7 +88,6 @@ impl RuleSolver {
     pub(super) fn tuned(rules: Rules, cache: Option<Cache>, tuning: Tuning) -> Self {
         Self {
             engine: Arc::new(Engine::new(&rules.model, cache, tuning)),
-            is_too_dear: rules.model.moves.iter().any(|rule| rule.cost >= Scale::MOST_COST),
             rules,
             exact_machine: OnceLock::new(),
             sampling: Sampling::default(),
@@ -131,43 +128,16 @@ impl RuleSolver {
         self.rules.require_own(start)
     }
 
-    /// The places of the rules of a shortest solution, if the blind search is over soon enough.
-    fn solve_blind(
-        &self,
-        start: &[u64],
-        wanted: Wanted,
-        watch: &Watch<'_>,
-    ) -> Result<Option<Vec<usize>>, Halt> {
-        if self.is_too_dear {
-            watch.tell_method("blind search; nothing derived, because a move costs over a million");
-            let rules = blind_solution(self.exact_machine(), start, watch)?;
-            watch.prove(self.rules.model.cost_of(&rules))?;
-            return Ok(Some(rules));
-        }
-        self.engine.solve_blind(start, wanted, watch)
-    }
-
-    fn shortest(
-        &self,
-        start: &[u64],
-        wanted: Wanted,
-        watch: &Watch<'_>,
-    ) -> Result<Vec<usize>, Halt> {
-        match self.solve_blind(start, wanted, watch)? {
-            Some(rules) => Ok(rules),
-            None => self.engine.shortest(start, wanted, None, watch),
-        }
-    }
-
     /// A shortest solution, unless a proof is slow and the file's estimate leads to a solution.
     fn best(&self, start: &Values, wanted: Wanted, limits: &Limits) -> Answer<Solution<RuleMove>> {
         if self.rules.model.estimate.is_none() {
-            return self.answer(start, limits, |watch| self.shortest(&start.0, wanted, watch));
+            return self
+                .answer(start, limits, |watch| self.engine.solve(&start.0, wanted, None, watch));
         }
         let mut doubt = None;
         let outcome = self.answer(start, limits, |watch| {
             let rules;
-            (rules, doubt) = match self.solve_blind(&start.0, wanted, watch)? {
+            (rules, doubt) = match self.engine.solve_blind(&start.0, wanted, watch)? {
                 Some(rules) => (rules, None),
                 None => guided::shortest(&self.engine, &start.0, wanted, watch)?,
             };
@@ -185,7 +155,7 @@ impl RuleSolver {
     ) -> Answer<Solution<RuleMove>> {
         self.require_question(start)?;
         let watch = Watch::start(limits);
-        match search(&watch) {
+        match self.engine.reporting_errors(&start.0, &watch, || search(&watch)) {
             Ok(rules) => watch.conclude(Solution::replay(
                 &self.rules,
                 start,
@@ -202,12 +172,15 @@ impl RuleSolver {
         let Some(distance) = study.and_then(|study| study.exact_distance(start)) else {
             return Ok(None);
         };
-        watch.tell_method("a table of exact distances");
-        if distance == NEVER {
-            return Err(Unsolvable::exhausted().into());
-        }
-        watch.prove(distance)?;
-        Ok(Some(distance.into()))
+        self.engine.reporting_errors(start, watch, || {
+            let method = Method::only(Technique::ExactDistances, "a table of exact distances");
+            watch.tell_techniques(&method);
+            if distance == NEVER {
+                return Err(Unsolvable::exhausted().into());
+            }
+            watch.prove(distance)?;
+            Ok(Some(distance.into()))
+        })
     }
 
     fn require_countable(&self, start: &Values) -> Result<(), Error> {
@@ -217,21 +190,6 @@ impl RuleSolver {
         } else {
             Ok(())
         }
-    }
-
-    fn all_shortest(
-        &self,
-        start: &Values,
-        distance: &Count,
-        limits: &Limits,
-    ) -> Result<Solutions<RuleMove>, Halt> {
-        let distance = distance.saturating_u64();
-        if !self.is_too_dear {
-            return Every { solver: self, start, distance, limits }.solutions();
-        }
-        let (puzzle, watch) = (Running::new(self.engine.machine()), Watch::start(limits));
-        let rename = |state: &AnyWords, place| self.rules.name_move(state, place);
-        every_path_renamed(&puzzle, &start.0, |_, _| Ok(0), Some(distance), &watch, rename)
     }
 }
 
@@ -248,7 +206,7 @@ impl Solver for RuleSolver {
 
     fn solve_quickly(&self, start: &Values, limits: &Limits) -> Answer<Solution<RuleMove>> {
         self.answer(start, limits, |watch| {
-            match self.solve_blind(&start.0, Wanted::First, watch)? {
+            match self.engine.solve_blind(&start.0, Wanted::First, watch)? {
                 Some(rules) => Ok(rules),
                 None => quick::quick(&self.engine, &start.0, watch),
             }
@@ -257,6 +215,7 @@ impl Solver for RuleSolver {
 
     fn distance(&self, start: &Values, limits: &Limits) -> Answer<Count> {
         self.require_question(start)?;
+        let limits = &limits.started();
         if let Some(known) = self.known_distance(&start.0, &Watch::start(limits)).transpose() {
             return settle(known);
         }
@@ -280,7 +239,9 @@ impl Solver for RuleSolver {
         limits: &Limits,
     ) -> Answer<Solutions<RuleMove>> {
         self.require_countable(start)?;
-        let all = self.all_shortest(start, distance, &limits.started());
+        let limits = &limits.started();
+        let all =
+            Every { solver: self, start, distance: distance.saturating_u64(), limits }.solutions();
         settle(all.map_err(|halt| halt.with_bound(distance.clone())))
     }
 
@@ -292,11 +253,8 @@ impl Solver for RuleSolver {
     ) -> Answer<Vec<RuleMove>> {
         self.require_question(start)?;
         let limits = &limits.started();
-        let moves = if self.is_too_dear {
-            first_moves_by_distance(self, start, distance, limits)
-        } else {
-            Every { solver: self, start, distance: distance.saturating_u64(), limits }.first_moves()
-        };
+        let moves = Every { solver: self, start, distance: distance.saturating_u64(), limits }
+            .first_moves();
         settle(moves.map_err(|halt| halt.with_bound(distance.clone())))
     }
 

@@ -45,7 +45,7 @@ pub(super) fn growth_as_tree(study: &Study, moves: &MoveFacts, start: &[u64]) ->
                     next_layer.push(PathEnd { state: next.into(), before: state.clone(), pruning });
                 }
             };
-            study.basis.machine.successors(&state, &mut state.clone(), extend).ok()?;
+            study.basis.machine.legal_successors(&state, &mut state.clone(), extend);
         }
         paths += next_layer.len();
         seen.extend(next_layer.iter().map(|end| hash(&study.sorted(&end.state))));

@@ -1,7 +1,9 @@
 //! Goes on with a proof that a ledger keeps. Its moves are numbered by the places of their rules.
 
 use super::RuleSolver;
+use crate::outcome::Halt;
 use crate::rules::{RuleMove, Values};
+use crate::runtime::Watch;
 use crate::search::deepening::{Ledger, Wanted};
 use crate::{Answer, Error, Limits, Solution};
 
@@ -13,15 +15,12 @@ impl RuleSolver {
         ledger: &Ledger,
         limits: &Limits,
     ) -> Answer<Solution<RuleMove>> {
-        self.answer(start, limits, |watch| {
-            if self.is_too_dear {
-                ledger.warn_of_no_use(watch);
-            }
-            match self.solve_blind(&start.0, wanted, watch)? {
-                Some(rules) => Ok(rules),
-                None => self.engine.shortest(&start.0, wanted, Some(ledger), watch),
-            }
-        })
+        self.answer(start, limits, |watch| self.engine.solve(&start.0, wanted, Some(ledger), watch))
+    }
+
+    /// Fails unless `start` reaches no error, of which a ledger says nothing.
+    pub(crate) fn rule_out_errors(&self, start: &Values, watch: &Watch<'_>) -> Result<(), Halt> {
+        self.engine.rule_out_errors(&start.0, watch)
     }
 
     /// The number that a ledger has for a legal move.

@@ -98,7 +98,7 @@ impl Trail {
             }
             let first = stack.branches.len();
             let is_lightest = |case, steps, next: &[u64]| {
-                let least = spent + forward.errand_weight(case, steps);
+                let least = spent.saturating_add(forward.errand_weight(case, steps));
                 self.states
                     .find(next, hash(next))
                     .is_none_or(|known| self.states.route(known).cost >= least)
@@ -110,12 +110,12 @@ impl Trail {
                 |case, weight, next| {
                     stack.push(
                         forward,
-                        Untried { case, spent: spent + weight, depth: depth + 1 },
+                        Untried { case, spent: spent.saturating_add(weight), depth: depth + 1 },
                         next,
                     );
                     self.states.prefetch_slot(hash(&stack.words[stack.words.len() - words..]));
                 },
-            )?;
+            );
             ticker.tick(stack.branches.len() - first)?;
             forward.survey(state, &mut survey);
             stack.keep_reversed(first, words, |branch, sorted| {

@@ -7,7 +7,6 @@
 use std::collections::BTreeMap;
 
 use super::states::{Number, States, Way, hash};
-use crate::Error;
 use crate::outcome::Halt;
 use crate::rules::derive::estimator::{NEVER, Survey};
 use crate::runtime::Watch;
@@ -20,12 +19,7 @@ const EXPANDED: u32 = u32::MAX;
 /// The graph that a wave spreads through.
 pub(super) trait Terrain: Sync {
     /// Calls `visit` with a tag for each move, its weight, and the state at its other end.
-    fn neighbours(
-        &self,
-        state: &[u64],
-        scratch: &mut [u64],
-        visit: impl FnMut(u32, u64, &[u64]),
-    ) -> Result<(), Error>;
+    fn neighbours(&self, state: &[u64], scratch: &mut [u64], visit: impl FnMut(u32, u64, &[u64]));
 
     /// Turns a state into the one that stands for all its twins.
     fn sort(&self, state: &mut [u64]);
@@ -160,7 +154,8 @@ impl Wave {
         harvests.resize_with(harvests.len().max(count), Expansions::default);
         let mut pieces = batch.chunks(STATES_PER_PIECE).zip(&mut harvests);
         let expand = |(piece, harvest): (&[Number], &mut Expansions)| {
-            self.expand(terrain, piece, priority.1, harvest)
+            self.expand(terrain, piece, priority.1, harvest);
+            Ok::<_, Halt>(())
         };
         if batch.len() > STATES_PER_THREAD / 2 {
             watch.crew().share(pieces, || (), |(), piece| expand(piece))?;
@@ -203,7 +198,7 @@ impl Wave {
         piece: &[Number],
         estimate: u64,
         harvest: &mut Expansions,
-    ) -> Result<(), Error> {
+    ) {
         let Expansions { children, words, deferred, survey, scratch, .. } = harvest;
         children.clear();
         words.clear();
@@ -233,7 +228,7 @@ impl Wave {
                     cost: route.cost.saturating_add(weight),
                     estimate: 0,
                 });
-            })?;
+            });
         }
         harvest.generated = harvest.children.len();
         self.drop_known(terrain, harvest);
@@ -245,7 +240,6 @@ impl Wave {
             child.estimate =
                 terrain.estimate_after(&mut harvest.survey, child.tag, next, child.hash);
         }
-        Ok(())
     }
 
     fn drop_known(

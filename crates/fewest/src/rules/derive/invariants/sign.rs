@@ -229,11 +229,9 @@ fn marks(seen: &Seen<'_>, budget: &mut Budget<'_>) -> Result<Vec<Class>, Cut> {
     budget.spend(seen.basis.cases().len() * seen.classes.len())?;
     let mut points = Vec::from_iter(0..seen.classes.len());
     points.retain(|&point| counts[usize::from(seen.classes[point])] == 1);
-    // An error in a rule only makes the guess worse.
-    let _ =
-        seen.basis.machine.moves.successors(seen.start, &mut seen.start.to_vec(), |taken, _| {
-            let permutation = seen.pieces.permutation(taken.case as usize);
-            points.retain(|&point| usize::from(permutation[point]) != point);
-        });
+    seen.basis.machine.legal_successors(seen.start, &mut seen.start.to_vec(), |taken, _| {
+        let permutation = seen.pieces.permutation(taken.case as usize);
+        points.retain(|&point| usize::from(permutation[point]) != point);
+    });
     Ok(points.into_iter().take(MOST_MARKS).map(|point| seen.classes[point]).collect())
 }

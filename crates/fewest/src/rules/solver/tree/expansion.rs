@@ -5,7 +5,6 @@
 //! early, and strikes out the moves that go too far. Only the few that are left are really played.
 
 use super::{BoundedTree, Level, TreeNode};
-use crate::Error;
 use crate::cpu::with_best_instructions;
 use crate::outcome::Halt;
 use crate::rules::derive::estimator::{Lookup, NEVER, Survey};
@@ -76,15 +75,14 @@ impl BoundedTree<'_> {
             #[inline(always)]
             || {
                 while parents.done < parents.nodes.len() && children.nodes.len() < wanted {
-                    self.list_moves(earlier.last(), parents, batch)?;
+                    self.list_moves(earlier.last(), parents, batch);
                     for sum in self.estimator.sums.iter().filter(|_| !parents.numbers.is_empty()) {
                         self.strike_out(sum, parents, batch);
                     }
                     self.play(parents, children, depth, batch);
                 }
-                Ok::<(), Error>(())
             },
-        )?;
+        );
         if batch.least_excess != u64::MAX {
             meter.exceed(self.bound.saturating_add(batch.least_excess + 1));
         }
@@ -94,12 +92,7 @@ impl BoundedTree<'_> {
     /// Lists the moves of the next few nodes, but for those that are redundant, cost more than is
     /// left, or leave too many gaps.
     #[inline(always)]
-    fn list_moves(
-        &self,
-        grandparents: Option<&Level>,
-        parents: &mut Level,
-        batch: &mut MoveBatch,
-    ) -> Result<(), Error> {
+    fn list_moves(&self, grandparents: Option<&Level>, parents: &mut Level, batch: &mut MoveBatch) {
         let MoveBatch { candidates, survey, next, least_excess, .. } = batch;
         candidates.clear();
         next.resize(self.start.len(), 0);
@@ -140,18 +133,17 @@ impl BoundedTree<'_> {
                 None => {
                     let back = grandparents
                         .map_or(&[][..], |level| self.state(level, node.parent as usize));
-                    self.basis.machine.successors(state, next, |taken, next| {
+                    self.basis.machine.legal_successors(state, next, |taken, next| {
                         if self.moves.after(node.pruning, taken.case).is_some()
                             && !next.iter().eq(back)
                         {
                             offer(taken.case);
                         }
-                    })?;
+                    });
                 }
             }
             parents.done += 1;
         }
-        Ok(())
     }
 
     #[inline(always)]

@@ -1,0 +1,153 @@
+//! Looks for states in which the rules raise an error, such as an index out of range.
+//!
+//! Which states a search meets depends on its heuristics, and so on the starts that came before. If
+//! searches reported errors, a start's result would too. So they skip a move that raises one, and
+//! errors are looked for here, in two ways that depend only on the rules and the start:
+//!
+//! - before any search, among the nearest states, up to a fixed number or a shortest solution;
+//! - before "unsolvable" is said, among all states that the start reaches.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+
+use super::states::{Number, States, hash};
+use super::uniform_cost::UniformCost;
+use crate::Limit;
+use crate::outcome::Halt;
+use crate::rank::AnyWords;
+use crate::rules::derive::interchange::Interchange;
+use crate::rules::machine::{Machine, OnError};
+use crate::rules::model::Rule;
+use crate::runtime::{Ticker, Watch};
+
+/// The operations of the search among the nearest states: a few milliseconds.
+const NEARBY_OPERATIONS: usize = 2_000_000;
+/// Storing a state and its successors takes as long as this many operations.
+const OPERATIONS_PER_STATE: usize = 50;
+/// So many states are searched sooner than anything could be derived.
+const FEW_STATES: u64 = 10_000;
+/// A batch first tries to clear its whole space after searching this many times the nearest states.
+const SEARCHES_BEFORE_CLEARING: u64 = 4;
+
+#[derive(Default)]
+pub(super) struct ErrorSearch {
+    /// States from which no error can be reached. They only save work.
+    cleared: RwLock<Option<States>>,
+    expanded: AtomicU64,
+    /// How many states the last try at clearing was allowed.
+    last_allowance: AtomicU64,
+}
+
+impl ErrorSearch {
+    /// Fails if the rules raise an error in one of the states nearest to `start`.
+    pub(super) fn nearby(
+        &self,
+        machine: &Machine,
+        start: &[u64],
+        watch: &Watch<'_>,
+    ) -> Result<(), Halt> {
+        if !machine.may_fail || is_among(&self.cleared(), start) {
+            return Ok(());
+        }
+        let model = &machine.model;
+        let rules = model.moves.iter().chain(&model.goals).chain(&model.invariants);
+        let operations = OPERATIONS_PER_STATE + rules.map(Rule::size).sum::<usize>();
+        let most = NEARBY_OPERATIONS.div_ceil(operations) as u64;
+        let mut search = UniformCost::new(machine, start, OnError::Report, watch)?;
+        let (mut expanded, mut ticker) = (0, Ticker::silent(watch));
+        while expanded < most
+            && let Some((_, successors)) = search.expand_next()?
+        {
+            expanded += 1;
+            ticker.tick(successors)?;
+        }
+        drop(search);
+        let total = self.expanded.fetch_add(expanded, Relaxed) + expanded;
+        if total >= (SEARCHES_BEFORE_CLEARING * most).max(4 * self.last_allowance.load(Relaxed)) {
+            self.last_allowance.store(total, Relaxed);
+            // An error out here is not this start's to report.
+            let _ = self.clear(machine, None, start, total, watch);
+        }
+        Ok(())
+    }
+
+    /// Fails if the rules raise an error in any state that `start` reaches. It stops for
+    /// [`Limit::Effort`] if those are more than `most`.
+    pub(super) fn anywhere(
+        &self,
+        machine: &Machine,
+        interchange: Option<&Interchange>,
+        start: &[u64],
+        most: u64,
+        watch: &Watch<'_>,
+    ) -> Result<(), Halt> {
+        if !machine.may_fail {
+            return Ok(());
+        }
+        match self.clear(machine, interchange, start, most.max(FEW_STATES), watch) {
+            // The error must name a state that the start reaches, and not its sorted twin.
+            Err(Halt::Failed(_)) if interchange.is_some() => {
+                self.clear(machine, None, start, u64::MAX, watch)
+            }
+            result => result,
+        }
+    }
+
+    fn cleared(&self) -> RwLockReadGuard<'_, Option<States>> {
+        self.cleared.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A breadth-first search of all that `start` reaches, if that is at most `most` states.
+    fn clear(
+        &self,
+        machine: &Machine,
+        interchange: Option<&Interchange>,
+        start: &[u64],
+        most: u64,
+        watch: &Watch<'_>,
+    ) -> Result<(), Halt> {
+        let cleared = self.cleared();
+        let mut states = States::new(start.len(), watch)?;
+        let mut waiting = vec![AnyWords::from(start)];
+        let (mut expanded, mut ticker) = (0, Ticker::new(watch));
+        loop {
+            ticker.tick(waiting.len())?;
+            for mut state in waiting.drain(..) {
+                interchange.inspect(|interchange| interchange.sort(&mut state));
+                if !is_among(&cleared, &state) {
+                    states.add_root(&state, watch)?;
+                }
+            }
+            if expanded == states.len() {
+                break;
+            }
+            if states.len() as u64 > most {
+                return Err(watch.stopped(Limit::Effort).into());
+            }
+            let state = states.state(expanded as Number);
+            machine.successors(state, &mut AnyWords::from(state), |_, next| {
+                waiting.push(next.into());
+            })?;
+            expanded += 1;
+        }
+        drop(cleared);
+        self.remember(states, watch);
+        Ok(())
+    }
+
+    /// Keeps the states if they leave most of the memory to the searches, and no other thread is reading.
+    fn remember(&self, states: States, watch: &Watch<'_>) {
+        let Ok(mut cleared) = self.cleared.try_write() else { return };
+        if 4 * (states.bytes() + cleared.as_ref().map_or(0, States::bytes)) > watch.memory_left() {
+            return;
+        }
+        let Some(cleared) = cleared.as_mut() else { return *cleared = Some(states) };
+        // Each state is clear by itself, so a stop midway does no harm.
+        let _ = (0..states.len() as Number)
+            .try_for_each(|number| cleared.add_root(states.state(number), watch).map(drop));
+    }
+}
+
+fn is_among(states: &Option<States>, state: &[u64]) -> bool {
+    states.as_ref().is_some_and(|states| states.find(state, hash(state)).is_some())
+}
