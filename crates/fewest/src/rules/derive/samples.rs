@@ -70,9 +70,8 @@ impl Samples {
         let dead_end = highest.unwrap_or(&0) + WORTH_OF_DEAD_END * one_move;
         let mut best = vec![0; self.states.len()];
         let mean = |best: &[u64], more: &[u64]| {
-            let total: u64 =
-                best.iter().zip(more).map(|(one, other)| dead_end.min(*one.max(other))).sum();
-            total as f64 / (one_move * best.len() as u64) as f64
+            let each = best.iter().zip(more).map(|(one, other)| dead_end.min(*one.max(other)));
+            each.map(u128::from).sum::<u128>() as f64 / (one_move * best.len() as u64) as f64
         };
         let mut chosen = Vec::new();
         while chosen.len() < MOST_GAUGES {

@@ -5,9 +5,11 @@ use super::forward::{Forward, Scale};
 use super::states::Number;
 use super::study::Study;
 use super::trail::Trail;
+use super::uniform_cost::UniformCost;
 use super::wave::{Wave, WaveStep};
 use crate::outcome::Halt;
 use crate::rules::derive::estimator::{Estimator, Survey};
+use crate::rules::machine::OnError;
 use crate::runtime::{Phrase, Technique, Watch};
 use crate::search::deepening::Wanted;
 use crate::{Limit, Unsolvable};
@@ -32,6 +34,8 @@ enum End {
     Scouted(Vec<usize>),
     /// The distance was given, and all that is nearer has been searched.
     Given,
+    /// The weights have outgrown their bits.
+    Overflow,
 }
 
 pub(super) struct GraphSearch<'a> {
@@ -148,9 +152,10 @@ impl<'a> GraphSearch<'a> {
         }
         let enough = self.wave.generated + (self.wave.generated / 8).clamp(SLICE[0], SLICE[1]);
         while self.end.is_none() && self.wave.generated < enough {
-            self.raise_bound()?;
+            let least = self.raise_bound()?;
             self.end = match self.given_distance.filter(|&distance| self.total >= distance) {
                 Some(_) => Some(End::Given),
+                None if !self.scale.is_exact(least) => Some(End::Overflow),
                 None => match self.wave.step(&forward, self.watch)? {
                     WaveStep::Goal(goal) => Some(End::Goal(goal)),
                     WaveStep::Going | WaveStep::Exhausted => None,
@@ -164,20 +169,15 @@ impl<'a> GraphSearch<'a> {
         Ok(())
     }
 
-    fn raise_bound(&mut self) -> Result<(), Halt> {
+    /// Gives the least weight of a waiting state.
+    fn raise_bound(&mut self) -> Result<u64, Halt> {
         let least = self.wave.least_total().ok_or_else(Unsolvable::exhausted)?;
-        if least == u64::MAX {
-            return Err(self
-                .watch
-                .stopped(Limit::Effort)
-                .because("the total cost is too large")
-                .into());
-        }
         if least > self.total {
             (self.total, self.work_before_bound) = (least, self.wave.generated);
             self.work_for_scouting = WORK_FOR_SCOUTING;
         }
-        Ok(self.watch.prove(self.bound())?)
+        self.watch.prove(self.bound())?;
+        Ok(least)
     }
 
     /// Where very many states share the bound, a beam often gets through them sooner.
@@ -251,6 +251,11 @@ impl<'a> GraphSearch<'a> {
             (Some(End::Goal(goal)), Wanted::Any) => Ok(self.seen(estimator, |forward| {
                 forward.follow(self.start, &self.wave.states.lineage(goal))
             })?),
+            (Some(End::Overflow), _) => {
+                let Self { study, start, watch, wave, .. } = self;
+                drop(wave);
+                UniformCost::new(&study.basis.machine, start, OnError::Skip, watch)?.solve()
+            }
             _ => {
                 let Self { study, start, scale, watch, wave, total, .. } = self;
                 let known = study.known();
