@@ -2,11 +2,12 @@
 
 use super::draft::{Dice, Sample};
 use super::oracle::Oracle;
-use super::searches::{check_answers, methods_told};
-use super::{Witness, require_all, setting};
+use super::searches::{check_answers, require_used, techniques_used};
+use super::{Witness, setting};
 use crate::Random;
 use crate::rules::Rules;
 use crate::rules::solver::Tuning;
+use crate::runtime::Technique;
 
 const CELLS: usize = 16;
 
@@ -63,7 +64,7 @@ fn yard(random: &mut Random) -> Sample {
 
 #[test]
 fn searches_by_errands_agree_with_the_plain_rules() {
-    let methods = methods_told(|limits| {
+    let used = techniques_used(|limits| {
         for round in 0..24 * setting("FEWEST_ROUNDS", 1) {
             let random = &mut Random::new(setting("FEWEST_SEED", 0), round);
             let sample = yard(random);
@@ -74,5 +75,5 @@ fn searches_by_errands_agree_with_the_plain_rules() {
             super::estimates::check_matching(&sample, &oracle);
         }
     });
-    require_all(&methods, &["whole walks", "a matching"]);
+    require_used(&used, &[Technique::MacroMoves, Technique::MatchingHeuristic]);
 }

@@ -4,8 +4,10 @@
 //! `FEWEST_ROUNDS=100` runs a hundred times as many puzzles, and `FEWEST_SEED` picks other ones. A
 //! failure prints the puzzle's text.
 
+mod combinations;
 mod draft;
 mod errands;
+mod errors;
 mod estimates;
 mod execution;
 mod families;

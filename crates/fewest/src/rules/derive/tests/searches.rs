@@ -1,18 +1,20 @@
 //! Whatever is derived and whichever search runs, each answer is the one that the plain rules give.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::draft::{Dice, Sample};
 use super::families::Family;
+use super::for_samples;
 use super::oracle::Oracle;
-use super::{for_samples, require_all};
 use crate::rules::solver::Tuning;
 use crate::rules::{RuleMove, RuleSolver, Rules};
+use crate::runtime::MethodRecord;
+use crate::runtime::Technique::{self, *};
 use crate::search::deepening::tests::cancelling_after;
 use crate::search::deepening::{Findings, Ledger, Wanted};
-use crate::{Answer, Cache, Count, Event, Limits, Outcome, Random, Solution, Solver};
+use crate::{Answer, Cache, Count, Limits, Outcome, Random, Solution, Solver};
 
 /// Depth first, a longer solution may take very long where many paths meet.
 const LONGEST_FOR_A_TREE: u64 = 9;
@@ -34,7 +36,7 @@ impl Trial<'_> {
         let is_dead = self.oracle.distances[state].is_none();
         match answer {
             Ok(Outcome::Solved(found)) if !is_dead => Some(found),
-            Ok(Outcome::Unsolvable(_)) if is_dead => None,
+            Ok(Outcome::Unsolvable(_)) if is_dead && !self.oracle.reaches_an_error(state) => None,
             Err(error)
                 if self.oracle.reaches_an_error(state)
                     && !error.to_string().contains("internal") =>
@@ -144,23 +146,22 @@ pub(super) fn check_answers(
     Trial { sample, oracle, solver, tuning, limits: &limits }.run(random);
 }
 
-/// The methods that solvers tell while `work` runs them under the limits that it is given.
-pub(super) fn methods_told(work: impl FnOnce(&Limits)) -> BTreeSet<String> {
-    let methods = Arc::new(Mutex::new(BTreeSet::new()));
-    let told = Arc::clone(&methods);
-    work(&Limits::new().with_time(PATIENCE).with_observer(move |event| {
-        if let Event::Method(method) = event {
-            told.lock().unwrap().insert(method.to_owned());
-        }
-    }));
-    methods.lock().unwrap().clone()
+/// The techniques that solvers use while `work` runs them under the limits that it is given.
+pub(super) fn techniques_used(work: impl FnOnce(&Limits)) -> BTreeSet<Technique> {
+    let record = MethodRecord::default();
+    work(&Limits::new().with_time(PATIENCE).recording_method(&record));
+    record.take().unwrap_or_default().used
 }
 
-/// Runs solvers with a tuning of this kind, and returns the methods that they told.
-fn methods_with(tune: impl Fn(&mut Random) -> Tuning) -> BTreeSet<String> {
+pub(super) fn require_used(used: &BTreeSet<Technique>, wanted: &[Technique]) {
+    assert!(wanted.iter().all(|technique| used.contains(technique)), "{wanted:?} in {used:?}");
+}
+
+/// Runs solvers with a tuning of this kind, and returns the techniques that they used.
+fn techniques_with(tune: impl Fn(&mut Random) -> Tuning) -> BTreeSet<Technique> {
     // One cache for all puzzles, so that a table under another's name would show.
     let directory = tempfile::tempdir().unwrap();
-    methods_told(|limits| {
+    techniques_used(|limits| {
         for_samples(&Family::ALL, 5, |sample, random| {
             let oracle = Oracle::new(&sample.rules, &sample.starts);
             let tuning = tune(random);
@@ -170,7 +171,7 @@ fn methods_with(tune: impl Fn(&mut Random) -> Tuning) -> BTreeSet<String> {
     })
 }
 
-fn with_tables(is_tree: bool, random: &mut Random) -> Tuning {
+pub(super) fn with_tables(is_tree: bool, random: &mut Random) -> Tuning {
     Tuning {
         begins_blind: false,
         first_budget: f64::from(8 << random.below(5)),
@@ -182,22 +183,19 @@ fn with_tables(is_tree: bool, random: &mut Random) -> Tuning {
 
 #[test]
 fn the_usual_solver_agrees_with_the_plain_rules() {
-    require_all(&methods_with(|_| Tuning::default()), &["nothing derived"]);
+    require_used(&techniques_with(|_| Tuning::default()), &[BreadthFirst, UniformCost]);
 }
 
 #[test]
 fn searches_that_keep_their_states_agree_with_the_plain_rules() {
-    let methods = methods_with(|random| with_tables(false, random));
-    require_all(
-        &methods,
-        &["pattern table", "interchangeable", "linear algebra, which", "an invariant"],
-    );
+    let used = techniques_with(|random| with_tables(false, random));
+    require_used(&used, &[PatternDatabase, ObjectSymmetry, LinearAlgebra, Invariant]);
 }
 
 #[test]
 fn depth_first_searches_agree_with_the_plain_rules() {
-    let methods = methods_with(|random| with_tables(true, random));
-    require_all(&methods, &["IDA*", "pattern table", "redundant"]);
+    let used = techniques_with(|random| with_tables(true, random));
+    require_used(&used, &[IdaStar, PatternDatabase, MovePruning]);
 }
 
 /// Two solvers with different tables take turns at one ledger, each for a few pieces.
@@ -235,12 +233,12 @@ fn proofs_in_parts_agree_with_the_plain_rules() {
 
 #[test]
 fn exact_distances_agree_with_the_plain_rules() {
-    let methods = methods_with(|random| Tuning {
+    let used = techniques_with(|random| Tuning {
         begins_blind: false,
         forced_known: [100, 1000, 1_000_000][random.index(3)],
         ..Tuning::default()
     });
-    require_all(&methods, &["a table of exact distances", "both ends"]);
+    require_used(&used, &[ExactDistances, Perimeter]);
 }
 
 /// The move never says that the blank's cell is empty. Where it is not, the move shifts two tiles.
@@ -257,12 +255,8 @@ fn a_blank_s_variable_lets_tables_add_up_only_where_it_tells_the_truth() {
     let starts = [vec![3, 1, 2, 4, 5, 0, 5], vec![5, 2, 1, 3, 4, 0, 0]];
     let sample = Sample::new(text.to_owned(), rules, &starts);
     let oracle = Oracle::new(&sample.rules, &sample.starts);
-    let is_added = Arc::new(Mutex::new(false));
-    let told = Arc::clone(&is_added);
-    let limits = Limits::new().with_observer(move |event| {
-        *told.lock().unwrap() |=
-            matches!(event, Event::Method(method) if method.contains("added up"));
-    });
+    let record = MethodRecord::default();
+    let limits = Limits::new().recording_method(&record);
     // Only a budget too small for one table of every tile gives a sum.
     for first_budget in [64.0, 128.0, 256.0, 512.0] {
         let tuning = Tuning {
@@ -278,5 +272,5 @@ fn a_blank_s_variable_lets_tables_add_up_only_where_it_tells_the_truth() {
             trial.check_solution(state);
         }
     }
-    assert!(*is_added.lock().unwrap());
+    require_used(&record.take().unwrap().used, &[AdditiveDatabases]);
 }

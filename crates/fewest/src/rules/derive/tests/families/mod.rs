@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod boards;
+mod like_parts;
 mod permutations;
 mod psvn;
 mod stacks;
@@ -33,6 +34,9 @@ pub(super) enum Family {
     Formulas,
     Psvn,
     Lanes,
+    LikeBoards,
+    LikeTanks,
+    LikeRobots,
 }
 
 impl Family {
@@ -56,6 +60,9 @@ impl Family {
         Self::Lanes,
     ];
 
+    /// Their starts need not have the same pieces, which the tests of single derivations assume.
+    pub(super) const LIKE_PARTS: [Self; 3] = [Self::LikeBoards, Self::LikeTanks, Self::LikeRobots];
+
     pub(super) fn sample(self, random: &mut Random) -> Sample {
         let draft = match self {
             Self::Cells => permutations::cells(random),
@@ -75,6 +82,9 @@ impl Family {
             Self::FlawedDials => arithmetic::dials(true, random),
             Self::Formulas => arithmetic::formulas(random),
             Self::Psvn => return psvn::sample(random),
+            Self::LikeBoards => return like_parts::boards(random),
+            Self::LikeTanks => return like_parts::tanks(random),
+            Self::LikeRobots => return like_parts::rings(random),
         };
         draft.finish(random)
     }
