@@ -5,8 +5,10 @@ use std::path::Path;
 use std::{fs, io};
 
 use super::mark::{Rejection, mark};
+use super::report_clash;
 use super::tokens::{read_all, read_file};
 use crate::exit::tell;
+use crate::files::Roles;
 use crate::problems::Problem;
 
 const RIGHT: u8 = 42;
@@ -16,11 +18,17 @@ const FAIL: u8 = 2;
 /// Marks the output on standard input, and returns the exit code.
 pub(super) fn run(problem: &Problem, arguments: &[OsString]) -> u8 {
     // The problem's validator flags follow, and none changes what is right. One may be empty.
-    let [input, _answer, folder, ..] = arguments else {
+    let [input, answer, folder, ..] = arguments else {
         tell("error: call it with INPUT ANSWER FEEDBACK_DIR");
         return FAIL;
     };
-    let [input, folder] = [input, folder].map(Path::new);
+    let [input, answer, folder] = [input, answer, folder].map(Path::new);
+    let feedback = folder.join("judgemessage.txt");
+    let read = [("INPUT", input), ("ANSWER", answer)];
+    if let Some(clash) = report_clash(Roles::default().standard_input(), &read, &feedback) {
+        tell(format_args!("error: {clash}"));
+        return FAIL;
+    }
     let marked = mark(problem, read_file(input), read_all(io::stdin()));
     let (code, reason) = match marked {
         Ok(summary) => (RIGHT, format!("ok: {summary}")),
@@ -30,7 +38,6 @@ pub(super) fn run(problem: &Problem, arguments: &[OsString]) -> u8 {
     if code == FAIL {
         tell(format_args!("error: {reason}"));
     }
-    let feedback = folder.join("judgemessage.txt");
     match fs::write(&feedback, reason + "\n") {
         Ok(()) => code,
         Err(error) => {

@@ -9,10 +9,12 @@ mod testlib;
 mod tokens;
 
 use std::ffi::OsString;
+use std::path::Path;
 
 use crate::arguments::Judge;
 use crate::context::Context;
 use crate::exit::{Exit, Failure, TESTLIB_FAIL, tell};
+use crate::files::Roles;
 use crate::problems::{self, Problem};
 
 /// Marks an output and returns the protocol's exit code, if the arguments ask for a checker.
@@ -46,6 +48,15 @@ fn problem_and_call<'a>(
     let (name, call) = call.split_last()?;
     let call = call.strip_suffix(&[OsString::from("--")]).unwrap_or(call);
     Some((problems::named(name.to_str()?)?, call))
+}
+
+/// Why a checker's report may not be written, if it would replace one of the files that it was given.
+fn report_clash(streams: Roles, given: &[(&str, &Path)], report: &Path) -> Option<String> {
+    let roles = given.iter().fold(streams, |roles, (name, path)| roles.input(name, path));
+    match roles.output("the report", report).require_apart() {
+        Err(Failure::Message(_, clash)) => Some(clash),
+        _ => None,
+    }
 }
 
 fn no_problem() -> String {

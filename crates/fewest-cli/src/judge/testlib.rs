@@ -5,8 +5,10 @@ use std::fs;
 use std::path::Path;
 
 use super::mark::{Rejection, mark};
+use super::report_clash;
 use super::tokens::read_file;
 use crate::exit::{TESTLIB_FAIL, tell};
+use crate::files::Roles;
 use crate::problems::Problem;
 
 const USAGE: &str = "call it with [--testset T] [--group G] INPUT OUTPUT ANSWER [REPORT [-appes]]";
@@ -14,6 +16,7 @@ const USAGE: &str = "call it with [--testset T] [--group G] INPUT OUTPUT ANSWER 
 struct Call<'a> {
     input: &'a Path,
     output: &'a Path,
+    answer: &'a Path,
     report: Option<&'a Path>,
     is_xml: bool,
 }
@@ -29,13 +32,13 @@ impl<'a> Call<'a> {
                 _ => files.push(argument),
             }
         }
-        let [input, output, _answer, ref rest @ ..] = files[..] else { return None };
+        let [input, output, answer, ref rest @ ..] = files[..] else { return None };
         let is_xml = match rest {
             [] | [_] => false,
             [_, flag] if matches!(flag.to_str(), Some("-appes" | "-APPES")) => true,
             _ => return None,
         };
-        Some(Self { input, output, report: rest.first().copied(), is_xml })
+        Some(Self { input, output, answer, report: rest.first().copied(), is_xml })
     }
 }
 
@@ -74,6 +77,12 @@ impl Verdict {
 /// Marks an output, and returns the exit code.
 pub(super) fn run(problem: &Problem, arguments: &[OsString]) -> u8 {
     let Some(call) = Call::parse(arguments) else { return FAILED.announce(USAGE) };
+    let read = [("INPUT", call.input), ("OUTPUT", call.output), ("ANSWER", call.answer)];
+    if let Some(clash) =
+        call.report.and_then(|report| report_clash(Roles::default(), &read, report))
+    {
+        return FAILED.announce(&clash);
+    }
     let (verdict, reason) = match mark(problem, read_file(call.input), read_file(call.output)) {
         Ok(summary) => (ACCEPTED, summary),
         Err(Rejection::Wrong(reason)) => (WRONG, reason),

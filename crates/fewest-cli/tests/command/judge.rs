@@ -145,3 +145,23 @@ fn checkers_take_the_options_that_contest_systems_pass() {
     let malformed = report("in odd ans report -APPES");
     assert!(malformed.contains("presentation-error") && malformed.contains("&#60;&#233;&#62;"));
 }
+
+#[test]
+fn a_report_never_replaces_a_file_that_the_checker_was_given() {
+    let shell = Shell::new();
+    let files = [("in", "3 5 3\n"), ("out", "1\nFILL(1)\n"), ("judgemessage.txt", "1 FILL(1)\n")];
+    files.iter().for_each(|(file, text)| shell.write(file, text));
+    for (call, code) in [
+        ("--testlib in out judgemessage.txt ./in", 3),
+        ("--testlib in out judgemessage.txt out -appes", 3),
+        ("--testlib in out judgemessage.txt judgemessage.txt", 3),
+        ("--testlib in out /dev/null /dev/null", 0),
+        ("--kattis in judgemessage.txt ./ < out", 2),
+        ("--kattis in out ./ < judgemessage.txt", 2),
+    ] {
+        assert_eq!(shell.run(&format!("fewest judge poj3414 {call}")).code, code, "{call}");
+        for (file, text) in files {
+            assert_eq!(std::fs::read_to_string(shell.path(file)).unwrap(), text, "{call}");
+        }
+    }
+}
