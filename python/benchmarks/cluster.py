@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import math
 import statistics
 import sys
 import time
@@ -13,7 +14,7 @@ from unittest import mock
 import fewest
 import fewest.ray
 from fewest._work import Listener
-from fewest.ray import _cluster, _proof
+from fewest.ray import _cluster, _nodes, _proof
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from local_cluster import local_cluster
@@ -39,6 +40,9 @@ class EmptyJob:
 
     def is_over(self) -> bool:
         return len(self.moments) >= EMPTY_TASKS
+
+    def longest_wait(self) -> float:
+        return math.inf
 
     def take(self) -> str:
         return self.payload
@@ -111,7 +115,7 @@ def main() -> None:
     print(f"two threads: {alone.length} moves in {on_threads:.1f} s")
     log = []
     with local_cluster(1, 1), mock.patch.object(_proof, "_Proof", logging_to(log)):
-        _cluster._connect()
+        _nodes.connect()
         spread, on_nodes = timed(lambda: fewest.ray.solve(puzzle(), arguments.board))
         assert spread == alone, "the solutions differ"
         print(f"two nodes: {on_nodes:.1f} s, ratio {on_nodes / on_threads:.2f}")

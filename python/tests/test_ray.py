@@ -4,6 +4,8 @@ import json
 import os
 import shutil
 import signal
+import tempfile
+import time
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
@@ -11,12 +13,13 @@ import numpy as np
 import pytest
 import ray
 from numpy.testing import assert_array_equal
+from ray.autoscaler.v2.sdk import get_cluster_status
 from ray.cluster_utils import Cluster
 
 import fewest
 import fewest.ray
 from conftest import ENDLESS, command_json
-from fewest.ray import _batch, _cluster, _proof
+from fewest.ray import _batch, _cluster, _nodes, _proof
 from local_cluster import add_node, local_cluster, require_isolation
 
 # It has no tables to wait for, and many bounds, of which the last takes many pieces.
@@ -27,13 +30,31 @@ BOARD = (
 
 
 @pytest.fixture(scope="module", autouse=True)
-def isolation() -> None:
+def isolation() -> Iterator[None]:
     try:
         require_isolation()
     except RuntimeError as refusal:
         if "FEWEST_ISOLATED" in os.environ:
             raise
         pytest.skip(str(refusal))
+    # Ray finds a running cluster by a file in this folder, whose name must fit a socket's path.
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        patch.setenv("RAY_TMPDIR", folder)
+        yield
+
+
+def wait_until(condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+def free_cpus() -> int:
+    return sum(node.free_cpus for node in _nodes.nodes())
 
 
 @pytest.fixture(scope="module")
@@ -48,15 +69,17 @@ class Spy:
 
     def __init__(self, monkeypatch: pytest.MonkeyPatch) -> None:
         self.hired: list[str] = []
+        self.threads: list[int] = []
         self.answered: list[str] = []
         self.lost_tasks = 0
         self.act: Callable[[_cluster._Crew], None] = lambda _: None
         spy = self
 
         class Crew(_cluster._Crew):
-            def _hire(self, node: str, name: str, cpus: int) -> _cluster._Post:
-                spy.hired.append(node)
-                return super()._hire(node, name, cpus)
+            def _hire(self, node: _nodes.Node, threads: int) -> _cluster._Post:
+                spy.hired.append(node.key)
+                spy.threads.append(threads)
+                return super()._hire(node, threads)
 
             def supply(self) -> None:
                 # An actor that is slow to start must not miss a short job.
@@ -78,6 +101,9 @@ class Spy:
 
 @pytest.fixture
 def spy(monkeypatch: pytest.MonkeyPatch) -> Spy:
+    # A node that still reports the CPUs of the test before as taken would miss a short job.
+    _nodes.connect()
+    wait_until(lambda: all(node.free_cpus == node.cpus for node in _nodes.nodes()))
     return Spy(monkeypatch)
 
 
@@ -212,6 +238,93 @@ class TestTwoNodes:
         add_node(cluster, PYTHONPATH=str(tmp_path))
         with pytest.raises(fewest.ray.ClusterError, match=r"has fewest 0\.0\.1, but this is"):
             fewest.ray.solve(fewest.tiles(), ENDLESS, time_limit=120)
+
+
+class TestScarceCpus:
+    """The head has no CPU, and a node with two joins it once a test needs that."""
+
+    PUZZLE = fewest.jugs(3, 5, target=4)
+
+    @pytest.fixture(scope="class", autouse=True)
+    @staticmethod
+    def cluster() -> Iterator[Cluster]:
+        with local_cluster(0) as cluster:
+            yield cluster
+
+    @pytest.fixture
+    def hold(self, cluster: Cluster, spy: Spy) -> Iterator[Callable[[int], object]]:
+        """Makes an actor that keeps some CPUs of a node with two."""
+        if not _nodes.nodes():
+            add_node(cluster, 2)
+        holders = []
+
+        def hold(cpus: int) -> object:
+            holders.append(ray.remote(num_cpus=cpus)(type("Holder", (), {})).remote())
+            wait_until(lambda: free_cpus() == 2 - cpus)
+            return holders[-1]
+
+        yield hold
+        for holder in holders:
+            ray.kill(holder)
+
+    def test_the_cluster_of_ray_start_is_joined_and_the_sigterm_handler_stays(
+        self, cluster: Cluster, monkeypatch: pytest.MonkeyPatch
+    ) -> None:
+        ray.shutdown()
+        monkeypatch.delenv("RAY_ADDRESS")
+        before = signal.signal(signal.SIGTERM, print)
+        try:
+            _nodes.connect()
+        finally:
+            handler = signal.signal(signal.SIGTERM, before)
+        assert handler is print
+        assert ray.get_runtime_context().gcs_address == cluster.address
+
+    def test_a_cluster_that_never_gets_a_cpu_is_an_error(
+        self, monkeypatch: pytest.MonkeyPatch
+    ) -> None:
+        monkeypatch.setattr(_cluster, "_SCALING_SECONDS", 0.0)
+        with pytest.raises(fewest.ray.ClusterError, match="no node has a CPU"):
+            fewest.ray.distances(self.PUZZLE, [[0, 0]])
+
+    def test_a_cpu_is_asked_for_where_an_autoscaler_looks(self, cluster: Cluster, spy: Spy) -> None:
+        def scale_up(_: _cluster._Crew) -> None:
+            demands = get_cluster_status(cluster.address).resource_demands.ray_task_actor_demand
+            asked = [count.bundle for demand in demands for count in demand.bundles_by_count]
+            if {"CPU": 1} in asked and not cluster.worker_nodes:
+                add_node(cluster, 2)
+
+        spy.act = scale_up
+        with pytest.warns(fewest.Note, match="no node has a CPU"):
+            assert fewest.ray.distances(self.PUZZLE, [[0, 0]], time_limit=120).tolist() == [6]
+        assert spy.threads == [2]
+
+    def test_the_free_cpus_are_used_and_freed_ones_later(
+        self, hold: Callable[[int], object], spy: Spy, monkeypatch: pytest.MonkeyPatch
+    ) -> None:
+        holder = hold(1)
+
+        def free_and_end(_: _cluster._Crew) -> None:
+            if spy.threads != [1]:
+                raise KeyboardInterrupt
+            if spy.answered:
+                ray.kill(holder)
+                monkeypatch.setattr(_cluster, "_START_SECONDS", 0.0)
+
+        spy.act = free_and_end
+        with pytest.raises(KeyboardInterrupt):
+            fewest.ray.solve(fewest.tiles(), ENDLESS, time_limit=120)
+        assert spy.threads == [1, 2]
+
+    def test_the_wait_for_a_cpu_keeps_to_the_time_limit(
+        self, hold: Callable[[int], object], spy: Spy
+    ) -> None:
+        hold(2)
+        with pytest.warns(fewest.Note, match="every CPU of the cluster is taken"):
+            found = fewest.ray.distances(self.PUZZLE, [[0, 0], [3, 4]], time_limit="100ms")
+        assert np.isnan(found).tolist() == [True, True]
+        assert fewest.ray.solve(fewest.tiles(), ENDLESS, time_limit=0.5).reason == "time"
+        assert spy.hired == []
 
 
 def test_with_no_address_ray_starts_on_this_machine() -> None:

@@ -32,6 +32,9 @@ const HOPELESS: &str = "a proof for this start may take hours or far longer; \
 #[pyclass(frozen, module = "fewest._native")]
 pub(crate) struct Work {
     limits: Limits,
+    /// The time limit for each start, which is infinite if there is none.
+    #[pyo3(get)]
+    seconds: f64,
     cancel: Cancel,
     news: Arc<Mutex<News>>,
     listener: Py<PyAny>,
@@ -54,9 +57,12 @@ impl Work {
             (None, Some(threads)) => usual_limits().with_threads(threads.get()),
             (memory, threads) => fewest_cli::machine_limits(threads, memory),
         };
-        if let Some(time) = time_limit {
-            limits = limits.with_time(fewest_cli::read_time(time).map_err(refused("time_limit"))?);
+        let time = time_limit.map(fewest_cli::read_time).transpose();
+        let time = time.map_err(refused("time_limit"))?;
+        if let Some(time) = time {
+            limits = limits.with_time(time);
         }
+        let seconds = time.map_or(f64::INFINITY, |time| time.as_secs_f64());
         let cancel = Cancel::new();
         let news = Arc::<Mutex<News>>::default();
         let inbox = Arc::clone(&news);
@@ -64,7 +70,7 @@ impl Work {
             .with_max_moves(max_moves.unwrap_or(u64::MAX))
             .with_cancel(cancel.clone())
             .with_observer(move |event| lock(&inbox).hear(event));
-        Ok(Self { limits, cancel, news, listener })
+        Ok(Self { limits, seconds, cancel, news, listener })
     }
 }
 

@@ -1,7 +1,8 @@
 """Spreads a batch, or the pieces of one proof, over a Ray cluster. It needs the extra `ray`.
 
-A call uses the cluster that `ray.init` has joined, or else the one at `RAY_ADDRESS`, or else it
-starts Ray on this machine. It takes all the CPUs of each node until it ends.
+A call uses the cluster that `ray.init` has joined, or else the one at `RAY_ADDRESS`, or else the
+one that `ray start` made here, or else it starts Ray on this machine. It takes all the free CPUs
+of each node until it ends.
 """
 
 from importlib.util import find_spec

@@ -31,8 +31,9 @@ def distances(puzzle: Puzzle, states: States, **limits: Unpack[Limits]) -> NDArr
     """`Puzzle.distances`, on all nodes. The limits on threads and memory are for each node."""
     rows = puzzle._rows(states)
     with listening(limits) as listener:
-        puzzle._session.check_rows(rows, new_work(limits, listener))
-        batch = _Batch(rows, listener)
+        work = new_work(limits, listener)
+        puzzle._session.check_rows(rows, work)
+        batch = _Batch(rows, work.seconds, listener)
         spread(batch, partial(_equip, puzzle), limits, listener)
     return batch.distances
 
@@ -50,9 +51,10 @@ class _Measured:
 
 
 class _Batch:
-    def __init__(self, rows: Rows, listener: Listener) -> None:
+    def __init__(self, rows: Rows, seconds_each: float, listener: Listener) -> None:
         self.distances = np.full(len(rows), np.nan)
         self._rows = rows
+        self._seconds_each = seconds_each
         self._listener = listener
         self._released = deque[_Part]()
         self._handed_out = 0
@@ -61,6 +63,9 @@ class _Batch:
 
     def is_over(self) -> bool:
         return self._answered == len(self._rows)
+
+    def longest_wait(self) -> float:
+        return (len(self._rows) - self._answered) * self._seconds_each
 
     def take(self) -> _Part | None:
         if self._released:

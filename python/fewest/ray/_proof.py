@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import os
 from functools import partial
 from typing import TYPE_CHECKING
@@ -64,6 +65,10 @@ class _Proof:
     def is_over(self) -> bool:
         self.report = self._coordinator.report()
         return self.report is not None
+
+    def longest_wait(self) -> float:
+        # The coordinator keeps the time.
+        return math.inf
 
     def take(self) -> str | None:
         return self._coordinator.take()
