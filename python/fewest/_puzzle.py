@@ -200,7 +200,7 @@ class Puzzle:
         before = self._position(state)
         after = before.play(_answer_text(move))
         if state is None or not _is_laid_out_as(state, before):
-            return self._session.entry(after)
+            return after.entry()
         numbers = np.array(after.numbers()).reshape(np.shape(np.asarray(state)))
         if isinstance(state, np.ndarray):
             narrowed = numbers.astype(state.dtype)
@@ -208,19 +208,23 @@ class Puzzle:
         return _as_tuples(numbers.tolist()) if isinstance(state, tuple) else list(numbers.tolist())
 
     def to_array(self, state: State | None = None) -> NDArray[np.int64]:
-        """A state as a row for `distances`."""
-        return np.array(self._position(state).numbers(), np.int64)
+        """A state as a row for `distances`. A row names no level, so another level's is refused."""
+        return np.array(self._session.numbers(self._position(state)), np.int64)
 
     def to_text(self, state: State | None = None) -> str:
-        """A state as the command writes it. That of another level is `STATE in LEVEL`."""
-        return self._session.entry(self._position(state))
+        """A state as the command writes it. With levels, that is a level or `STATE in LEVEL`."""
+        return self._position(state).entry()
+
+    def to_level(self, state: State | None = None) -> str:
+        """A position as a level that its game reads. An `InputError` says why there is none."""
+        return self._position(state).to_level()
 
     def _position(self, state: State | None) -> _native.Position:
         return self._session.position(None if state is None else stated(state), new_work({}))
 
     def _start_text(self, start: State | None) -> str | None:
         given = None if start is None else stated(start)
-        return self.to_text(given) if isinstance(given, list) else given
+        return self._position(given).state_in_level() if isinstance(given, list) else given
 
     def _rows(self, states: States) -> Rows:
         return as_rows(states, self._may_flatten)

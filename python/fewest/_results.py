@@ -73,6 +73,8 @@ class Result:
     message = _Field(_with_keywords, "The proof, the cause of a stop, or the verdict, in words.")
     lower_bound = _Field(_integer, "If `unproved` or `stopped`: no solution is shorter than this.")
     level = _Field(str, "The level that the start belongs to, where the puzzle has levels.")
+    as_level = _Field(str, "The start as a level of its own, where the puzzle can write one.")
+    unit = _Field(str, "What costs, distances and bounds count, if the puzzle's file names that.")
     goal = _Field(str, "The goal, where that is a single state.")
 
     @property
@@ -111,7 +113,8 @@ class Result:
         return hash(self._json)
 
     def __repr__(self) -> str:
-        shown = [name for name in ("status", "reason", *self._SHOWN) if name in self._fields]
+        names = ("status", "reason", *self._SHOWN, "unit")
+        shown = [name for name in names if name in self._fields]
         fields = ", ".join(f"{name}={self._shown(name)}" for name in shown)
         return f"{type(self).__name__}({fields})"
 
@@ -196,9 +199,14 @@ class Verdict(Result):
         return _distance(self._fields["remaining"]) if "remaining" in self._fields else None
 
 
+def _in_level(state: str, level: str | None) -> str:
+    return state if level is None or level == state else f"{state} in {level}"
+
+
 def _state_and_distance(report: _native.Report) -> tuple[str, int | float]:
     fields = json.loads(report.json)
-    return fields["state"], _distance(fields["distance"])
+    entry = fields.get("as_level") or _in_level(fields["state"], fields.get("level"))
+    return entry, _distance(fields["distance"])
 
 
 class Census(_Pictured):
@@ -217,7 +225,7 @@ class Census(_Pictured):
         self.dot = report.dot()
         """With `dot`: the graph of states and moves, for Graphviz."""
         self.distances = None if listed is None else dict(map(_state_and_distance, listed))
-        """With `states`: the distance of each, by its text. It is `inf` for a dead end."""
+        """With `states`: the distance of each, by its `to_text`. It is `inf` for a dead end."""
 
     @property
     def layers(self) -> dict[int, int]:
@@ -243,6 +251,11 @@ class Start(Result):
     def start(self) -> str:
         """The state, as text."""
         return str(self._fields["start"])
+
+    @property
+    def state_in_level(self) -> str:
+        """The state with its level, where the puzzle has levels."""
+        return _in_level(self.start, self.level)
 
 
 class Starts(list[Start]):

@@ -53,7 +53,7 @@ Rows: TypeAlias = Packed | list[Stated]
 def stated(state: State) -> Stated:
     """A flat sequence of integers as it stands, and anything else as text."""
     if isinstance(state, Start):
-        return state.start
+        return state.state_in_level
     if isinstance(state, str):
         return state
     items = _items(state)
@@ -65,7 +65,7 @@ def stated(state: State) -> Stated:
 def as_text(state: State, unknown: str = "None") -> str:
     """Inner sequences become rows or pegs, with `/` between them. `None` becomes `unknown`."""
     if isinstance(state, Start):
-        return state.start
+        return state.state_in_level
     if isinstance(state, str):
         return state
     items = _items(state)

@@ -44,8 +44,8 @@ impl Session {
         work.run_here(py, |limits| self.0.position(state, limits)).map(Position)
     }
 
-    fn entry(&self, position: &Position) -> String {
-        self.0.entry(&position.0)
+    fn numbers(&self, position: &Position) -> PyResult<Vec<i64>> {
+        self.0.numbers(&position.0).map_err(raise)
     }
 
     fn ask(

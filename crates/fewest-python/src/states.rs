@@ -98,6 +98,18 @@ impl Position {
         self.0.numbers()
     }
 
+    fn entry(&self) -> String {
+        self.0.entry()
+    }
+
+    fn state_in_level(&self) -> String {
+        self.0.state_in_level()
+    }
+
+    fn to_level(&self) -> PyResult<String> {
+        self.0.to_level().map_err(raise)
+    }
+
     fn is_goal(&self) -> bool {
         self.0.is_goal()
     }

@@ -18,14 +18,14 @@ pub(super) fn table(
     };
     let width = largest.to_string().len().max("states".len());
     let ink = has_bars.then(Ink::for_stdout);
-    output.line(format_args!("{:>8}  {:>width$}", census.measure(), "states"));
+    output.line(format_args!("{:>8}  {:>width$}", report.measure(), "states"));
     for layer in &census.layers {
         let bar = ink.map(|ink| format!("  {}", bar(layer, largest, ink))).unwrap_or_default();
         output.line(format_args!("{:>8}  {:>width$}{bar}", layer.distance, layer.states));
         output.spill()?;
     }
     for state in &census.farthest {
-        output.line(format_args!("farthest: {}", report.entry_for(state)));
+        output.line(format_args!("farthest: {state}"));
     }
     Ok(())
 }

@@ -5,16 +5,22 @@ use fewest::request::{Finding, Position, Report, Status};
 /// What stands before the result of a record from a file.
 pub(super) fn of(report: &Report) -> String {
     match (&report.id, report.line) {
-        (Some(id), _) => format!("{}: ", id.replace(char::is_control, " ")),
+        (Some(id), _) => format!("{}: ", id.replace(disturbs_text, " ")),
         (None, Some(line)) => format!("line {line}: "),
         (None, None) => String::new(),
     }
 }
 
+/// Whether a character would end the line, or change the direction of what follows.
+fn disturbs_text(mark: char) -> bool {
+    mark.is_control()
+        || matches!(mark, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// The status and the message of a report that has no solution to show.
 pub(super) fn outcome(report: &Report) -> String {
     let message = report.message.as_deref().unwrap_or_default();
-    match (report.status, &report.lower_bound) {
+    match (report.status, report.bound()) {
         (Status::Unsolvable(_), _) => match report.start.as_ref().and_then(Position::goal) {
             Some(goal) => format!("unsolvable (goal {goal}): {message}"),
             None => format!("unsolvable: {message}"),

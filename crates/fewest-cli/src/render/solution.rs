@@ -93,15 +93,21 @@ pub(super) fn moves(solved: &Solved<'_>, output: &mut Output<'_>) -> Result<(), 
 /// Draws the position before the first move that is shown, and after each.
 pub(super) fn pictures(solved: &Solved<'_>, output: &mut Output<'_>) -> Result<(), Failure> {
     let ink = Ink::for_stdout();
+    // `check` reads these lines back, and knows no other word before a number.
+    let name = if solved.start.step_name() == "step" { "step" } else { "move" };
     let mut number = solved.skipped();
     let mut walk = solved.route.walk()?;
     let mut before = Sight::of(&walk)?;
-    output.line(if number == 0 { "\nstart".to_owned() } else { format!("\nafter move {number}") });
+    output.line(if number == 0 {
+        "\nstart".to_owned()
+    } else {
+        format!("\nafter {name} {number}")
+    });
     output.push(&before.draw(&before, ink));
     while let Some(step) = walk.advance()? {
         let sight = Sight::of(&walk)?;
         number = number.plus(1);
-        output.line(format_args!("\nmove {number}: {step}"));
+        output.line(format_args!("\n{name} {number}: {step}"));
         output.push(&sight.draw(&before, ink));
         output.spill()?;
         before = sight;

@@ -6,7 +6,8 @@ use super::each::vocabulary;
 use super::opened::{Asking, Opened};
 use super::position::OwnState;
 use super::present::{Present, Served};
-use super::{CheckRequest, Finding, Marks, Position, Remaining, Report, Status, counted};
+use super::units::Units;
+use super::{CheckRequest, Finding, Marks, Position, Remaining, Report, Status};
 use crate::hint::with_hint;
 use crate::input::answer::{Attempt, inside_wrapping, read_answer};
 use crate::input::records::{Record, begins_object, read_object};
@@ -169,7 +170,11 @@ impl<P: Present> Marking<'_, P> {
             Verdict::Longer { distance, shortest, first_waste } => {
                 let size = self.size(*distance);
                 let excess = distance - shortest;
-                let fault = if self.puzzle.has_costs() { "too much" } else { "too long" };
+                let fault = match self.units().name {
+                    Some(_) => "too many",
+                    None if self.puzzle.has_costs() => "too much",
+                    None => "too long",
+                };
                 let waste = self.named(*first_waste);
                 format!(
                     "{size}, {excess} {fault} (the shortest is {shortest}); the first waste is {waste}"
@@ -179,7 +184,7 @@ impl<P: Present> Marking<'_, P> {
             Verdict::Incomplete => {
                 let rest = match &marks.remaining {
                     Some(Remaining::Distance(distance)) => {
-                        format!("; the distance left is {distance}")
+                        format!("; the distance left is {}", self.units().amount(distance))
                     }
                     Some(Remaining::DeadEnd) => ", and cannot be reached from there".to_owned(),
                     None => String::new(),
@@ -189,16 +194,16 @@ impl<P: Present> Marking<'_, P> {
         }
     }
 
+    fn units(&self) -> Units<'_> {
+        Units::of(self.puzzle)
+    }
+
     fn length(&self) -> String {
-        counted(self.attempt.length, "move")
+        self.units().steps(self.attempt.length)
     }
 
     fn size(&self, distance: u64) -> String {
-        if self.puzzle.has_costs() {
-            format!("cost {distance} in {}", self.length())
-        } else {
-            self.length()
-        }
+        self.units().size(distance, self.attempt.length)
     }
 
     fn named(&self, at: usize) -> String {
@@ -206,6 +211,6 @@ impl<P: Present> Marking<'_, P> {
             (Some(step), _) => self.puzzle.move_text(step),
             (None, flaw) => flaw.as_ref().map(|flaw| flaw.text.clone()).unwrap_or_default(),
         };
-        format!("move {at} ({text})")
+        format!("{} {at} ({text})", self.units().step())
     }
 }

@@ -12,9 +12,14 @@ impl Report {
         }
     }
 
+    /// The lower bound, with the name of what it counts if the puzzle's file gives one.
+    pub fn bound(&self) -> Option<String> {
+        self.lower_bound.as_ref().map(|bound| self.units().amount(bound))
+    }
+
     /// The words for a solution that is not proved shortest, with its lower bound.
     pub fn doubt(&self) -> Option<String> {
-        let bound = self.lower_bound.as_ref().filter(|_| self.status == Status::Unproved)?;
+        let bound = self.bound().filter(|_| self.status == Status::Unproved)?;
         Some(format!("not proved shortest; lower bound {bound}"))
     }
 
@@ -25,16 +30,13 @@ impl Report {
 
     /// The size of a solution, and whether it is proved.
     pub(super) fn solution_summary(&self, found: &Shortest) -> String {
-        let mut size = counted(&found.length, "move");
-        if let Some(cost) = &found.cost {
-            size = format!("cost {cost} in {size}");
-        }
+        let size = self.units().size(found.distance(), &found.length);
         let standing = self.doubt().unwrap_or_else(|| "proved shortest".to_owned());
         format!("{size}, {standing}")
     }
 
     fn census_headline(&self, census: &Layers) -> String {
-        let origin = self.start.as_ref().map_or("the goals, backwards".to_owned(), Position::text);
+        let origin = self.entry().unwrap_or_else(|| "the goals, backwards".to_owned());
         let states = counted(census.states, "state");
         match &self.message {
             Some(cause) if census.layers.is_empty() => format!("stopped: {cause}"),
@@ -44,22 +46,37 @@ impl Report {
             Some(cause) => {
                 format!("stopped: {cause}; the finished layers hold {states}, from {origin}")
             }
-            None if census.is_to_goal => format!("{states}, {}, from {origin}", census.prospects()),
-            None => format!("{states}, radius {}, from {origin}", census.radius.unwrap_or(0)),
+            None if census.is_to_goal => {
+                format!("{states}, {}, from {origin}", self.prospects(census))
+            }
+            None => format!(
+                "{states}, radius {}, from {origin}",
+                self.units().amount(census.radius.unwrap_or(0))
+            ),
         }
     }
-}
 
-impl Layers {
     /// The dead ends and the hardest start of a complete census towards the goals.
-    fn prospects(&self) -> String {
-        let Some(radius) = self.radius else { return "none of which reaches a goal".to_owned() };
-        let dead_ends = counted(self.dead_ends.unwrap_or(0), "dead end");
-        format!("{dead_ends}, the hardest at {} {radius} to the goal", self.measure())
+    fn prospects(&self, census: &Layers) -> String {
+        let Some(radius) = census.radius else { return "none of which reaches a goal".to_owned() };
+        let dead_ends = counted(census.dead_ends.unwrap_or(0), "dead end");
+        format!("{dead_ends}, the hardest at {} to the goal", self.layer_name(radius))
     }
 
-    /// What the layers are numbered by: `distance` or `cost`.
-    pub fn measure(&self) -> &'static str {
-        if self.has_costs { "cost" } else { "distance" }
+    /// What the layers of a census are numbered by: `distance`, `cost`, or the cost's own name.
+    pub fn measure(&self) -> &str {
+        match (self.units().name, &self.finding) {
+            (Some(name), _) => &name.plural,
+            (None, Finding::Layers(Layers { has_costs: true, .. })) => "cost",
+            (None, _) => "distance",
+        }
+    }
+
+    /// `distance 9`, `cost 9` or `9 pushes`.
+    pub(super) fn layer_name(&self, distance: u64) -> String {
+        match self.units() {
+            units if units.name.is_some() => units.amount(distance),
+            _ => format!("{} {distance}", self.measure()),
+        }
     }
 }

@@ -44,6 +44,7 @@ mod schema;
 mod session;
 mod solve;
 mod spec;
+mod units;
 mod words;
 
 pub use crate::picture::Picture;

@@ -7,7 +7,7 @@ use crate::jugs::{Amounts, JugMove, Jugs};
 use crate::rules::{RuleMove, Rules, Values};
 use crate::tiles::variant::{Slide, TileVariant};
 use crate::tiles::{Board, Direction, Shape, Tiles};
-use crate::{Argument, Error, Hint, Notation, Puzzle};
+use crate::{Argument, Error, Hint, Puzzle};
 
 /// `like` is any state of the puzzle, which tells its size.
 pub(super) trait Numeric: Puzzle {
@@ -22,11 +22,6 @@ pub(super) trait Numeric: Puzzle {
     /// The entry of [`every_move`](Self::every_move) that a legal move comes under.
     fn as_listed(&self, step: &Self::Move) -> Self::Move {
         step.clone()
-    }
-
-    /// The level without which this state, as text, would be taken for another level's.
-    fn needed_level(&self, _state: &Self::State) -> Option<&str> {
-        None
     }
 }
 
@@ -147,10 +142,5 @@ impl Numeric for Rules {
 
     fn as_listed(&self, step: &RuleMove) -> RuleMove {
         step.without_choice()
-    }
-
-    fn needed_level(&self, state: &Values) -> Option<&str> {
-        let level = self.own_level().filter(|_| !self.has_scrambles())?;
-        (!self.is_written_as_level(&self.state_text(state))).then(|| level.text())
     }
 }

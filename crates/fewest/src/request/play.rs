@@ -6,7 +6,6 @@ use super::position::OwnState;
 use super::present::Served;
 use super::{Position, Request, Session, SolveRequest};
 use crate::input::answer::{AnswerNotation, read_answer};
-use crate::rules::Subject;
 use crate::{Answer, Count, Error, Limits, Notation, Place, Puzzle, StateOf};
 
 /// A state as a front end has it.
@@ -27,14 +26,20 @@ impl Session {
         self.puzzle.position(state, self.asking(&request, limits))
     }
 
-    /// Text that this session reads as `position`. That of another level names its level.
-    pub fn entry(&self, position: &Position) -> String {
-        match position.0.needed_level() {
-            Some(level) if self.puzzle.own_level() != Some(level) => {
-                Subject::entry(&position.text(), level)
-            }
-            _ => position.text(),
+    /// The [numbers](Position::numbers) of a position, if this session reads them as that position.
+    /// They do not say which level they belong to, so those of another level are refused.
+    pub fn numbers(&self, position: &Position) -> Result<Vec<i64>, Error> {
+        let numbers = position.numbers();
+        let is_read_back = || {
+            let read = self.position(Some(Stated::Numbers(&numbers)), &Limits::new());
+            read.is_ok_and(|read| read.entry() == position.entry())
+        };
+        if self.puzzle.levels().is_some() && !is_read_back() {
+            return Err(Error::input(
+                "this is a state of another level, which numbers cannot tell; open the puzzle with that level",
+            ));
         }
+        Ok(numbers)
     }
 
     /// Every move of the puzzle, legal or not, in the order of the columns of
@@ -72,7 +77,6 @@ impl Position {
 pub(super) trait AnyPositions {
     fn position(&self, state: Option<Stated<'_>>, asking: Asking<'_>) -> Result<Position, Error>;
     fn moves(&self) -> Vec<String>;
-    fn own_level(&self) -> Option<&str>;
     /// Refuses a request that means nothing for this puzzle.
     fn admit_request(&self, asking: Asking<'_>) -> Result<(), Error>;
 }
@@ -98,10 +102,6 @@ impl<S: Served> AnyPositions for Opened<S> {
         moves.iter().map(|step| self.puzzle().move_text(step)).collect()
     }
 
-    fn own_level(&self) -> Option<&str> {
-        self.puzzle().needed_level(self.start.known()?)
-    }
-
     fn admit_request(&self, asking: Asking<'_>) -> Result<(), Error> {
         self.admit(asking)
     }
@@ -110,7 +110,6 @@ impl<S: Served> AnyPositions for Opened<S> {
 /// What a position of any puzzle can do.
 pub(super) trait AnyPlay {
     fn numbers(&self) -> Vec<i64>;
-    fn needed_level(&self) -> Option<&str>;
     fn is_goal(&self) -> bool;
     fn legal_moves(&self) -> Result<Vec<String>, Error>;
     fn play(&self, moves: &str) -> Result<Position, Error>;
@@ -128,10 +127,6 @@ impl<S: Served> OwnState<S> {
 impl<S: Served> AnyPlay for OwnState<S> {
     fn numbers(&self) -> Vec<i64> {
         self.solver.puzzle().numbers(&self.state)
-    }
-
-    fn needed_level(&self) -> Option<&str> {
-        self.solver.puzzle().needed_level(&self.state)
     }
 
     fn is_goal(&self) -> bool {

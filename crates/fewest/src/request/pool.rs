@@ -1,4 +1,9 @@
 //! The puzzles that records bring. Those used last stay open, so that their tables serve again.
+//!
+//! Two records share a puzzle only if their specs are equal in every field, so one never gets another's
+//! goal or settings. Different puzzles share only the [`Outfitter`]: the tile tables, which depend on
+//! nothing but a board's shape and the place of the goal's blank, and the cache, where a table is found
+//! by a hash of all that it is built from. Closing a puzzle loses work, and changes no answer.
 
 use std::sync::{Arc, Mutex, OnceLock};
 

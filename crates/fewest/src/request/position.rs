@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::play::AnyPlay;
 use super::present::{Present, Served};
+use super::units::Units;
 use super::{Layout, Picture, Scene};
 use crate::{Error, Notation, Puzzle, StateOf};
 
@@ -22,6 +23,27 @@ impl Position {
         let mut text = String::new();
         self.write(&mut text);
         text
+    }
+
+    /// One line that stands for this state whichever level is open: the level that starts from it if
+    /// there is one, or else [`state_in_level`](Self::state_in_level).
+    pub fn entry(&self) -> String {
+        self.0.entry()
+    }
+
+    /// `STATE in LEVEL`, or the state alone where it needs no level.
+    pub fn state_in_level(&self) -> String {
+        self.0.state_in_level()
+    }
+
+    /// The level, on one line, that starts from this position. The error says why there is none.
+    pub fn to_level(&self) -> Result<String, Error> {
+        self.0.to_level()
+    }
+
+    /// What one item of a solution is called: `move`, unless the puzzle's file gives that word another use.
+    pub fn step_name(&self) -> &str {
+        self.0.units().step()
     }
 
     /// The goal for this start, where that is a single state.
@@ -77,6 +99,11 @@ impl fmt::Debug for Position {
 pub(super) trait AnyState: AnyPlay + Send + Sync {
     fn write(&self, out: &mut String);
     fn write_goal(&self, out: &mut String) -> bool;
+    fn entry(&self) -> String;
+    fn state_in_level(&self) -> String;
+    fn to_level(&self) -> Result<String, Error>;
+    fn exact_level(&self) -> Option<String>;
+    fn units(&self) -> Units<'_>;
     fn caption(&self) -> String;
     fn title(&self) -> String;
     fn aim(&self) -> Option<String>;
@@ -107,6 +134,26 @@ impl<S: Served> AnyState for OwnState<S> {
         let Some(goal) = puzzle.goal(&self.state) else { return false };
         puzzle.write_state(&goal, out);
         true
+    }
+
+    fn entry(&self) -> String {
+        self.solver.puzzle().entry(&self.state)
+    }
+
+    fn state_in_level(&self) -> String {
+        self.solver.puzzle().state_in_level(&self.state)
+    }
+
+    fn to_level(&self) -> Result<String, Error> {
+        self.solver.puzzle().to_level(&self.state)
+    }
+
+    fn exact_level(&self) -> Option<String> {
+        self.solver.puzzle().exact_level(&self.state)
+    }
+
+    fn units(&self) -> Units<'_> {
+        Units::of(self.solver.puzzle())
     }
 
     fn caption(&self) -> String {

@@ -5,6 +5,7 @@ use super::numeric::Numeric;
 use crate::hanoi::Towers;
 use crate::input::answer::AnswerNotation;
 use crate::picture::Picture;
+use crate::rules::CostName;
 use crate::tiles::Board;
 use crate::{Count, Error, Hint, Solver};
 
@@ -69,6 +70,30 @@ pub(super) trait Present: AnswerNotation + Numeric {
     /// The state that generated starts and scrambles are made from, for one that tells the size.
     fn model_start(&self, state: &Self::State) -> Result<Self::State, Error> {
         Ok(state.clone())
+    }
+
+    /// The level that starts from the position of a state, or why there is none.
+    fn to_level(&self, _state: &Self::State) -> Result<String, Error> {
+        Err(Error::input("this puzzle has no levels"))
+    }
+
+    /// The level that starts from exactly this state, if one is known.
+    fn exact_level(&self, _state: &Self::State) -> Option<String> {
+        None
+    }
+
+    /// `STATE in LEVEL`, or the state alone where it needs no level.
+    fn state_in_level(&self, state: &Self::State) -> String {
+        self.state_text(state)
+    }
+
+    /// How a state is given out to be used again. It means the same whichever level is open.
+    fn entry(&self, state: &Self::State) -> String {
+        self.exact_level(state).unwrap_or_else(|| self.state_in_level(state))
+    }
+
+    fn cost_name(&self) -> Option<&CostName> {
+        None
     }
 
     /// What a reader must know to follow the moves, for a headline.

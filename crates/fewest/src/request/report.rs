@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::units::Units;
 use super::words::stop_text;
 use super::{Position, Route, Routes};
 use crate::hint::with_hint;
@@ -31,10 +32,14 @@ pub struct Report {
     pub level: Option<String>,
     /// The start that it is about.
     pub start: Option<Position>,
+    /// The level that has the same rules and exactly that start, where the puzzle's file can write it.
+    pub as_level: Option<String>,
     /// What the verb found. A stop keeps what was finished.
     pub finding: Finding,
     /// The arguments that its record brought, so that the report can be read as the same record.
     pub(super) arguments: Vec<(&'static str, Value)>,
+    /// How the result was found, if that was asked for.
+    pub(super) method: Option<Box<Value>>,
 }
 
 /// How the work on a start ended.
@@ -169,7 +174,7 @@ pub struct Layers {
     pub states: u64,
     /// The greatest distance, if the census is complete and has a layer.
     pub radius: Option<u64>,
-    /// Up to five states at that distance.
+    /// Up to five states at that distance, each as an [entry](Position::entry).
     pub farthest: Vec<String>,
     /// The layers that were finished, nearest first.
     pub layers: Vec<Layer>,
@@ -198,16 +203,18 @@ impl Report {
         }
     }
 
-    /// Its start as one line of input, with its level where the start alone would not tell that.
+    /// Its start as one line of input: as a level, or with its level if it has one.
     pub fn entry(&self) -> Option<String> {
-        Some(self.entry_for(&self.start.as_ref()?.text()))
+        let start = self.start.as_ref()?;
+        Some(match (&self.as_level, &self.level) {
+            (Some(level), _) => level.clone(),
+            (None, Some(level)) => Subject::entry(&start.text(), level),
+            (None, None) => start.text(),
+        })
     }
 
-    /// The same for another state of its level, such as one of a census's farthest.
-    pub fn entry_for(&self, state: &str) -> String {
-        let is_start = |level: &str| self.start.as_ref().is_some_and(|start| start.text() == level);
-        let level = self.level.as_deref().filter(|level| !is_start(level));
-        level.map_or_else(|| state.to_owned(), |level| Subject::entry(state, level))
+    pub(super) fn units(&self) -> Units<'_> {
+        self.start.as_ref().map(|start| start.0.units()).unwrap_or_default()
     }
 
     pub(super) fn new(status: Status) -> Self {
@@ -219,8 +226,10 @@ impl Report {
             id: None,
             level: None,
             start: None,
+            as_level: None,
             finding: Finding::Nothing,
             arguments: Vec::new(),
+            method: None,
         }
     }
 

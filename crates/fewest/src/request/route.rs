@@ -126,6 +126,11 @@ impl Walk<'_> {
         self.steps.state()
     }
 
+    /// The position here, as a level or else with its level.
+    pub(super) fn position(&self) -> String {
+        self.steps.position()
+    }
+
     /// What a picture of the state here shows.
     pub fn scene(&self) -> Scene {
         self.steps.scene()
@@ -243,6 +248,7 @@ fn push_run<P: Notation>(puzzle: &P, run: &[P::Move], joint: Joint, out: &mut St
 trait AnySteps {
     fn advance(&mut self) -> Result<Option<String>, Error>;
     fn state(&self) -> String;
+    fn position(&self) -> String;
     fn scene(&self) -> Scene;
     fn picture(&self) -> Result<Option<Picture>, Error>;
     fn saying(&self) -> Result<Option<String>, Error>;
@@ -264,6 +270,11 @@ impl<P: Present> AnySteps for OwnSteps<'_, P> {
 
     fn state(&self) -> String {
         self.puzzle.state_text(&self.state)
+    }
+
+    fn position(&self) -> String {
+        let level = self.puzzle.to_level(&self.state);
+        level.unwrap_or_else(|_| self.puzzle.state_in_level(&self.state))
     }
 
     fn scene(&self) -> Scene {

@@ -31,6 +31,9 @@ pub(super) const PRINTED: &[&str] = &[
     "farthest",
     "layers",
     "distance",
+    "as_level",
+    "unit",
+    "method",
 ];
 
 /// The value of one field.
@@ -67,7 +70,9 @@ pub(super) trait Fields {
 impl Report {
     pub(super) fn put_fields<F: Fields>(&self, fields: &mut F) -> Result<(), F::Error> {
         if let (Status::Listed, Some(state)) = (self.status, &self.start) {
+            fields.put_any("level", self.level.as_deref().map(Field::Text))?;
             fields.put("state", Field::State(state))?;
+            fields.put_any("as_level", self.as_level.as_deref().map(Field::Text))?;
             return self.put_finding(fields);
         }
         let reason = match self.status {
@@ -92,10 +97,14 @@ impl Report {
         fields.put_any("level", self.level.as_deref().map(Field::Text))?;
         if let Some(start) = &self.start {
             fields.put("start", Field::State(start))?;
+            fields.put_any("as_level", self.as_level.as_deref().map(Field::Text))?;
             fields.put_any("goal", (!is_error && !is_generated).then_some(Field::GoalOf(start)))?;
+            let name = start.0.units().name.filter(|_| !is_error);
+            fields.put_any("unit", name.map(|name| Field::Text(&name.plural)))?;
         }
         self.put_finding(fields)?;
-        fields.put_any("message", message.filter(|_| !is_message_first))
+        fields.put_any("message", message.filter(|_| !is_message_first))?;
+        fields.put_any("method", self.method.as_deref().map(Field::Json))
     }
 
     #[inline(always)]

@@ -16,7 +16,17 @@ type Compiler = dyn Fn(&Model) -> Result<Drawing, Error> + Send + Sync;
 pub(super) struct Appearance {
     pub(super) drawing: Option<Arc<LazyDrawing>>,
     pub(super) written_goal: Option<Span>,
+    /// Whether another goal has taken the place of the file's.
+    pub(super) has_given_goal: bool,
+    pub(super) cost_name: Option<CostName>,
     pub(super) opening: Opening,
+}
+
+/// What a file calls one unit of cost, such as a push.
+#[derive(Clone, Debug)]
+pub(crate) struct CostName {
+    pub(crate) singular: String,
+    pub(crate) plural: String,
 }
 
 /// What the request that opened the puzzle said about it.
@@ -52,6 +62,10 @@ impl fmt::Debug for LazyDrawing {
 impl Rules {
     pub(crate) fn set_opening(&mut self, opening: Opening) {
         self.appearance.opening = opening;
+    }
+
+    pub(crate) fn cost_name(&self) -> Option<&CostName> {
+        self.appearance.cost_name.as_ref()
     }
 
     /// The state as the file's `picture` draws it, if it has one.

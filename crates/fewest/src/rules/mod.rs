@@ -27,7 +27,8 @@ mod spelling;
 mod twisty;
 mod variants;
 
-pub(crate) use appearance::Opening;
+pub(crate) use appearance::{CostName, Opening};
+pub(crate) use language::substance;
 pub(crate) use level::{Level, LevelEntries, Subject};
 pub(crate) use source::suggestion;
 pub(crate) use spelling::Joint;

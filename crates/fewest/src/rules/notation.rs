@@ -219,6 +219,12 @@ impl AnswerNotation for Rules {
         self.twisty.is_none() || !text.contains(char::is_alphabetic)
     }
 
+    /// A level shows a position, and not what else the moves to it have left in the state.
+    fn stands_for(&self, written: &Values, reached: &Values) -> bool {
+        written == reached
+            || (self.has_unshown_variables() && *written == self.position_of(reached))
+    }
+
     fn move_reader<'a>(&'a self, _start: Option<&'a Values>) -> impl MoveReader<RuleMove> {
         RuleMoveReader { rules: self, moves: Vec::new() }
     }

@@ -66,6 +66,11 @@ pub(crate) trait AnswerNotation: Notation {
         true
     }
 
+    /// Whether a state in an answer names the one that its moves have reached.
+    fn stands_for(&self, written: &Self::State, reached: &Self::State) -> bool {
+        written == reached
+    }
+
     /// Some forms mean something only from a known start.
     fn move_reader<'a>(&'a self, start: Option<&'a Self::State>) -> impl MoveReader<Self::Move>;
 }
@@ -182,7 +187,7 @@ fn split_claim<'a, P: AnswerNotation>(
 }
 
 /// A move that is said to lead where it does not is a flaw.
-fn verify_claims<P: Notation>(
+fn verify_claims<P: AnswerNotation>(
     puzzle: &P,
     start: &P::State,
     claims: &[(usize, P::State)],
@@ -197,7 +202,7 @@ fn verify_claims<P: Notation>(
             break;
         }
         played = *count;
-        if state != *claim {
+        if !puzzle.stands_for(claim, &state) {
             let reached = puzzle.state_text(&state);
             let claim = puzzle.state_text(claim);
             attempt.moves.truncate(played);

@@ -40,7 +40,7 @@ pub(super) fn read<P: AnswerNotation>(
             Way::Grids => list.add_grids(lines()),
         };
         let mut states = list.states;
-        let has_start = states.first() == Some(start);
+        let has_start = states.first().is_some_and(|first| puzzle.stands_for(first, start));
         let rest = states.split_off(usize::from(has_start));
         match ended {
             Ok(()) if has_start && !rest.is_empty() => return Reading::FromStart(rest),
@@ -144,7 +144,7 @@ fn items(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// One state that no move leads to is more likely a slip in a list of moves.
-fn could_follow<P: Notation>(puzzle: &P, start: &P::State, states: &[P::State]) -> bool {
+fn could_follow<P: AnswerNotation>(puzzle: &P, start: &P::State, states: &[P::State]) -> bool {
     match states {
         [] => false,
         [only] => matches!(step_between(puzzle, start, only), Ok(Some(_))),
@@ -153,30 +153,34 @@ fn could_follow<P: Notation>(puzzle: &P, start: &P::State, states: &[P::State]) 
 }
 
 /// The moves from `start` through `states`.
-pub(super) fn connect<P: Notation>(
+pub(super) fn connect<P: AnswerNotation>(
     puzzle: &P,
     start: &P::State,
     states: &[P::State],
 ) -> Result<Attempt<P::Move>, Error> {
     let mut attempt = Attempt { length: states.len(), ..Attempt::of(Vec::new()) };
-    for (from, to) in [start].into_iter().chain(states).zip(states) {
-        let Some(step) = step_between(puzzle, from, to)? else {
-            let reason = format!("no move leads there from {}", puzzle.state_text(from));
+    let mut from = start.clone();
+    for to in states {
+        let Some(step) = step_between(puzzle, &from, to)? else {
+            let reason = format!("no move leads there from {}", puzzle.state_text(&from));
             attempt.flaw = Some(Flaw { text: format!("to {}", puzzle.state_text(to)), reason });
             break;
         };
+        puzzle.play(&mut from, &step)?;
         attempt.moves.push(step);
     }
     Ok(attempt)
 }
 
 /// The cheapest move from one state to another.
-fn step_between<P: Notation>(
+fn step_between<P: AnswerNotation>(
     puzzle: &P,
     from: &P::State,
     to: &P::State,
 ) -> Result<Option<P::Move>, Error> {
     let mut steps = Vec::new();
-    puzzle.successors(from, |step, next| steps.extend((next == *to).then_some(step)))?;
+    puzzle.successors(from, |step, next| {
+        steps.extend(puzzle.stands_for(to, &next).then_some(step))
+    })?;
     Ok(steps.into_iter().min_by_key(|step| puzzle.cost(from, step)))
 }

@@ -92,11 +92,13 @@ fn take_line(text: &mut &str, test: impl Fn(&str) -> bool) -> bool {
 }
 
 /// Whether a line is `[ID: ][cost C in ]N moves, proved shortest[ (CAPTION)]`, or its unproved twin.
+/// Any word may stand for `moves`, and after the bound, since a file may name its cost.
 fn is_headline(line: &str) -> bool {
     let is_digit = |mark: char| mark.is_ascii_digit();
     let unproved = || {
         let (size, rest) = line.split_once(", not proved shortest; lower bound ")?;
-        Some((size, rest.trim_start_matches(is_digit)))
+        let rest = rest.trim_start_matches(is_digit);
+        Some((size, after_word(rest).unwrap_or(rest)))
     };
     let Some((size, caption)) = line.split_once(", proved shortest").or_else(unproved) else {
         return false;
@@ -105,8 +107,14 @@ fn is_headline(line: &str) -> bool {
     let length = size
         .strip_prefix("cost ")
         .and_then(|rest| rest.trim_start_matches(is_digit).strip_prefix(" in "));
-    matches!(length.unwrap_or(size).trim_start_matches(is_digit), " move" | " moves")
+    after_word(length.unwrap_or(size).trim_start_matches(is_digit)) == Some("")
         && (caption.is_empty() || (caption.starts_with(" (") && caption.ends_with(')')))
+}
+
+/// What follows a space and a word of letters.
+fn after_word(text: &str) -> Option<&str> {
+    let word = text.strip_prefix(' ').filter(|word| word.starts_with(char::is_alphabetic))?;
+    Some(word.trim_start_matches(char::is_alphabetic))
 }
 
 /// Drops `moves =` or `Answer:`.

@@ -1,6 +1,6 @@
 /* global add, byId, percent, readData, recall, remember */
 
-/** @typedef {{measure: string, isToGoal: boolean, deadEnds: string | null, layers: [string, string][], farthest: string[]}} CensusData */
+/** @typedef {{measure: string, axis: string, isToGoal: boolean, deadEnds: string | null, layers: [string, string, string][], farthest: string[]}} CensusData */
 
 const grouped = (/** @type {string} */ digits) => BigInt(digits).toLocaleString("en");
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;
@@ -39,7 +39,7 @@ function scale(bars, sizes, isLogarithmic) {
 }
 
 /** @param {CensusData} data */
-function drawChart({ measure, isToGoal, deadEnds, layers }) {
+function drawChart({ axis, isToGoal, deadEnds, layers }) {
   const logarithmic = /** @type {HTMLInputElement} */ (byId("logarithmic"));
   const sizes = layers.map(([, states]) => Number(states));
   const distances = layers.map(([distance]) => Number(distance));
@@ -53,13 +53,13 @@ function drawChart({ measure, isToGoal, deadEnds, layers }) {
     return bar;
   });
   for (const tick of ticks(last)) add(byId("distance-axis"), "span", "", compact(tick)).style.left = percent(centre(tick));
-  byId("measure").textContent = `States at each ${measure}${isToGoal ? " to the goal" : ""}`;
+  byId("measure").textContent = `States at each ${axis}${isToGoal ? " to the goal" : ""}`;
   if (Number(deadEnds) > 0) byId("dead-ends").textContent = `Dead ends, which reach no goal and have no bar: ${grouped(deadEnds ?? "")}`;
 
   /** @param {number} chosen */
   function read(chosen) {
     bars.forEach((bar, index) => bar.classList.toggle("current", index === chosen));
-    if (layers[chosen]) byId("reading").textContent = `${grouped(layers[chosen][1])} at ${measure} ${layers[chosen][0]}`;
+    if (layers[chosen]) byId("reading").textContent = `${grouped(layers[chosen][1])} at ${layers[chosen][2]}`;
   }
 
   /** @param {PointerEvent} event */
@@ -91,9 +91,9 @@ function listStates({ measure, isToGoal, layers, farthest }) {
     for (const text of [distance, grouped(states)]) add(row, "td", "", text);
   }
   if (farthest.length === 0) return;
-  const [distance, states] = layers[layers.length - 1];
+  const [, states, name] = layers[layers.length - 1];
   const share = farthest.length < Number(states) ? `${farthest.length} of the ${grouped(states)}` : "The";
-  add(byId("farthest"), "p", "", `${share} ${isToGoal ? "hardest" : "farthest"}, at ${measure} ${distance}:`);
+  add(byId("farthest"), "p", "", `${share} ${isToGoal ? "hardest" : "farthest"}, at ${name}:`);
   for (const state of farthest) add(add(byId("farthest"), "p", "aside"), "code", "", state);
 }
 

@@ -14,10 +14,15 @@ pub(super) fn content(report: &Report, census: &Layers) -> Result<Content, Error
         return Err(Error::input(problem).with_hint(Hint::new("use {}", [Argument::MaxMoves])));
     }
     // As text, since JavaScript would round them.
-    let texts = |layer: &Layer| [layer.distance.to_string(), layer.states.to_string()];
+    let texts = |&Layer { distance, states, .. }: &Layer| {
+        [distance.to_string(), states.to_string(), report.layer_name(distance)]
+    };
+    let measure = report.measure();
+    let is_named = report.units().name.is_some();
     let data = json!({
         "summary": report.headline(),
-        "measure": census.measure(),
+        "measure": measure,
+        "axis": if is_named { format!("number of {measure}") } else { measure.to_owned() },
         "layers": Vec::from_iter(census.layers.iter().map(texts)),
         "isToGoal": census.is_to_goal,
         "deadEnds": census.dead_ends.map(|states| states.to_string()),

@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{skip: string, length: string}} Part The moves before those shown, and in the whole solution.
- * @typedef {{goal: string | null, stage: Stage, part?: Part, moves: string[], sayings: (string | null)[], states: string[]}} SolutionData
+ * @typedef {{goal: string | null, stage: Stage, part?: Part, moves: string[], sayings: (string | null)[], states: string[], entries: string[] | null, stepName: string}} SolutionData
  */
 
 /**
@@ -30,7 +30,7 @@ function listenToKeys(actions) {
  * @param {Part} part
  * @param {Show} draw
  */
-function runPlayer({ moves, sayings }, part, draw) {
+function runPlayer({ moves, sayings, stepName }, part, draw) {
   const slider = /** @type {HTMLInputElement} */ (byId("slider"));
   const number = /** @type {HTMLInputElement} */ (byId("number"));
   const speed = /** @type {HTMLSelectElement} */ (byId("speed"));
@@ -46,7 +46,7 @@ function runPlayer({ moves, sayings }, part, draw) {
     step = Math.max(0, Math.min(moves.length, wanted));
     const place = skip + BigInt(step);
     const words = draw(step) ?? sayings[step - 1] ?? moves[step - 1];
-    const action = step > 0 ? words : place === 0n ? "Start" : `After move ${place}`;
+    const action = step > 0 ? words : place === 0n ? "Start" : `After ${stepName} ${place}`;
     byId("action").textContent = place === length ? `${action} — goal reached` : action;
     byId("action").classList.toggle("reached", place === length);
     slider.value = String(step);
@@ -115,6 +115,7 @@ function runPlayer({ moves, sayings }, part, draw) {
   });
   number.addEventListener("change", () => jump(stepOf(number.value) ?? step));
   number.addEventListener("keydown", (event) => event.key === "Enter" && number.blur());
+  byId("step-name").textContent = stepName.replace(/^./u, (letter) => letter.toUpperCase());
   byId("total").textContent = `of ${length}`;
   if (BigInt(moves.length) < length) {
     const shown = moves.length ? `moves ${skip + 1n} to ${skip + BigInt(moves.length)}` : `the state after move ${skip}`;
@@ -125,12 +126,12 @@ function runPlayer({ moves, sayings }, part, draw) {
 
 /** @param {SolutionData} data */
 function openPage(data) {
-  const { goal, stage, part, states } = data;
+  const { goal, stage, part, states, entries } = data;
   const root = Object.assign(byId("stage"), { className: stage.kind });
   const drawStage = STAGES[stage.kind](root, stage, states);
   /** @type {Show} */
   const draw = (step) => {
-    root.ariaLabel = byId("state").textContent = states[step];
+    root.ariaLabel = byId("state").textContent = (entries ?? states)[step];
     return drawStage(step);
   };
   if (goal) byId("goal").title = byId("goal").textContent = `Goal: ${goal}`;

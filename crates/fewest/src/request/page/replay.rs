@@ -17,6 +17,8 @@ struct Film {
     moves: Vec<String>,
     sayings: Vec<Option<String>>,
     states: Vec<String>,
+    /// The same to be copied, each as a level or with its level. None where the puzzle has no levels.
+    entries: Option<Vec<String>>,
     tracks: Option<Tracks>,
 }
 
@@ -29,12 +31,14 @@ pub(super) fn solution(
     let mut walk = route.walk()?;
     let picture = walk.picture()?;
     // Each shape is worked out for each state, even if few of them change.
-    let state_size = walk.state().len().max(picture.as_ref().map_or(1, Picture::size));
+    let entry = report.level.is_some().then(|| walk.position());
+    let text_size = walk.state().len() + entry.as_ref().map_or(0, String::len);
+    let state_size = text_size.max(picture.as_ref().map_or(1, Picture::size));
     let most = MOST_MOVES.min(LARGEST_DATA / state_size.max(1));
     if route.size() > (most as u64).into() {
         return Err(too_many(route, most));
     }
-    let mut film = Film::new(walk.state(), picture);
+    let mut film = Film::new(walk.state(), entry, picture);
     while let Some(step) = walk.advance()? {
         if let (Some(tracks), Some(picture)) = (&mut film.tracks, walk.picture()?) {
             tracks.push(picture);
@@ -45,6 +49,9 @@ pub(super) fn solution(
         film.moves.push(step);
         film.sayings.push(walk.saying()?);
         film.states.push(walk.state());
+        if let Some(entries) = &mut film.entries {
+            entries.push(walk.position());
+        }
     }
     let mut content = film.content(start, report.solution_summary(found));
     let length = &found.length;
@@ -56,9 +63,10 @@ pub(super) fn solution(
 /// The page of a start that has no solution to show.
 pub(super) fn lone_start(report: &Report, start: &Position) -> Result<Content, Error> {
     let cause = report.message.as_deref().unwrap_or_default();
-    let bound = report.lower_bound.as_ref().map(|bound| format!("; proved lower bound {bound}"));
+    let bound = report.bound().map(|bound| format!("; proved lower bound {bound}"));
     let summary = format!("{}: {cause}{}", report.status.name(), bound.unwrap_or_default());
-    Ok(Film::new(start.text(), start.picture()?).content(start, summary))
+    let entry = report.level.is_some().then(|| start.entry());
+    Ok(Film::new(start.text(), entry, start.picture()?).content(start, summary))
 }
 
 fn too_many(route: &Route, most: usize) -> Error {
@@ -68,13 +76,14 @@ fn too_many(route: &Route, most: usize) -> Error {
 }
 
 impl Film {
-    fn new(state: String, picture: Option<Picture>) -> Self {
+    fn new(state: String, entry: Option<String>, picture: Option<Picture>) -> Self {
         let tracks = picture.map(|picture| {
             let mut tracks = Tracks::default();
             tracks.push(picture);
             tracks
         });
-        Self { moves: Vec::new(), sayings: Vec::new(), states: vec![state], tracks }
+        let entries = entry.map(|entry| vec![entry]);
+        Self { moves: Vec::new(), sayings: Vec::new(), states: vec![state], entries, tracks }
     }
 
     fn content(self, start: &Position, summary: String) -> Content {
@@ -89,6 +98,8 @@ impl Film {
             "moves": self.moves,
             "sayings": self.sayings,
             "states": self.states,
+            "entries": self.entries,
+            "stepName": start.step_name(),
         });
         let scripts =
             &[include_str!("picture.js"), include_str!("stages.js"), include_str!("player.js")];

@@ -1,5 +1,17 @@
 //! The levels of a puzzle from a file. Each is opened as a puzzle of its own, and those with the same
 //! rules share a solver.
+//!
+//! An answer must not depend on what else was asked. All that is shared, and why that is safe:
+//!
+//! | Shared | Between | Why |
+//! |---|---|---|
+//! | a solver, with its model, picture and level writer | levels of one shape, if no cell is read outside starts and requirements; else only equal levels | they expand to the same rules (see `language/reach.rs`). The start, the requirements, the invariants and the estimate's errors are worked out for each level |
+//! | that solver's tables and facts | the same | a solver takes any state as a start, so each fact must know which starts it holds for |
+//! | a solver | all scrambles | a scramble gives only a start, and is played with all moves, whichever a solution may use |
+//! | a solver with a record's goal | records with the same rules and the same text for it | equal text is read alike by equal rules. The goal is dropped only if it is the one goal state anyway |
+//! | the session's goal, moves and metric | all levels | they are kept as text, and read again for each set of rules |
+//! | nothing | records with other settings | each is another file to the pool, with levels of its own |
+//! | a checkpoint | all | each key has the level, the goal and the settings |
 
 use std::io::Read;
 use std::sync::{Arc, Mutex};
@@ -75,12 +87,10 @@ impl Visit {
         let level =
             self.level.clone().filter(|_| is_about_start || !solver.puzzle().has_scrambles());
         move |report| {
-            let rules = solver.puzzle();
-            let start = report.start.as_ref().filter(|_| rules.has_levels_as_states());
-            let as_level =
-                start.map(|start| start.text()).filter(|text| rules.is_written_as_level(text));
-            let level = as_level.or_else(|| Some(level.as_ref()?.text().to_owned()));
-            Report { level, ..report }
+            let as_level = report.start.as_ref().and_then(|start| start.0.exact_level());
+            let own = as_level.clone().filter(|_| solver.puzzle().has_levels_as_states());
+            let level = own.or_else(|| Some(level.as_ref()?.text().to_owned()));
+            Report { level, as_level, ..report }
         }
     }
 }
@@ -102,6 +112,11 @@ impl Levels {
         asking: Asking<'_>,
     ) -> Result<Reports, Error> {
         let visit = self.visit_entry(entry)?;
+        if let (Request::Census(_) | Request::Generate(_), Some(flaw)) =
+            (asking.request, visit.opened.puzzle().flaw_in_writing())
+        {
+            asking.note(&format!("states are given as STATE in LEVEL: {flaw}"));
+        }
         Ok(Box::new(visit.opened.ask(None, asking)?.map(visit.signer(asking.request))))
     }
 
@@ -116,7 +131,12 @@ impl Levels {
     }
 
     pub(in crate::request) fn position(&self, entry: &str) -> Result<Position, Error> {
-        let Visit { opened, .. } = self.visit(self.whole.read_entry(entry)?, None)?;
+        let mut subject = self.whole.read_entry(entry)?;
+        // A level that was written for a state of the session's own is that state, and has its numbers.
+        if !self.whole.has_levels_for_start() && self.whole.read_state_of_level(entry).is_some() {
+            subject = Subject { level: None, state: Some(entry.to_owned()) };
+        }
+        let Visit { opened, .. } = self.visit(subject, None)?;
         Ok(Position::new(opened.own(opened.start.required()?.clone())))
     }
 

@@ -12,7 +12,7 @@ use crate::request::checkpoint::Identity;
 use crate::request::opened::{Opened, Start};
 use crate::request::present::Present;
 use crate::request::{Layout, Picture, PuzzleSpec, RuleSpec, Scene};
-use crate::rules::{Joint, Metric, Opening, RuleMove, RuleSolver, Rules, Values};
+use crate::rules::{CostName, Joint, Metric, Opening, RuleMove, RuleSolver, Rules, Values};
 use crate::{Argument, Cache, Error, Hint, Notation, Place, Puzzle};
 
 const LONGEST_START_IN_CAPTION: usize = 60;
@@ -21,7 +21,7 @@ const PACK_ENDINGS: [&str; 7] = ["txt", "xsb", "sok", "csv", "tsv", "json", "jso
 /// What the arguments change about each puzzle that the file gives.
 pub(super) struct Variation {
     file: String,
-    goal: Option<String>,
+    pub(super) goal: Option<String>,
     only: Vec<String>,
     metric: Metric,
     cache: Option<Cache>,
@@ -224,7 +224,7 @@ fn own_start(puzzle: &Rules) -> Start<Values> {
         return Start::Usual(start);
     }
     if puzzle.is_twisty()
-        && let Ok(goal) = puzzle.scrambled("")
+        && let Some(goal) = puzzle.some_goal().or_else(|| puzzle.scrambled("").ok())
     {
         let hint = Hint::new(
             "the file has no start: give {} MOVES, or {} FILE",
@@ -264,6 +264,22 @@ impl Present for Rules {
             self.read_state(text)
         };
         Ok((start?, None))
+    }
+
+    fn to_level(&self, state: &Values) -> Result<String, Error> {
+        Rules::to_level(self, state)
+    }
+
+    fn exact_level(&self, state: &Values) -> Option<String> {
+        Rules::exact_level(self, state)
+    }
+
+    fn state_in_level(&self, state: &Values) -> String {
+        Rules::state_in_level(self, state)
+    }
+
+    fn cost_name(&self) -> Option<&CostName> {
+        Rules::cost_name(self)
     }
 
     fn caption(&self, start: &Values) -> String {

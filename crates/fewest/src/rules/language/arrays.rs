@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::as_level::Definition;
 use super::evaluate::Evaluator;
 use super::lexer::{Kind, Token, tokens};
 use super::parser::{Meaning, Parsed, Parser};
@@ -36,6 +37,17 @@ impl Heading<'_> {
         })
     }
 
+    /// The values of the indexes that have names, at a cell.
+    fn locals(&self, cell: u64) -> impl Iterator<Item = i64> {
+        let indexes = self.place(cell).zip(&self.are_named);
+        indexes.filter(|index| *index.1).map(|((_, value), _)| value)
+    }
+
+    fn definition(&self, whole: Whole) -> Definition {
+        let locals = (0..self.cells()).map(|cell| self.locals(cell).collect()).collect();
+        Definition { whole, locals, range: self.values.clone() }
+    }
+
     fn variable_name(&self, cell: u64) -> String {
         let mut name = self.name.text.to_owned();
         for (position, (index, value)) in self.place(cell).enumerate() {
@@ -64,7 +76,10 @@ impl<'a> Parser<'a> {
                 span.fault(format!("the range {low}..{high} must hold from 1 to 2^62 values"))
             );
         }
-        Ok(Domain { low, high, names: range.low.of })
+        let names = range.low.of.clone();
+        self.trace_fixed(range.low, low);
+        self.trace_fixed(range.high, high);
+        Ok(Domain { low, high, names })
     }
 
     /// An array's index, and whether it has a name.
@@ -93,8 +108,7 @@ impl<'a> Parser<'a> {
         let mut evaluator = Evaluator::new(&variables, &[], &mut self.file.steps);
         let count = whole.len();
         let value = |cell: usize| {
-            let place = heading.place(cell as u64).zip(&heading.are_named);
-            evaluator.set_locals(place.filter(|index| *index.1).map(|((_, value), _)| value));
+            evaluator.set_locals(heading.locals(cell as u64));
             let value = evaluator.constant_item(whole, cell % count)?;
             match heading.values.as_ref().filter(|domain| domain.stored(value).is_none()) {
                 Some(domain) => Err(whole.span_of(cell % count).fault(format!(
@@ -137,7 +151,9 @@ impl<'a> Parser<'a> {
         }
         let domain = heading.values.clone().ok_or_else(|| self.expected("`:`", &[]))?;
         self.expect("=")?;
+        let earlier_reads = self.levels.reads.all;
         let start = self.fitting(&heading)?;
+        self.note_start(earlier_reads, &start);
         for (value, cell) in self.fill(&heading, &start, "start")?.into_iter().zip(0..) {
             self.file.start.push(value.abs_diff(domain.low));
             let variable = Variable { name: heading.variable_name(cell), domain: domain.clone() };
@@ -145,6 +161,7 @@ impl<'a> Parser<'a> {
         }
         Variables::packing(&self.file.variables)
             .ok_or_else(|| name.span.fault(Variables::TOO_LARGE))?;
+        self.trace_start(|| heading.definition(start));
         self.file.arrays.push(ArrayShape { first, indexes: heading.indexes.clone() });
         Ok(Array {
             name: name.text.to_owned(),
@@ -175,10 +192,12 @@ impl<'a> Parser<'a> {
     /// Without indexes of its own, a list is indexed from 1.
     fn constants(&mut self, heading: &Heading<'_>) -> Parsed<Array> {
         let whole = if heading.indexes.is_empty() { self.whole()? } else { self.fitting(heading)? };
-        let cells = Cells::Constants(self.fill(heading, &whole, "value")?);
+        let values = self.fill(heading, &whole, "value")?;
         let indexes =
             if heading.indexes.is_empty() { whole.indexes() } else { heading.indexes.clone() };
-        Ok(Array { name: heading.name.text.to_owned(), indexes, of: whole.of, cells })
+        let of = whole.of.clone();
+        let cells = self.constant_cells(values, whole, |whole| heading.definition(whole));
+        Ok(Array { name: heading.name.text.to_owned(), indexes, of, cells })
     }
 
     /// Declares a parameter, with the value that the caller set, if any. Returns its name.

@@ -9,22 +9,30 @@ use crate::input::text::quoted;
 use crate::rules::source::suggestion;
 
 const DECLARATIONS: [&str; 7] = ["param", "values", "state", "let", "move", "always", "goal"];
-const NEW_DECLARATIONS: [&str; 6] =
-    ["level", "require", "procedure", "moves", "estimate", "picture"];
+const NEW_DECLARATIONS: [&str; 8] =
+    ["level", "require", "procedure", "moves", "estimate", "picture", "written", "cost"];
 
 impl<'a> Parser<'a> {
     pub(super) fn file(mut self) -> Result<File, Error> {
+        self.read().map(|()| self.file)
+    }
+
+    /// Reads all of the file, and keeps what it found.
+    pub(super) fn read(&mut self) -> Result<(), Error> {
         let source = self.source;
         self.header().map_err(|fault| source.error(fault))?;
         let settings = self.settings.clone();
         let mut parameters = Vec::new();
         while self.peek().kind != Kind::End {
+            let (first, earlier_reads) = (self.peek(), self.levels.reads.all);
             if self.take("param") {
                 parameters.push(self.parameter()?);
             } else {
-                let first = self.peek().span;
                 self.declaration().map_err(|fault| self.error(fault))?;
-                self.levels.declarations.push(first.to(self.last));
+            }
+            self.trace_reads(self.levels.reads.all - earlier_reads);
+            if let Some(uses) = &mut self.uses {
+                uses.finish(first.text, first.span.to(self.last));
             }
         }
         self.finish_level(&settings);
@@ -41,7 +49,7 @@ impl<'a> Parser<'a> {
             None if self.file.variables.is_empty() => {
                 Err(source.error(self.last.fault("the file declares no `state`")))
             }
-            None => Ok(self.file),
+            None => Ok(()),
         }
     }
 
@@ -73,6 +81,8 @@ impl<'a> Parser<'a> {
             "procedure" => self.procedure(),
             "level" => self.level(),
             "moves" => self.joint(),
+            "written" => self.nested(Self::written_level),
+            "cost" => self.cost_name(),
             "estimate" => self.estimate(),
             "values" => self.values(),
             "state" => self.state(),
@@ -95,7 +105,9 @@ impl<'a> Parser<'a> {
 
     /// A condition on the parameters or the level, with the writer's own words for its failure.
     fn requirement(&mut self) -> Parsed<()> {
+        let earlier_reads = self.levels.reads.all;
         let condition = self.condition()?;
+        self.note_requirement(earlier_reads);
         let message = if self.take("else") { Some(self.text()?.content) } else { None };
         if self.constant(&condition, &[])? == 0 {
             return Err(match message {
@@ -103,6 +115,7 @@ impl<'a> Parser<'a> {
                 None => condition.span.fault("this requirement is not met"),
             });
         }
+        self.trace_fixed(condition, 1);
         Ok(())
     }
 

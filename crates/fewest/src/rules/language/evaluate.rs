@@ -22,13 +22,21 @@ pub(super) struct Evaluator<'a> {
     /// Where the locals of the formula or procedure in hand begin.
     frame: usize,
     pub(super) steps: &'a mut u64,
+    /// What the first traced arrays hold in place of their own values.
+    pub(super) traced: Vec<Vec<Term>>,
 }
 
 impl<'a> Evaluator<'a> {
     pub(super) fn new(variables: &'a Variables, locals: &[i64], steps: &'a mut u64) -> Self {
         let builder = Builder::new(variables);
-        let mut evaluator =
-            Self { builder, locals: Vec::new(), path: Terms::TRUE, frame: 0, steps };
+        let mut evaluator = Self {
+            builder,
+            locals: Vec::new(),
+            path: Terms::TRUE,
+            frame: 0,
+            steps,
+            traced: Vec::new(),
+        };
         evaluator.set_locals(locals.iter().copied());
         evaluator
     }
@@ -64,7 +72,7 @@ impl<'a> Evaluator<'a> {
         self.as_known(term, expression.span)
     }
 
-    fn as_known(&self, term: Term, span: Span) -> Evaluated<i64> {
+    pub(super) fn as_known(&self, term: Term, span: Span) -> Evaluated<i64> {
         let known = self.builder.terms.as_constant(term);
         known.ok_or_else(|| span.fault("this must be known when the file is loaded"))
     }
@@ -129,6 +137,7 @@ impl<'a> Evaluator<'a> {
             Form::Absolute(inner) => self.absolute(inner, expression.span),
             Form::Not(inner) => self.value(inner).map(|inner| self.builder.terms.not(inner)),
             Form::Choice(arms, otherwise) => self.choice(arms, otherwise),
+            Form::First(ranges, values) => self.first(ranges, values),
             Form::List(fold, items) => self.fold_list(*fold, items),
             Form::Over(fold, ranges, body) => self.fold_over(*fold, ranges, body),
             Form::Extreme(operator, ranges, body) => {

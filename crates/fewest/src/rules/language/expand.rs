@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::as_level::unshown_variables;
 use super::evaluate::{Evaluated, Evaluator};
 use super::labels::Spellings;
 use super::tree::{Expression, File, Move, Range};
@@ -55,8 +56,8 @@ pub(super) fn expand(file: File, source: &Source) -> Evaluated<Loaded> {
             return Err(written.span.fault("the start does not meet this condition"));
         }
     }
-    let estimate =
-        file.estimate.map(|estimate| expansion.estimate(&estimate, &start)).transpose()?;
+    let estimate = file.estimate.map(|estimate| expansion.estimate(&estimate, &start));
+    let (estimate, start_checks) = estimate.transpose()?.unzip();
     let Expansion { rules: moves, mut labels, spellings, impossible, .. } = expansion;
     let spelling = spellings.apply(&mut labels, file.joint)?;
     let model = Model {
@@ -69,7 +70,15 @@ pub(super) fn expand(file: File, source: &Source) -> Evaluated<Loaded> {
         start: Some(file.start),
         estimate,
     };
-    let level = file.level.map(Arc::new);
+    let mut level = file.level;
+    if let Some(declared) = &mut level {
+        declared.start_checks = start_checks;
+        if let Some(written) = &file.written_level {
+            declared.writing.is_declared = true;
+            declared.writing.unshown = unshown_variables(written, &model)?;
+        }
+    }
+    let level = level.map(Arc::new);
     Ok(Loaded { level, spelling, impossible, parameters: file.parameters, ..Loaded::new(model) })
 }
 
@@ -127,15 +136,21 @@ impl Expansion<'_> {
         self.count(&rule, condition.span).map(|()| rule)
     }
 
-    /// Its errors are raised only at the start. Elsewhere it has some value, and that is what is proved.
-    fn estimate(&mut self, estimate: &Expression, start: &[u64]) -> Evaluated<Vec<Operation>> {
+    /// Its terms, and a rule that raises their errors. Those count only at the start. Elsewhere the
+    /// estimate has some value, and that is what is proved.
+    fn estimate(
+        &mut self,
+        estimate: &Expression,
+        start: &[u64],
+    ) -> Evaluated<(Vec<Operation>, Rule)> {
         let mut evaluator = Evaluator::new(self.variables, &[], &mut self.steps);
         let term = evaluator.value(estimate)?;
         let mut kept = Extraction::new(|term| evaluator.builder.terms.operation(term));
         kept.take(term);
         let operations = kept.operations;
-        evaluator.builder.finish_anyway(0, 0).unmet(self.variables, start).map_err(Clone::clone)?;
-        Ok(operations)
+        let checks = evaluator.builder.finish_anyway(0, 0);
+        checks.unmet(self.variables, start).map_err(Clone::clone)?;
+        Ok((operations, checks))
     }
 
     fn count(&mut self, rule: &Rule, span: Span) -> Evaluated<()> {

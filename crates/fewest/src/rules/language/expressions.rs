@@ -10,12 +10,10 @@ type Level<'a> = fn(&mut Parser<'a>) -> Parsed<Expression>;
 
 impl<'a> Parser<'a> {
     pub(super) fn expression(&mut self) -> Parsed<Expression> {
-        self.nested(|parser| {
-            if parser.peek().text == "if" {
-                parser.choice()
-            } else {
-                parser.junction("or", Fold::Any, Self::conjunction)
-            }
+        self.nested(|parser| match parser.peek().text {
+            "if" => parser.choice(),
+            "for" => parser.first_choice(),
+            _ => parser.junction("or", Fold::Any, Self::conjunction),
         })
     }
 
@@ -47,6 +45,19 @@ impl<'a> Parser<'a> {
             self.require_type(value, &of)?;
         }
         self.expression_from(start, Form::Choice(arms, Box::new(otherwise)), of)
+    }
+
+    /// `for k in car if CONDITION then VALUE else VALUE`.
+    fn first_choice(&mut self) -> Parsed<Expression> {
+        let start = self.advance().span;
+        self.require_version_2(start, "`for` as a value")?;
+        let (ranges, value) = self.nested(|parser| {
+            let ranges = parser.list("then", |parser| parser.binding("in"))?;
+            Ok((ranges, parser.expression()?))
+        })?;
+        self.expect("else")?;
+        let (otherwise, of) = (self.typed(Self::expression, &value.of)?, value.of.clone());
+        self.expression_from(start, Form::First(ranges, Box::new([value, otherwise])), of)
     }
 
     fn junction(&mut self, word: &str, fold: Fold, level: Level<'a>) -> Parsed<Expression> {
@@ -92,6 +103,7 @@ impl<'a> Parser<'a> {
             self.require_type(&value, &low.of)?;
             Form::Comparison(Box::new(low), vec![(AT_MOST, value), (AT_MOST, high)])
         };
+        self.trace_test(&form);
         let is_member = self.expression_from(start, form, self.truth.clone())?;
         if is_negated { self.negated(is_member) } else { Ok(is_member) }
     }
@@ -115,11 +127,9 @@ impl<'a> Parser<'a> {
         if rest.is_empty() {
             return Ok(first);
         }
-        self.expression_from(
-            first.span,
-            Form::Comparison(Box::new(first), rest),
-            self.truth.clone(),
-        )
+        let (start, form) = (first.span, Form::Comparison(Box::new(first), rest));
+        self.trace_test(&form);
+        self.expression_from(start, form, self.truth.clone())
     }
 
     pub(super) fn sum(&mut self) -> Parsed<Expression> {

@@ -51,14 +51,23 @@ impl<'a> Evaluator<'a> {
             *is_open = after.unwrap_or(*is_open);
             return Ok(());
         };
-        for value in self.known(&range.low)?..=self.known(&range.high)? {
+        let ends = [self.value(&range.low)?, self.value(&range.high)?];
+        let (low, high) = self.extent(range, ends)?;
+        let is_known = ends.iter().all(|&end| self.builder.terms.as_constant(end).is_some());
+        for value in low..=high {
             if *is_open == Terms::FALSE {
                 break;
             }
             self.step(range.low.span.to(range.high.span))?;
             self.locals.push(self.builder.terms.constant(value));
-            if let Some(filter) = &range.filter {
-                let is_kept = self.under(*is_open, |evaluator| evaluator.value(filter))?;
+            if range.filter.is_some() || !is_known {
+                let is_kept = self.under(*is_open, |evaluator| {
+                    if is_known {
+                        evaluator.passes(range)
+                    } else {
+                        evaluator.takes(range, ends, value)
+                    }
+                })?;
                 let is_kept = is_kept.unwrap_or(Terms::FALSE);
                 let passes = self.builder.terms.and(passes, is_kept);
                 self.under(is_kept, |evaluator| {
@@ -70,6 +79,56 @@ impl<'a> Evaluator<'a> {
             self.locals.pop();
         }
         Ok(())
+    }
+
+    /// The least and the greatest value that a range may have. Only a traced array leaves its ends open.
+    fn extent(&self, range: &Range, [low, high]: [Term; 2]) -> Evaluated<(i64, i64)> {
+        if self.traced.is_empty() {
+            return Ok((
+                self.as_known(low, range.low.span)?,
+                self.as_known(high, range.high.span)?,
+            ));
+        }
+        Ok((self.builder.terms.bounds(low).0 as i64, self.builder.terms.bounds(high).1 as i64))
+    }
+
+    /// The condition that the newest local passes the range's filter.
+    fn passes(&mut self, range: &Range) -> Evaluated<Term> {
+        range.filter.as_ref().map_or(Ok(Terms::TRUE), |filter| self.value(filter))
+    }
+
+    /// The condition that it also lies between ends that are not known.
+    fn takes(&mut self, range: &Range, [low, high]: [Term; 2], value: i64) -> Evaluated<Term> {
+        let terms = &mut self.builder.terms;
+        let value = terms.constant(value);
+        let below = terms.apply(Operator::Less, value, low);
+        let above = terms.apply(Operator::Less, high, value);
+        let is_outside = terms.or(below, above);
+        let is_inside = terms.not(is_outside);
+        let passes = self.under(is_inside, |evaluator| evaluator.passes(range))?;
+        Ok(self.builder.terms.and(is_inside, passes.unwrap_or(Terms::FALSE)))
+    }
+
+    /// The value for the first choice that passes the filters, or else the other one.
+    pub(super) fn first(
+        &mut self,
+        ranges: &[Range],
+        [body, otherwise]: &[Expression; 2],
+    ) -> Evaluated<Term> {
+        let (mut chosen, mut is_missing) = (None, Terms::TRUE);
+        self.walk(ranges, &mut |evaluator, passes| {
+            let value = evaluator.value(body)?;
+            let terms = &mut evaluator.builder.terms;
+            chosen = Some(chosen.map_or(value, |earlier| terms.choose(is_missing, value, earlier)));
+            let fails = terms.not(passes);
+            is_missing = terms.and(is_missing, fails);
+            Ok(is_missing)
+        })?;
+        let other = self.under(is_missing, |evaluator| evaluator.value(otherwise))?;
+        Ok(match (other, chosen) {
+            (Some(other), Some(chosen)) => self.builder.terms.choose(is_missing, other, chosen),
+            _ => other.or(chosen).unwrap_or(Terms::FALSE),
+        })
     }
 
     pub(super) fn fold_list(&mut self, fold: Fold, items: &[Expression]) -> Evaluated<Term> {

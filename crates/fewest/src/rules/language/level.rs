@@ -3,8 +3,10 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::as_level::Trace;
 use super::lexer::Token;
 use super::parser::{Meaning, Parsed, Parser};
+use super::reach::Reads;
 use super::text::Text;
 use super::tree::{Array, Cells};
 use crate::Error;
@@ -20,8 +22,9 @@ pub(super) struct Levels<'a> {
     /// The level to load in place of the file's default.
     pub(super) given: Option<&'a Level>,
     pub(super) name: Option<Token<'a>>,
-    /// Where each declaration so far is, apart from parameters.
-    pub(super) declarations: Vec<Span>,
+    pub(super) reads: Reads,
+    /// None unless the caller wants it.
+    pub(super) trace: Option<Trace>,
     /// Whether the fault in hand is the given level's, so that no line of the file is to blame.
     is_refused: bool,
 }
@@ -39,8 +42,7 @@ impl<'a> Parser<'a> {
         if name.text == "scramble" && self.take("=") {
             let Text { content, span } = self.text()?;
             let own = Level { text: content.to_owned(), ..Level::default() };
-            self.file.level =
-                Some(Declared { kind: Kind::Scramble { solved: Vec::new(), span }, own });
+            self.file.level = Some(Declared::new(Kind::Scramble { solved: Vec::new(), span }, own));
             return Ok(());
         }
         self.expect(":")?;
@@ -60,7 +62,7 @@ impl<'a> Parser<'a> {
         self.declare_cells(name, &own)?;
         self.levels.name = Some(name);
         let kind = Kind::Cells { form: Arc::new(form), reach: Reach::Rules, settings: Vec::new() };
-        self.file.level = Some(Declared { kind, own });
+        self.file.level = Some(Declared::new(kind, own));
         Ok(())
     }
 
@@ -187,11 +189,15 @@ impl<'a> Parser<'a> {
 
     fn declare_cells(&mut self, name: Token<'a>, level: &Level) -> Parsed<()> {
         let index = |&size: &usize| Domain { low: 1, high: size as i64, names: None };
+        let values = level.cells.clone();
         let array = Array {
             name: name.text.to_owned(),
             indexes: level.shape.sizes.iter().map(index).collect(),
             of: level.shape.palette.as_ref().map(|palette| Arc::clone(&palette.names)),
-            cells: Cells::Constants(level.cells.clone()),
+            cells: match self.levels.trace {
+                Some(_) => Cells::Traced { number: 0, values },
+                None => Cells::Constants(values),
+            },
         };
         self.declare(name, Meaning::Array(Rc::new(array)))
     }
@@ -199,7 +205,7 @@ impl<'a> Parser<'a> {
     /// What a name means that nothing declares: a symbol of one of the level's parts. These are not
     /// declared, or a level's symbols could clash with the file's names.
     pub(super) fn level_symbol(&mut self, name: Token<'a>) -> Parsed<Meaning> {
-        let Some(Declared { kind: Kind::Cells { form, .. }, own }) = &self.file.level else {
+        let Some(Declared { kind: Kind::Cells { form, .. }, own, .. }) = &self.file.level else {
             return Err(self.unknown(name));
         };
         let names = own.shape.palette.as_ref().map(|palette| &palette.names);

@@ -4,6 +4,8 @@
 //! runs each move, for each choice of its parameters, on a [`Builder`](super::model::Builder).
 
 mod arrays;
+mod as_level;
+mod cost_name;
 mod costs;
 mod declarations;
 mod evaluate;
@@ -21,16 +23,21 @@ mod places;
 mod reach;
 mod routines;
 mod statements;
+mod substance;
 mod text;
 mod tree;
+mod uses;
 mod wholes;
 mod written;
 
 use std::sync::Arc;
 
+pub(crate) use substance::substance;
+
 use super::appearance::LazyDrawing;
-use super::level::Level;
+use super::level::{Level, Writer};
 use super::loaded::Loaded;
+use super::model::Model;
 use super::source::Source;
 use crate::Error;
 
@@ -40,12 +47,14 @@ pub(super) fn load(
     settings: &[(&str, &str)],
     level: Option<&Level>,
 ) -> Result<Loaded, Error> {
-    let file = parse(source, settings, level)?;
+    let mut file = parse(source, settings, level)?;
+    let cost_name = file.cost_name.take();
     let drawing = file.picture.is_some().then(|| lazy_drawing(settings, level.cloned()));
     let written_goal = file.goal.as_ref().map(|goal| goal.span);
     let mut loaded = expand::expand(file, source).map_err(|fault| source.error(fault))?;
     loaded.appearance.drawing = drawing;
     loaded.appearance.written_goal = written_goal;
+    loaded.appearance.cost_name = cost_name;
     Ok(loaded)
 }
 
@@ -60,6 +69,15 @@ fn lazy_drawing(settings: &[(&str, &str)], level: Option<Level>) -> Arc<LazyDraw
         picture::compile(parser.file()?, &model.variables)
             .map_err(|fault| model.source.error(fault))
     })
+}
+
+/// What writes the states of a puzzle as levels. The other arguments are those that it was loaded with.
+pub(super) fn writer(
+    model: &Model,
+    settings: &[(&str, &str)],
+    level: &Level,
+) -> Result<Writer, Error> {
+    as_level::compile(model, settings, level)
 }
 
 /// The stored values of a level's start.

@@ -81,6 +81,7 @@ impl<'a> Parser<'a> {
     /// The indexes that follow an array's name.
     pub(super) fn place(&mut self, array: &Rc<Array>) -> Parsed<Place> {
         let start = self.last;
+        self.note_read(array);
         let indexes = if self.take("[") { self.list("]", Self::expression)? } else { Vec::new() };
         if indexes.len() != array.indexes.len() {
             let usage = if array.indexes.is_empty() {

@@ -9,7 +9,8 @@ use hashbrown::HashMap;
 
 use super::level::Levels;
 use super::lexer::{KEYWORDS, Kind, Token, tokens};
-use super::tree::{Array, Expression, File, Form, Formula, Inputs, Procedure, STATE, Type};
+use super::tree::{Array, Expression, File, Form, Formula, Inputs, LEVEL, Procedure, STATE, Type};
+use super::uses::Uses;
 use crate::Error;
 use crate::input::text::quoted;
 use crate::rules::model::Domain;
@@ -59,6 +60,8 @@ pub(super) struct Parser<'a> {
     /// The greatest depth that the procedure in hand has reached.
     pub(super) deepest: usize,
     pub(super) levels: Levels<'a>,
+    /// None unless the caller wants it.
+    pub(super) uses: Option<Uses<'a>>,
     depth: usize,
 }
 
@@ -93,6 +96,7 @@ impl<'a> Parser<'a> {
             loops: 0,
             deepest: 0,
             levels: Levels::default(),
+            uses: None,
             depth: 0,
         })
     }
@@ -110,6 +114,9 @@ impl<'a> Parser<'a> {
         let token =
             self.tokens.pop_if(|token| token.kind != Kind::End).unwrap_or_else(|| self.peek());
         self.last = token.span;
+        if let Some(uses) = &mut self.uses {
+            uses.mention(token.text);
+        }
         token
     }
 
@@ -228,6 +235,9 @@ impl<'a> Parser<'a> {
     pub(super) fn declare(&mut self, name: Token<'a>, meaning: Meaning) -> Parsed<()> {
         self.require_new(name)?;
         self.globals.insert(name.text, meaning);
+        if let Some(uses) = &mut self.uses {
+            uses.declare(name.text);
+        }
         Ok(())
     }
 
@@ -277,7 +287,7 @@ impl<'a> Parser<'a> {
             Form::Local(place) => (self.locals[*place].inputs, 0),
             Form::Read(place) => (place.array.inputs(), 0),
             Form::Alike(sides) => (sides[0].inputs() | sides[1].inputs(), 0),
-            Form::Call(formula, _) => (formula.body.inputs & STATE, formula.body.depth),
+            Form::Call(formula, _) => (formula.body.inputs & (STATE | LEVEL), formula.body.depth),
             _ => (0, 0),
         };
         form.visit_parts(&mut |part| {

@@ -127,6 +127,10 @@ impl Evaluator<'_> {
     fn cell(&mut self, array: &Array, cell: usize) -> Term {
         match &array.cells {
             Cells::Constants(values) => self.builder.terms.constant(values[cell]),
+            Cells::Traced { number, values } => match self.traced.get(*number) {
+                Some(terms) => terms[cell],
+                None => self.builder.terms.constant(values[cell]),
+            },
             Cells::Variables(first) => self.builder.read(first + cell),
         }
     }

@@ -1,70 +1,81 @@
-//! Finds out how much of a file depends on its level's cells, from where the level's name occurs.
+//! Finds out how much of a file depends on its level's cells, from the reads that the parser resolved.
 //!
-//! Cells are read only through that name. If it stands only in the starts of variables, in
-//! requirements, and where its sizes are asked for, then levels of one shape expand to the same rules.
+//! A cell is read only through the level's array, by an index or as a whole. The parser counts both,
+//! wherever they stand: also in a formula, in a field of a text, and in a caller's setting. Sizes and
+//! the names of values are no reads, since they belong to the level's shape. If every read is in the
+//! start of a variable or in a requirement, then levels of one shape expand to the same rules.
 
-use super::lexer::{Kind, Token, tokens};
 use super::parser::Parser;
+use super::tree::{Array, Items, Whole};
 use crate::rules::level::{self, Reach};
-use crate::rules::source::Span;
 
-const SIZES: [&str; 3] = ["len", "height", "width"];
+/// The reads of the level's cells so far.
+#[derive(Default)]
+pub(super) struct Reads {
+    pub(super) all: usize,
+    /// Those in starts and requirements, which are worked out for each level by itself.
+    harmless: usize,
+    /// For each array of variables, how its start reads the level.
+    starts: Vec<Start>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Start {
+    Fixed,
+    Derived,
+    WholeLevel,
+}
 
 impl Parser<'_> {
+    pub(super) fn is_level(&self, array: &Array) -> bool {
+        self.levels.name.is_some_and(|name| name.text == array.name)
+    }
+
+    pub(super) fn note_read(&mut self, array: &Array) {
+        self.levels.reads.all += usize::from(self.is_level(array));
+    }
+
+    /// Notes that the reads after the first `earlier` ones were in a requirement.
+    pub(super) fn note_requirement(&mut self, earlier: usize) {
+        self.levels.reads.harmless += self.levels.reads.all - earlier;
+    }
+
+    /// Notes that the reads after the first `earlier` ones were in this start.
+    pub(super) fn note_start(&mut self, earlier: usize, start: &Whole) {
+        let own = self.levels.reads.all - earlier;
+        let kind = match &start.items {
+            Items::Named(array) if self.is_level(array) => Start::WholeLevel,
+            _ if own > 0 => Start::Derived,
+            _ => Start::Fixed,
+        };
+        self.levels.reads.harmless += own;
+        self.levels.reads.starts.push(kind);
+    }
+
     /// Completes the level's declaration once the file is read.
     pub(super) fn finish_level(&mut self, given: &[(&str, &str)]) {
-        let found = self.levels.name.map(|name| {
-            let is_in_setting = given.iter().any(|(_, value)| value.contains(name.text));
-            if is_in_setting {
-                Reach::Rules
-            } else {
-                reach(&self.source.0, name, &self.levels.declarations)
-            }
-        });
+        let found = self.reach();
         match self.file.level.as_mut().map(|declared| &mut declared.kind) {
             Some(level::Kind::Cells { reach, settings, .. }) => {
-                *reach = found.unwrap_or(Reach::Rules);
+                *reach = found;
                 settings.extend(given.iter().map(|&(name, value)| (name.into(), value.into())));
             }
             Some(level::Kind::Scramble { solved, .. }) => solved.clone_from(&self.file.start),
             None => {}
         }
     }
-}
 
-fn reach(text: &str, name: Token<'_>, declarations: &[Span]) -> Reach {
-    let Ok(mut all) = tokens(text) else { return Reach::Rules };
-    all.reverse();
-    let mut harmless = 0;
-    let mut starts = Vec::new();
-    for span in declarations {
-        let place = |at: usize| all.partition_point(|token| token.span.start < at);
-        let declaration = &all[place(span.start)..place(span.end)];
-        match declaration.first().map(|keyword| keyword.text) {
-            Some("level" | "require") => harmless += reads(declaration, name),
-            Some("state") => {
-                let start = declaration.splitn(2, |token| token.text == "=").nth(1);
-                harmless += reads(start.unwrap_or_default(), name);
-                starts.extend(start);
-            }
-            _ => {}
+    fn reach(&self) -> Reach {
+        let Reads { all, harmless, starts } = &self.levels.reads;
+        // The start of a variable that no level shows is part of every position.
+        let has_own_positions = self.file.written_level.as_ref().is_some_and(|written| {
+            let mut arrays = self.file.arrays.iter().zip(starts);
+            arrays.any(|(array, start)| *start != Start::Fixed && !written.shows(array))
+        });
+        match starts[..] {
+            _ if all > harmless || has_own_positions => Reach::Rules,
+            [Start::WholeLevel] => Reach::State,
+            _ => Reach::Start,
         }
     }
-    match starts[..] {
-        _ if reads(&all, name) > harmless => Reach::Rules,
-        [[only]] if only.text == name.text => Reach::State,
-        _ => Reach::Start,
-    }
-}
-
-/// How many of the tokens may read cells. The fields of a text may hold expressions.
-fn reads(tokens: &[Token<'_>], name: Token<'_>) -> usize {
-    let is_read = |(place, token): &(usize, &Token<'_>)| match (token.kind, &tokens[..*place]) {
-        (Kind::Text, _) => token.text.split_once('{').is_some_and(|it| it.1.contains(name.text)),
-        (_, [.., function, bracket]) if bracket.text == "(" && SIZES.contains(&function.text) => {
-            tokens.get(place + 1).is_some_and(|next| next.text == "[") && token.text == name.text
-        }
-        _ => token.text == name.text,
-    };
-    tokens.iter().enumerate().filter(is_read).count()
 }

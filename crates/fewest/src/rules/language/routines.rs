@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::lexer::Token;
 use super::parser::{Meaning, Parsed, Parser};
-use super::tree::{Expression, Form, Formula, Procedure, STATE, Signature, Type};
+use super::tree::{Expression, Formula, Procedure, STATE, Signature, Type};
 
 impl<'a> Parser<'a> {
     /// What follows a `let` outside moves.
@@ -23,7 +23,7 @@ impl<'a> Parser<'a> {
             && body.inputs & STATE == 0
             && let Ok(value) = self.constant(&body, &[])
         {
-            body.form = Form::Constant(value);
+            body = self.folded(body, value);
         }
         self.declare(name, Meaning::Formula(Rc::new(Formula { signature, body })))
     }

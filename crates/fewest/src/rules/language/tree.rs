@@ -3,7 +3,9 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::as_level::WrittenLevel;
 use super::written::Template;
+use crate::rules::appearance::CostName;
 use crate::rules::level::Declared;
 use crate::rules::model::{ArrayShape, Domain, Operator, Variable};
 use crate::rules::source::Span;
@@ -22,6 +24,11 @@ pub(super) struct Array {
 
 pub(super) enum Cells {
     Constants(Vec<i64>),
+    /// Constants that depend on the level's cells, in a parse that traces those.
+    Traced {
+        number: usize,
+        values: Vec<i64>,
+    },
     /// The first of consecutive variables.
     Variables(usize),
 }
@@ -71,6 +78,8 @@ pub(super) struct Procedure {
 /// parameters are the bits after it.
 pub(super) type Inputs = u32;
 pub(super) const STATE: Inputs = 1;
+/// A traced array is known at loading, but is marked in the same way, by a bit that no parameter has.
+pub(super) const LEVEL: Inputs = 1 << 31;
 
 pub(super) struct Expression {
     pub(super) form: Form,
@@ -94,6 +103,8 @@ pub(super) enum Form {
     Not(Box<Expression>),
     /// The value after the first condition that holds, or else the last.
     Choice(Vec<(Expression, Expression)>, Box<Expression>),
+    /// The value for the first choice of locals that passes the filters, or else the last.
+    First(Vec<Range>, Box<[Expression; 2]>),
     /// Conditions folded in order, up to the first that decides.
     List(Fold, Vec<Expression>),
     Over(Fold, Vec<Range>, Box<Expression>),
@@ -164,7 +175,9 @@ pub(super) struct File {
     /// The stored value of each variable at the start.
     pub(super) start: Vec<u64>,
     pub(super) level: Option<Declared>,
+    pub(super) written_level: Option<WrittenLevel>,
     pub(super) moves: Vec<Move>,
+    pub(super) cost_name: Option<CostName>,
     pub(super) joint: Option<(Joint, Span)>,
     pub(super) invariants: Vec<Expression>,
     pub(super) goal: Option<Expression>,
@@ -176,7 +189,11 @@ pub(super) struct File {
 
 impl Array {
     pub(super) fn inputs(&self) -> Inputs {
-        if matches!(self.cells, Cells::Variables(_)) { STATE } else { 0 }
+        match self.cells {
+            Cells::Constants(_) => 0,
+            Cells::Traced { .. } => LEVEL,
+            Cells::Variables(_) => STATE,
+        }
     }
 }
 
@@ -210,6 +227,12 @@ impl Whole {
     }
 }
 
+impl Range {
+    fn parts(&self) -> impl Iterator<Item = &Expression> {
+        [&self.low, &self.high].into_iter().chain(&self.filter)
+    }
+}
+
 impl Form {
     pub(super) fn visit_parts(&self, visit: &mut impl FnMut(&Expression)) {
         match self {
@@ -228,13 +251,10 @@ impl Form {
                 arms.iter().flat_map(|arm| [&arm.0, &arm.1]).chain([&**last]).for_each(visit);
             }
             Self::Over(_, ranges, body) | Self::Extreme(_, ranges, body) => {
-                for range in ranges {
-                    [&range.low, &range.high]
-                        .into_iter()
-                        .chain(&range.filter)
-                        .for_each(&mut *visit);
-                }
-                visit(body);
+                ranges.iter().flat_map(Range::parts).chain([&**body]).for_each(visit);
+            }
+            Self::First(ranges, values) => {
+                ranges.iter().flat_map(Range::parts).chain(values.iter()).for_each(visit);
             }
             Self::Among(first, rest) => rest.iter().chain([&**first]).for_each(visit),
             Self::Alike(sides) => sides.iter().flat_map(Whole::written).for_each(visit),

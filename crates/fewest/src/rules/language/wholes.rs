@@ -38,6 +38,7 @@ impl Parser<'_> {
         let array = self.array_named(self.peek().text).filter(|_| self.peek_second() != "[");
         let Some(array) = array else { return self.written() };
         let span = self.advance().span;
+        self.note_read(&array);
         self.require_version_2(span, format_args!("`{}` without an index", array.name))?;
         let shape = array.indexes.iter().map(Domain::size).collect();
         Ok(Whole { shape, of: array.of.clone(), span, items: Items::Named(array) })

@@ -9,7 +9,7 @@ use crate::rules::{Rules, Values};
 use crate::{Error, Notation};
 
 /// No value has this name, since it is a keyword.
-const WITHIN: &str = " in ";
+pub(super) const WITHIN: &str = " in ";
 /// A square of fewer cells in one word is more likely a row of a larger level.
 const LEAST_FLAT_SQUARE: usize = 9;
 /// A row of this many cells is rarer than a square of them.
@@ -58,12 +58,18 @@ impl Rules {
         let Subject { level, state } = self.read_entry(text)?;
         let own = &self.declared()?.own;
         match (level.as_ref().unwrap_or(own), state) {
-            (level, _) if !self.has_same_rules_for(level, own) => {
+            (level, _) if !self.is_own_puzzle(level) => {
                 Err(Error::input("this level is another puzzle; open the puzzle with it"))
             }
             (_, Some(state)) => self.read_state(&state),
             (level, None) => self.start_of(level),
         }
+    }
+
+    /// Whether a level differs from the puzzle's own at most in its start.
+    fn is_own_puzzle(&self, level: &Level) -> bool {
+        self.own_level().is_some_and(|own| self.has_same_rules_for(level, own))
+            || self.state_written_as(level).is_some()
     }
 
     /// Whether a text that is neither a level nor a state was more likely meant as a state.
@@ -72,13 +78,23 @@ impl Rules {
         variables > 1 && list_items(text).count() == variables && !self.is_like_level(text)
     }
 
+    /// The stored values of a goal in one of the forms that only a puzzle with levels has. A level
+    /// leaves open the variables that it does not show.
+    pub(crate) fn read_goal_of_level(&self, text: &str) -> Option<Vec<Option<u64>>> {
+        let state = self.read_state_of_level(text)?;
+        let mut goal = Vec::from_iter(self.model.variables.packing.unpack(&state.0).map(Some));
+        if !text.contains(WITHIN) {
+            self.level.as_ref()?.writing.unshown.iter().for_each(|&variable| goal[variable] = None);
+        }
+        Some(goal)
+    }
+
     /// A state in one of the forms that only a puzzle with levels has.
-    pub(in crate::rules) fn read_state_of_level(&self, text: &str) -> Option<Values> {
-        let own = self.own_level()?;
+    pub(crate) fn read_state_of_level(&self, text: &str) -> Option<Values> {
         let Some((state, level)) = text.split_once(WITHIN) else {
             return self.level_as_state(text);
         };
-        self.read_level(level).ok().filter(|level| self.has_same_rules_for(level, own))?;
+        self.read_level(level).ok().filter(|level| self.is_own_puzzle(level))?;
         self.read_state(state).ok()
     }
 

@@ -3,6 +3,7 @@
 //! | File | Job |
 //! |---|---|
 //! | `form`, `rows`, `alphabet`, `frame` | a grid's or a list's text, to its cells and back |
+//! | `writer` | a state as the level that starts from it |
 //! | `entry` | tells levels from states, and what the lines of a pack are |
 //!
 //! A level may set sizes and walls, so in general each is a puzzle of its own.
@@ -12,6 +13,7 @@ mod entry;
 mod form;
 mod frame;
 mod rows;
+mod writer;
 
 use std::sync::Arc;
 
@@ -20,7 +22,9 @@ pub(crate) use entry::{LevelEntries, Subject};
 pub(crate) use form::Level;
 pub(super) use form::{CellForm, MOST_CELLS, Outline};
 pub(super) use frame::Frame;
+pub(super) use writer::{Writer, Writing};
 
+use super::model::Rule;
 use super::source::Span;
 use super::{Rules, Values, language};
 use crate::Error;
@@ -30,6 +34,15 @@ use crate::Error;
 pub(super) struct Declared {
     pub(super) kind: Kind,
     pub(super) own: Level,
+    pub(super) writing: Writing,
+    /// Raises the errors that the file's estimate may have at a level's start.
+    pub(super) start_checks: Option<Rule>,
+}
+
+impl Declared {
+    pub(super) fn new(kind: Kind, own: Level) -> Self {
+        Self { kind, own, writing: Writing::default(), start_checks: None }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -104,8 +117,13 @@ impl Rules {
 
     pub(crate) fn at_level(&self, level: &Level) -> Result<Self, Error> {
         match &self.declared()?.kind {
-            Kind::Cells { settings, .. } => {
-                let loaded = language::load(&self.model.source, &borrowed(settings), Some(level))?;
+            kind @ Kind::Cells { settings, .. } => {
+                let mut loaded =
+                    language::load(&self.model.source, &borrowed(settings), Some(level))?;
+                // This load has passed over the picture, whose reads count towards the reach.
+                if let Some(declared) = loaded.level.as_mut().and_then(Arc::get_mut) {
+                    declared.kind = kind.clone();
+                }
                 let mut rules = Self::new(loaded);
                 rules.set_opening(self.appearance.opening.clone());
                 Ok(rules)
@@ -115,7 +133,7 @@ impl Rules {
                 let stored = self.model.variables.packing.unpack(&start.0).collect();
                 let mut rules = self.clone();
                 Arc::make_mut(&mut rules.model).start = Some(stored);
-                rules.level = Some(Arc::new(Declared { kind: kind.clone(), own: level.clone() }));
+                rules.level = Some(Arc::new(Declared::new(kind.clone(), level.clone())));
                 Ok(rules)
             }
         }
@@ -124,7 +142,7 @@ impl Rules {
     /// The puzzle with its default level played, where that is a scramble. Only a puzzle that is
     /// whole can read moves.
     pub(super) fn with_default_scramble(self) -> Result<Self, Error> {
-        let Ok(Declared { kind: Kind::Scramble { span, .. }, own }) = self.declared() else {
+        let Ok(Declared { kind: Kind::Scramble { span, .. }, own, .. }) = self.declared() else {
             return Ok(self);
         };
         self.with_level(&own.text)
@@ -152,7 +170,12 @@ impl Rules {
             (_, Some(start)) if declared.own == *level => Ok(pack(start)),
             (Kind::Cells { settings, .. }, _) => {
                 let start = language::start(&self.model.source, &borrowed(settings), level)?;
-                self.allowed_state(start.into_iter())
+                let start = self.allowed_state(start.into_iter())?;
+                if let Some(checks) = &declared.start_checks {
+                    let raised = checks.unmet(&self.model.variables, &start.0);
+                    raised.map_err(|fault| self.model.source.error(fault.clone()))?;
+                }
+                Ok(start)
             }
         }
     }
@@ -168,13 +191,6 @@ impl Rules {
         self.state_form().is_some()
     }
 
-    /// Whether the text of a state is also that of the level which starts from it.
-    pub(crate) fn is_written_as_level(&self, text: &str) -> bool {
-        self.state_form().is_some_and(|(form, own)| {
-            form.read(text).is_ok_and(|level| level.shape == own.shape && level.text == text)
-        })
-    }
-
     /// Where a scramble begins, if the file's levels are scrambles.
     pub(super) fn solved(&self) -> Option<Values> {
         let Kind::Scramble { solved, .. } = &self.level.as_ref()?.kind else { return None };
@@ -188,9 +204,12 @@ impl Rules {
         form.can_hold(&own.shape, &cells).then(|| form.write(&own.shape, &cells))
     }
 
-    /// The state that `text` gives as a level of this puzzle's shape, if states are written so.
+    /// The state that `text` gives as a level of this very puzzle, if states are written so.
     pub(super) fn level_as_state(&self, text: &str) -> Option<Values> {
-        let (form, own) = self.state_form()?;
+        let Some((form, own)) = self.state_form() else {
+            let level = self.writes_levels().then(|| self.read_level(text).ok())??;
+            return self.state_written_as(&level);
+        };
         let level = form.read(text).ok().filter(|level| level.shape == own.shape)?;
         let variables = &self.model.variables;
         let stored =

@@ -209,9 +209,9 @@ fn the_farthest_states_of_a_census_are_read_again() {
         let own = session(json!({"puzzle": "rules", "text": text, "level": level}));
         let report = ask(&own, json!({"verb": "census", "to_goal": true})).remove(0);
         let census = json!(report);
-        let entry = report.entry_for(census["farthest"][0].as_str().unwrap());
+        let entry = census["farthest"][0].as_str().unwrap();
         assert_eq!(entry.contains(" in "), text == LANES);
-        assert_eq!(ask_each(&file(text), solve(), &entry)[0]["length"], census["radius"]);
+        assert_eq!(ask_each(&file(text), solve(), entry)[0]["length"], census["radius"]);
     }
 }
 

@@ -1,0 +1,33 @@
+//! The part of a file that decides its puzzle. Checkpoints store its hash, so for a file that loads
+//! today it must never change.
+
+use super::lexer::tokens;
+use super::parser::Parser;
+use super::uses::Uses;
+use crate::Error;
+use crate::rules::source::Source;
+
+/// The rest only show the puzzle (`picture`, `written`, `cost`), or count where these use them.
+const ROOTS: [&str; 9] =
+    ["param", "level", "require", "state", "move", "moves", "always", "goal", "estimate"];
+
+/// The version and the tokens of each declaration that the puzzle needs, with a space after each.
+/// Comments and layout are left out. Two files with the same result are the same puzzle.
+pub(crate) fn substance(file: &str, settings: &[(&str, &str)]) -> Result<String, Error> {
+    let source = Source::new(file)?;
+    let mut parser = Parser::new(&source, settings)?;
+    parser.uses = Some(Uses::default());
+    parser.read()?;
+    let uses = parser.uses.unwrap_or_default();
+    let mut text = format!("rules {} ", parser.version);
+    for (declaration, is_needed) in uses.declarations.iter().zip(uses.needed_by(&ROOTS, |_| false))
+    {
+        if is_needed {
+            let own = tokens(&source.0[declaration.span.start..declaration.span.end]);
+            // The first of the tokens is the end.
+            let own = own.map_err(|fault| Error::internal(&fault.message))?;
+            text.extend(own[1..].iter().rev().flat_map(|token| [token.text, " "]));
+        }
+    }
+    Ok(text)
+}
