@@ -82,6 +82,28 @@ fn stored_checkpoints_are_still_read() {
     }
 }
 
+#[test]
+fn a_stored_proof_keeps_its_work_and_then_outlasts_edits_to_its_file() {
+    let shell = Shell::new();
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/checkpoints/eb58785");
+    shell.run(&format!("cp '{}'/* .", stored.display()));
+    let scramble = "F2 U' R B D2 L' U F R2 D' B2 L U' F' D R'";
+    let options = "--checkpoint cube-under-way.checkpoint --max-moves 1";
+    shell.run(&format!("fewest solve cube \"{scramble}\" {options}"));
+    let lines = |folder: &Path| {
+        let text = fs::read_to_string(folder.join("cube-under-way.checkpoint")).unwrap();
+        Vec::from_iter(text.lines().map(str::to_owned))
+    };
+    let (before, after) = (lines(&stored), lines(&shell.path("")));
+    assert!(before[2].contains("searched") && before[1] != after[1]);
+    assert!(after.contains(&format!("{}{}", &after[1]["start ".len()..], &before[2][32..])));
+
+    let solve = "fewest solve rules lamps.rules 011 --checkpoint lamps.checkpoint --stats";
+    let run =
+        shell.run(&format!("{solve} 2> notes && echo '# a remark' >> lamps.rules && {solve}"));
+    assert!(run.code == 0 && run.err.contains("nodes: 0\n"), "{run:?}");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn saving_keeps_the_permissions_and_survives_a_limit_on_file_size() {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::format::{self, LARGEST};
-use super::identity::Key;
+use super::identity::{Key, Keys};
 use super::saved::{Entry, Saved};
 use crate::Error;
 use crate::search::deepening::Findings;
@@ -24,7 +24,7 @@ pub(super) struct Book {
     unsaved_bytes: u64,
     /// The memory that they may take before they must be saved.
     room: u64,
-    running: Vec<(Key, Probe)>,
+    running: Vec<(Keys, Probe)>,
     was_full: bool,
 }
 
@@ -63,8 +63,16 @@ impl Book {
         self.saved.as_ref().map_or(0, |saved| saved.bytes()) + self.unsaved_bytes > FULL
     }
 
-    pub(super) fn findings(&self, key: Key) -> Findings {
-        self.look_up(key).unwrap_or_default()
+    /// Those under a former key are entered under the current one, which outlasts edits to the file.
+    pub(super) fn findings(&mut self, keys: Keys) -> Findings {
+        if let Some(findings) = self.look_up(keys.current) {
+            return findings;
+        }
+        let Some(former) = keys.former().find_map(|key| self.look_up(key)) else {
+            return Findings::default();
+        };
+        self.merge(keys, former.clone());
+        former
     }
 
     fn look_up(&self, key: Key) -> Option<Findings> {
@@ -74,7 +82,8 @@ impl Book {
         }
     }
 
-    pub(super) fn merge(&mut self, key: Key, more: Findings) {
+    pub(super) fn merge(&mut self, keys: Keys, more: Findings) {
+        let key = keys.current;
         let Some(known) = self.look_up(key).or_else(|| (!self.is_full()).then(Findings::default))
         else {
             return;
@@ -90,8 +99,8 @@ impl Book {
         }
     }
 
-    pub(super) fn follow(&mut self, key: Key, probe: &Probe) {
-        self.running.push((key, Arc::clone(probe)));
+    pub(super) fn follow(&mut self, keys: Keys, probe: &Probe) {
+        self.running.push((keys, Arc::clone(probe)));
     }
 
     pub(super) fn forget(&mut self, probe: &Probe) {
@@ -100,8 +109,8 @@ impl Book {
 
     /// Enters what the proofs under way have found so far.
     pub(super) fn catch_up(&mut self) -> Result<(), Error> {
-        for (key, probe) in self.running.clone() {
-            self.merge(key, probe()?);
+        for (keys, probe) in self.running.clone() {
+            self.merge(keys, probe()?);
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 
 use twox_hash::XxHash3_128;
 
-use super::identity::{Key, Subject};
+use super::identity::{Key, Keys, Subject};
 use crate::search::deepening::Findings;
 use crate::{Argument, Error, Hint};
 
@@ -125,8 +125,11 @@ fn require_version(bytes: &[u8]) -> Result<(), Error> {
 }
 
 fn require_subject(line: &str, subject: Subject) -> Result<(), Error> {
+    let (kind, keys) = kind_and_keys(subject);
+    if keys.former().chain([keys.current]).any(|key| line == format!("{kind} {key:032x}")) {
+        return Ok(());
+    }
     let actual = match (line.split(' ').next(), subject) {
-        _ if line == subject_line(subject) => return Ok(()),
         (Some("batch"), Subject::Start(_)) => "a batch, not for one start",
         (Some("start"), Subject::Batch(_)) => "one start, not for a batch",
         _ => "another puzzle, start or goal",
@@ -135,9 +138,14 @@ fn require_subject(line: &str, subject: Subject) -> Result<(), Error> {
 }
 
 fn subject_line(subject: Subject) -> String {
+    let (kind, keys) = kind_and_keys(subject);
+    format!("{kind} {:032x}", keys.current)
+}
+
+fn kind_and_keys(subject: Subject) -> (&'static str, Keys) {
     match subject {
-        Subject::Start(key) => format!("start {key:032x}"),
-        Subject::Batch(puzzle) => format!("batch {puzzle:032x}"),
+        Subject::Start(keys) => ("start", keys),
+        Subject::Batch(keys) => ("batch", keys),
     }
 }
 

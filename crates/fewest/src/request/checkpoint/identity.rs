@@ -1,26 +1,47 @@
 //! The hashes that tie findings to a question. They are stored, so they must never change.
 //!
 //! They are made of what the user wrote, whose meaning is a promise, and of nothing derived from it.
-//! Every argument counts unless it is known not to matter, so a new one is safe by default.
+//! Each word that goes into them is spelled out here, so that no renaming in the code can change one.
+//! The specs are taken apart field by field, so that a new argument cannot be forgotten.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use serde::Serialize;
 use serde_json::{Value, json};
 use twox_hash::XxHash3_128;
 
-use crate::request::{PuzzleSpec, RuleSpec};
+use super::former::gallery_text;
+use crate::request::{HanoiSpec, JugSpec, PuzzleSpec, RuleSpec, TileSpec};
+use crate::{hanoi, rules, tiles};
 
 /// The hash of a puzzle, a start and a goal.
 pub(in crate::request) type Key = u128;
 
+/// The key that findings are saved under, and those that an earlier release may have used for them.
+#[derive(Clone, Copy)]
+pub(in crate::request) struct Keys {
+    pub(super) current: Key,
+    /// For each of two texts of a file, and each of two ways to write a start.
+    former: [[Option<Key>; 2]; 2],
+}
+
+impl Keys {
+    pub(super) fn former(self) -> impl Iterator<Item = Key> {
+        self.former.into_iter().flatten().flatten()
+    }
+
+    #[cfg(test)]
+    pub(super) const fn only(current: Key) -> Self {
+        Self { current, former: [[None; 2]; 2] }
+    }
+}
+
 /// What a checkpoint is for.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(in crate::request) enum Subject {
-    Start(Key),
+    Start(Keys),
     /// Any starts of a puzzle. Each has its own key, so the list may change between runs.
-    Batch(u128),
+    Batch(Keys),
 }
 
 /// The arguments that a puzzle was opened with.
@@ -32,12 +53,18 @@ pub(in crate::request) struct Identity {
 
 struct HashedSpec {
     spec: PuzzleSpec,
-    hash: OnceLock<u128>,
+    hashes: OnceLock<Hashes>,
+}
+
+struct Hashes {
+    current: u128,
+    /// Release 0.2 hashed all of a `.rules` file: this very text, or the one that its gallery had.
+    former: [Option<u128>; 2],
 }
 
 impl Identity {
     pub(in crate::request) fn new(spec: PuzzleSpec) -> Self {
-        Self { spec: Arc::new(HashedSpec { spec, hash: OnceLock::new() }), level: String::new() }
+        Self { spec: Arc::new(HashedSpec { spec, hashes: OnceLock::new() }), level: String::new() }
     }
 
     /// That of one level of a file.
@@ -45,59 +72,125 @@ impl Identity {
         Self { spec: Arc::clone(&self.spec), level: json!([level, goal]).to_string() }
     }
 
+    /// The same, with a goal whose text does not tell that it leaves these variables open.
+    pub(in crate::request) fn leaving_open(self, variables: &[usize]) -> Self {
+        Self { level: format!("{}{}", self.level, json!(variables)), ..self }
+    }
+
     pub(in crate::request) fn batch(&self) -> Subject {
-        Subject::Batch(self.with(self.spec.spec.given_goal().unwrap_or_default()))
+        let goal = self.spec.spec.given_goal().unwrap_or_default();
+        Subject::Batch(self.keys(goal, || goal.to_owned()))
     }
 
-    /// The hash of the puzzle together with `text`.
-    pub(super) fn with(&self, text: &str) -> u128 {
-        let puzzle = self.spec.hash.get_or_init(|| hash(description(&self.spec.spec).as_bytes()));
-        hash(format!("{puzzle:032x}{} {text}", self.level).as_bytes())
+    /// The hashes of the puzzle together with `question`. Release 0.2 took the start as it is `printed`.
+    pub(super) fn keys(&self, question: &str, printed: impl Fn() -> String) -> Keys {
+        let hashes = self.spec.hashes.get_or_init(|| Hashes::of(&self.spec.spec));
+        let key = |puzzle: u128, text: &str| hash(&format!("{puzzle:032x}{} {text}", self.level));
+        let former = |puzzle: Option<u128>| {
+            [puzzle.map(|it| key(it, question)), puzzle.map(|it| key(it, &printed()))]
+        };
+        Keys { current: key(hashes.current, question), former: hashes.former.map(former) }
     }
 }
 
-pub(super) fn hash(bytes: &[u8]) -> u128 {
-    XxHash3_128::oneshot(bytes)
+pub(super) fn hash(text: &str) -> u128 {
+    XxHash3_128::oneshot(text.as_bytes())
 }
 
-type Arguments = BTreeMap<String, Value>;
+impl Hashes {
+    /// Of the arguments that decide the moves and the goal, beyond what a start and a level tell.
+    fn of(spec: &PuzzleSpec) -> Self {
+        let current = match spec {
+            PuzzleSpec::Tiles(spec) => of_tiles(spec),
+            PuzzleSpec::Jugs(spec) => of_jugs(spec),
+            PuzzleSpec::Hanoi(spec) => of_hanoi(spec),
+            PuzzleSpec::Rules(spec) => return Self::of_file(spec),
+        };
+        Self { current, former: [None; 2] }
+    }
 
-/// The arguments that decide the moves and the goal, beyond what a start and a level tell.
-fn description(spec: &PuzzleSpec) -> String {
-    let (puzzle, arguments) = match spec {
-        PuzzleSpec::Tiles(spec) => {
-            let mut arguments = given(spec, &["start", "scramble", "letters"]);
-            // Plain tiles are described by their two boards, however those were written.
-            if arguments.keys().all(|name| name == "size" || name == "goal") {
-                arguments.clear();
-            }
-            ("tiles", arguments)
-        }
-        PuzzleSpec::Jugs(spec) => ("jugs", given(spec, &[])),
-        PuzzleSpec::Hanoi(spec) => ("hanoi", given(spec, &[])),
-        PuzzleSpec::Rules(spec) => {
-            ("rules", given(&portable(spec), &["start", "scramble", "level"]))
-        }
+    fn of_file(spec: &RuleSpec) -> Self {
+        let whole = of_rules(spec, "text", &spec.text);
+        let settings = Vec::from_iter(spec.set.iter().map(|(name, value)| (&**name, &**value)));
+        let substance = (spec.ending() == "rules").then(|| rules::substance(&spec.text, &settings));
+        let Some(Ok(substance)) = substance else {
+            return Self { current: whole, former: [None; 2] };
+        };
+        let of_gallery = gallery_text(hash(&substance)).map(|text| of_rules(spec, "text", text));
+        Self { current: of_rules(spec, "tokens", &substance), former: [Some(whole), of_gallery] }
+    }
+}
+
+/// An argument that has its default is null, and is left out. So a new one changes no hash until it is used.
+fn of_arguments<const N: usize>(puzzle: &str, arguments: [(&str, Value); N]) -> u128 {
+    let given = arguments.into_iter().filter(|(_, value)| !value.is_null());
+    hash(&format!("{puzzle} {}", Value::from_iter(BTreeMap::from_iter(given))))
+}
+
+fn list<T: serde::Serialize>(items: &[T]) -> Value {
+    json!((!items.is_empty()).then_some(items))
+}
+
+fn of_tiles(spec: &TileSpec) -> u128 {
+    let TileSpec { size, goal, metric, start: _, scramble: _, letters: _ } = spec;
+    match metric {
+        // These are described by their two boards, however those were written.
+        tiles::Metric::Single => of_arguments("tiles", []),
+        tiles::Metric::Multi => of_arguments(
+            "tiles",
+            [("size", json!(size)), ("goal", json!(goal)), ("metric", json!("multi"))],
+        ),
+    }
+}
+
+fn of_jugs(spec: &JugSpec) -> u128 {
+    let JugSpec { capacities, target, in_jug, total, goal, start, no_tap } = spec;
+    let arguments = [
+        ("capacities", list(capacities)),
+        ("target", json!(target)),
+        ("in_jug", json!(in_jug)),
+        ("total", json!(total.then_some(true))),
+        ("goal", json!(goal)),
+        ("start", json!(start)),
+        ("no_tap", json!(no_tap.then_some(true))),
+    ];
+    of_arguments("jugs", arguments)
+}
+
+fn of_hanoi(spec: &HanoiSpec) -> u128 {
+    let HanoiSpec { discs, pegs, start, goal, variant } = spec;
+    let variant = match variant {
+        hanoi::Variant::Classic => None,
+        hanoi::Variant::Adjacent => Some("adjacent"),
+        hanoi::Variant::Cyclic => Some("cyclic"),
     };
-    format!("{puzzle} {}", Value::from_iter(arguments))
+    let arguments = [
+        ("discs", json!(discs)),
+        ("pegs", json!(pegs)),
+        ("start", json!(start)),
+        ("goal", json!(goal)),
+        ("variant", json!(variant)),
+    ];
+    of_arguments("hanoi", arguments)
 }
 
-/// A file may move, and settings may come in any order.
-fn portable(spec: &RuleSpec) -> RuleSpec {
-    let mut spec = RuleSpec { name: spec.ending().to_owned(), ..spec.clone() };
-    spec.set.sort_by(|one, other| one.0.cmp(&other.0));
-    spec
-}
-
-/// The arguments that differ from their defaults, so that a later one changes no hash until it is used.
-fn given<Spec: Serialize + Default>(spec: &Spec, ignored: &[&str]) -> Arguments {
-    let fields = |spec: &Spec| match serde_json::to_value(spec) {
-        Ok(Value::Object(fields)) => Arguments::from_iter(fields),
-        _ => unreachable!("a spec is a JSON object"),
+/// `content` stands for the file, which may move. Settings may come in any order.
+fn of_rules(spec: &RuleSpec, kind: &str, content: &str) -> u128 {
+    let RuleSpec { set, goal, only, metric, name: _, text: _, start: _, level: _, scramble: _ } =
+        spec;
+    let mut set = set.clone();
+    set.sort_by(|one, other| one.0.cmp(&other.0));
+    let metric = match metric {
+        rules::Metric::Half => None,
+        rules::Metric::Quarter => Some("quarter"),
     };
-    let defaults = fields(&Spec::default());
-    let mut arguments = fields(spec);
-    arguments
-        .retain(|name, value| defaults.get(name) != Some(value) && !ignored.contains(&&**name));
-    arguments
+    let arguments = [
+        ("name", json!(spec.ending())),
+        (kind, json!(content)),
+        ("set", list(&set)),
+        ("goal", json!(goal)),
+        ("only", list(only)),
+        ("metric", json!(metric)),
+    ];
+    of_arguments("rules", arguments)
 }

@@ -3,7 +3,7 @@
 //! | Files | Job |
 //! |---|---|
 //! | `requests` | the ways in from a session |
-//! | `identity` | the hash that ties findings to one puzzle, start and goal |
+//! | `identity`, `former` | the hash that ties findings to one puzzle, start and goal, and what earlier releases hashed |
 //! | `resumable`, `proof`, `numbering` | one start's way from stored findings to an answer and back |
 //! | `book`, `saved`, `format`, `file` | the findings about each start: in memory, on disk, and as text |
 //! | `piece`, `coordinator`, `worker` | one proof on many machines |
@@ -12,6 +12,7 @@ mod book;
 mod coordinator;
 mod file;
 mod format;
+mod former;
 mod identity;
 mod numbering;
 mod piece;
@@ -40,7 +41,7 @@ use std::time::{Duration, Instant};
 
 use book::Book;
 use file::CheckpointFile;
-use identity::{Key, Subject};
+use identity::{Keys, Subject};
 
 use super::SolveRequest;
 use crate::runtime::{Watch, lock};
@@ -100,7 +101,7 @@ impl Checkpoint {
 
     /// Enters what a search has proved. A book that is out of room is saved first, and while that
     /// fails it takes nothing.
-    fn enter(&self, key: Key, findings: Findings, limits: &Limits) {
+    fn enter(&self, key: Keys, findings: Findings, limits: &Limits) {
         let is_out_of_room = || lock(&self.book).is_out_of_room();
         if let Some(mut saver) = self.saver.as_ref().filter(|_| is_out_of_room()).map(lock)
             && is_out_of_room()

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::identity::Key;
+use super::identity::Keys;
 use crate::Error;
 use crate::search::deepening::{Findings, Prefix, Span};
 
@@ -53,8 +53,11 @@ pub(super) struct Stamp {
 }
 
 impl Stamp {
-    pub(super) fn new(key: Key) -> Self {
-        Self { version: env!("CARGO_PKG_VERSION").to_owned(), puzzle: format!("{key:032x}") }
+    pub(super) fn new(keys: Keys) -> Self {
+        Self {
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            puzzle: format!("{:032x}", keys.current),
+        }
     }
 
     /// Fails unless a message of this `kind` has the same stamp.

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Checkpoint;
 use super::book::Probe;
-use super::identity::{Identity, Key};
+use super::identity::{Identity, Keys};
 use super::worker::{Line, Reply};
 use crate::outcome::{Halt, settle};
 use crate::request::opened::Asking;
@@ -15,7 +15,9 @@ use crate::request::solve::solve;
 use crate::request::{Report, SolveRequest};
 use crate::runtime::{Watch, lock};
 use crate::search::deepening::{Errand, Findings, Ledger, Prefix, Wanted};
-use crate::{Answer, Count, Error, Limit, Limits, MoveOf, Outcome, Puzzle, Solution, Unsolvable};
+use crate::{
+    Answer, Count, Error, Limit, Limits, MoveOf, Notation, Outcome, Puzzle, Solution, Unsolvable,
+};
 
 /// A longer solution is not kept. It comes from a formula, or nearly.
 const MOST_MOVES: u64 = 10_000;
@@ -29,7 +31,7 @@ pub(in crate::request) enum Proved<Move> {
 /// A start whose findings are kept under a key.
 pub(in crate::request) struct KeptProof<S: Served> {
     start: Arc<OwnState<S>>,
-    key: Key,
+    key: Keys,
     signer: Option<Signer>,
 }
 
@@ -38,11 +40,9 @@ type Signer = Box<dyn Fn(Report) -> Report + Send + Sync>;
 
 impl<S: Served> KeptProof<S> {
     pub(in crate::request) fn new(start: &Arc<OwnState<S>>, puzzle: &Identity) -> Self {
-        Self {
-            start: Arc::clone(start),
-            key: puzzle.with(&start.solver.question(&start.state)),
-            signer: None,
-        }
+        let OwnState { solver, state } = &**start;
+        let key = puzzle.keys(&solver.question(state), || solver.puzzle().state_text(state));
+        Self { start: Arc::clone(start), key, signer: None }
     }
 
     pub(in crate::request) fn signed_by(self, signer: Signer) -> Self {
@@ -167,7 +167,7 @@ impl<S: Served> KeptProof<S> {
 
 /// A [`KeptProof`] of any solver.
 pub(in crate::request) trait AnyProof: Send + Sync {
-    fn key(&self) -> Key;
+    fn key(&self) -> Keys;
 
     fn can_be_shared(&self) -> bool;
 
@@ -186,7 +186,7 @@ pub(in crate::request) trait AnyProof: Send + Sync {
 }
 
 impl<S: Served> AnyProof for KeptProof<S> {
-    fn key(&self) -> Key {
+    fn key(&self) -> Keys {
         self.key
     }
 

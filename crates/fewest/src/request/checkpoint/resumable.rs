@@ -55,4 +55,10 @@ impl Resumable for RuleSolver {
     fn ledger_number(&self, state: &Values, step: &RuleMove) -> Result<Option<u32>, Error> {
         self.move_number(state, step).map(Some)
     }
+
+    /// Whether a state is printed as a level may depend on the file's picture, and its values do not.
+    fn question(&self, start: &Values) -> String {
+        let values = self.puzzle().describe(start).into_iter().map(|(_, value)| value);
+        Vec::from_iter(values).join(" ")
+    }
 }

@@ -146,10 +146,11 @@ mod tests {
     use std::collections::BTreeMap;
     use std::fs;
 
+    use super::super::identity::Keys;
     use super::*;
     use crate::Random;
 
-    const SUBJECT: Subject = Subject::Batch(7);
+    const SUBJECT: Subject = Subject::Batch(Keys::only(7));
 
     fn save(earlier: Option<&Saved>, bounds: &BTreeMap<Key, u64>, file: File) -> Saved {
         let entry =

@@ -108,6 +108,56 @@ fn a_kept_length_is_not_taken_for_the_first_solution() {
 }
 
 #[test]
+fn only_an_edit_to_the_meaning_makes_a_file_another_puzzle() {
+    let text = r#"rules 2
+        level lamps: list of 0..1 = "0 0 1"
+        let last = 3
+        param from = 1
+        state lit[1..last]: 0..1 = lamps
+        procedure flip(i) { lit[i] = 1 - lit[i] }
+        move press(k: from..last) { for i in k..last { flip(i) } }
+        goal lit == [1, 0, 0]
+    "#;
+    let added = |rest: &str| format!("{text} {rest}");
+    let edits = [
+        (text.replace("\n", " # a remark\r\n").replace(" = ", "="), true),
+        (added("let is_on(i) = lamps[i] == 1 picture { if is_on(1) { cell at 1, 1 } }"), true),
+        (added("written lamps[i] = lit[i] cost called \"press\", \"presses\""), true),
+        (text.replace("last = 3", "last = 3 let unused = 4"), true),
+        (text.replace("1 - lit[i]", "1"), false),
+        (text.replace("from = 1", "from = 2"), false),
+        (text.replace("last) {", "last) cost k {"), false),
+        (text.replace("[1, 0, 0]", "[1, 1, 0]"), false),
+        (text.replace("goal", "move rest { } goal"), false),
+        (added("always lit != [1, 1, 0]"), false),
+    ];
+    let file = |text: &str| open(json!({"puzzle": "rules", "text": text}));
+    for (edited, is_same) in edits {
+        let (_folder, path) = scratch();
+        ask(&file(text), keeping(&path), &Limits::new()).unwrap();
+        if is_same {
+            let report = ask(&file(&edited), keeping(&path), &Limits::new()).unwrap();
+            assert_eq!(json_of(&report), unbroken(&file(&edited)));
+        } else {
+            require_refusal(&file(&edited), &path, "another puzzle, start or goal");
+        }
+    }
+}
+
+#[test]
+fn a_formula_that_only_a_setting_uses_is_part_of_the_meaning() {
+    let (_folder, path) = scratch();
+    let file = |stride: u32| {
+        let text = format!(
+            "rules 2 let stride = {stride} param by = 1 state n: 0..6 = 0 move up {{ n += by }} goal n == 6"
+        );
+        open(json!({"puzzle": "rules", "text": text, "set": [["by", "stride"]]}))
+    };
+    ask(&file(2), keeping(&path), &Limits::new()).unwrap();
+    require_refusal(&file(3), &path, "another puzzle, start or goal");
+}
+
+#[test]
 fn a_file_for_another_question_is_refused() {
     let (_folder, path) = scratch();
     let counter =

@@ -21,7 +21,7 @@ use super::rules::Variation;
 use crate::input::records::{Detector, Item, LevelStarts, Record, Vocabulary};
 use crate::input::text::whole_number;
 use crate::input::{Arrival, Entry};
-use crate::request::checkpoint::AnyProof;
+use crate::request::checkpoint::{AnyProof, Identity};
 use crate::request::each::{answer_all, batch_vocabulary, with_room};
 use crate::request::opened::{AnyPuzzle, Asking, Deliver, Opened, Start};
 use crate::request::pool::Pool;
@@ -277,10 +277,7 @@ impl Levels {
 
     fn visit_own(&self) -> Visit {
         let has_level = self.origin != Origin::GivenState || !self.whole.has_scrambles();
-        let identity = self
-            .whole
-            .own_level()
-            .map(|level| self.variation.identity.at_level(level.text(), None));
+        let identity = self.whole.own_level().map(|level| self.identity(&self.whole, level, None));
         Visit {
             opened: Opened {
                 identity,
@@ -309,7 +306,7 @@ impl Levels {
             own.is_none() || own != solver.puzzle().read_state(goal).ok()
         };
         let goal = goal.filter(is_other);
-        let identity = Some(self.variation.identity.at_level(level.text(), goal));
+        let identity = Some(self.identity(solver.puzzle(), level, goal));
         if let Some(goal) = goal {
             (solver, slot) = self.solver(level, Some(goal))?;
         }
@@ -320,6 +317,16 @@ impl Levels {
             level: has_level.then(|| level.clone()),
             _slot: slot,
         })
+    }
+
+    /// `goal` is a record's own. Which variables a goal leaves open by being a level depends on how the
+    /// file writes levels, and that is otherwise no part of a key.
+    fn identity(&self, rules: &Rules, level: &Level, goal: Option<&str>) -> Identity {
+        let identity = self.variation.identity.at_level(level.text(), goal);
+        let goal = goal.or(self.variation.goal.as_deref());
+        let values = goal.and_then(|goal| rules.read_goal_of_level(goal)).unwrap_or_default();
+        let open = Vec::from_iter((0..values.len()).filter(|&variable| values[variable].is_none()));
+        if open.is_empty() { identity } else { identity.leaving_open(&open) }
     }
 
     /// The solver for a level, and what keeps its tables unless it is the session's own.
