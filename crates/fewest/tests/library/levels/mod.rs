@@ -4,6 +4,9 @@ mod forms;
 mod gallery;
 mod notation;
 pub(crate) mod packs;
+mod sharing;
+mod units;
+mod writing;
 
 use fewest::request::{PuzzleSpec, Session, Setup};
 use serde_json::{Value, json};
