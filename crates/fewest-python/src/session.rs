@@ -4,11 +4,11 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use fewest::Error;
 use fewest::gallery::{self, GalleryPuzzle};
 use fewest::input::read_text;
 use fewest::request::{self, PuzzleSpec, Request, Setup};
 use fewest::rules::Rules;
-use fewest::{Cache, Error};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
@@ -27,8 +27,8 @@ impl Session {
         let spec: PuzzleSpec = from_json(spec)?;
         // Reports name the command's flags, so that their JSON is the command's to the letter.
         let mut setup = Setup::new().with_naming(fewest_cli::flag);
-        if uses_cache && let Some(folder) = fewest_cli::cache_folder() {
-            setup = setup.with_cache(Cache::new(folder));
+        if uses_cache && let Some(cache) = fewest_cli::user_cache().map_err(raise)? {
+            setup = setup.with_cache(cache);
         }
         let session = work.run(py, move |_| request::Session::open(spec, setup))?;
         session.notes().iter().try_for_each(|note| work.note(py, note))?;
