@@ -75,6 +75,7 @@ impl<S: Served> KeptProof<S> {
         watch: &Watch<'_>,
     ) -> Result<Option<Proved<MoveOf<S>>>, Halt> {
         if known.is_unsolvable() {
+            self.start.solver.confirm_unsolvable(&self.start.state, watch)?;
             return Err(Unsolvable::exhausted().into());
         }
         watch.prove(known.bound)?;

@@ -2,7 +2,9 @@
 
 use crate::hanoi::HanoiSolver;
 use crate::jugs::JugSolver;
+use crate::outcome::Halt;
 use crate::rules::{RuleMove, RuleSolver, Values};
+use crate::runtime::Watch;
 use crate::search::deepening::{Ledger, Numbered, Wanted};
 use crate::tiles::{Board, Direction, TileSolver};
 use crate::{Answer, Error, Limits, MoveOf, Notation, Puzzle, Solution, Solver, StateOf};
@@ -24,6 +26,11 @@ pub(in crate::request) trait Resumable:
         _step: &MoveOf<Self>,
     ) -> Result<Option<u32>, Error> {
         Ok(None)
+    }
+
+    /// Fails if a stored proof that no legal moves reach a goal is not enough to call `start` unsolvable.
+    fn confirm_unsolvable(&self, _start: &StateOf<Self>, _watch: &Watch<'_>) -> Result<(), Halt> {
+        Ok(())
     }
 
     /// What tells the questions about one puzzle apart. Its hash is stored.
@@ -54,6 +61,10 @@ impl Resumable for RuleSolver {
 
     fn ledger_number(&self, state: &Values, step: &RuleMove) -> Result<Option<u32>, Error> {
         self.move_number(state, step).map(Some)
+    }
+
+    fn confirm_unsolvable(&self, start: &Values, watch: &Watch<'_>) -> Result<(), Halt> {
+        self.rule_out_errors(start, watch)
     }
 
     /// Whether a state is printed as a level may depend on the file's picture, and its values do not.
