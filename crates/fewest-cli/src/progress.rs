@@ -23,7 +23,7 @@ const HOPELESS: &str = "a proof for this start may take hours or far longer; \
 
 pub(crate) struct Progress {
     is_terminal: bool,
-    keeps_stats: bool,
+    pub(crate) keeps_stats: bool,
     state: Mutex<State>,
 }
 

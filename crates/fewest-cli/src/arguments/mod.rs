@@ -88,7 +88,7 @@ pub(crate) struct Common {
     /// Neither read nor write table files
     #[arg(long, global = true)]
     pub(crate) no_cache: bool,
-    /// Print nodes, time, tables and the method on standard error
+    /// Print nodes, time, tables and the method on standard error; with --json, each result has its method
     #[arg(long, global = true)]
     pub(crate) stats: bool,
 }

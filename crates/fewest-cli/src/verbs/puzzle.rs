@@ -30,6 +30,9 @@ pub(super) fn open(arguments: &PuzzleArguments, context: &Context) -> Result<Ses
     if let Some(cache) = &context.cache {
         setup = setup.with_cache(cache.clone());
     }
+    if context.json && context.progress.keeps_stats {
+        setup = setup.with_methods();
+    }
     let session = Session::open(spec, setup)?;
     for note in session.notes() {
         context.progress.note(note);

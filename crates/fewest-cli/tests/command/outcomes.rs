@@ -256,3 +256,15 @@ fn a_count_that_stops_keeps_the_proved_length() {
     );
     assert!(Shell::new().run(line).out.ends_with("lower bound 1025, which a solution meets\n"));
 }
+
+#[test]
+fn stats_give_each_json_result_its_method() {
+    let run = |line: &str| Shell::new().run(line).out;
+    let tower = r#""method":{"description":"a closed form","refused":{},"used":[]}}"#;
+    for verb in ["solve hanoi 2", "check hanoi 1 --moves AC"] {
+        assert!(run(&format!("fewest {verb} --json --stats")).trim_end().ends_with(tower));
+        assert!(!run(&format!("fewest {verb} --json")).contains("method"));
+    }
+    let pack = "printf '101/010/101\\n11/11\\n' | fewest solve lights-out --input - --json --stats";
+    assert_eq!(run(pack).matches(r#""used":[""#).count(), 2);
+}

@@ -153,6 +153,20 @@ impl<S: Served> Opened<S> {
         moves: Option<&str>,
         asking: Asking<'_>,
     ) -> Result<Report, Error> {
+        if !asking.wants_method {
+            return self.report_on(start, moves, asking);
+        }
+        let (report, method) = asking.with_method(|asking| self.report_on(start, moves, asking))?;
+        Ok(Report { method: Some(method), ..report })
+    }
+
+    #[inline]
+    fn report_on(
+        &self,
+        start: &Arc<OwnState<S>>,
+        moves: Option<&str>,
+        asking: Asking<'_>,
+    ) -> Result<Report, Error> {
         self.admit_lack(asking)?;
         let answer = match (asking.request, moves) {
             (Request::Solve(options), _) => self.solve(start, options, asking),

@@ -5,6 +5,8 @@ use std::iter::once;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use serde_json::{Value, json};
+
 use super::checkpoint::{AnyProof, Checkpoint, Identity};
 use super::play::AnyPositions;
 use super::pool::Pool;
@@ -14,7 +16,7 @@ use super::puzzles::Levels;
 use super::{Report, Reports, Request};
 use crate::input::Arrival;
 use crate::input::records::Record;
-use crate::runtime::Watch;
+use crate::runtime::{MethodRecord, Watch};
 use crate::{Argument, Error, Event, Hint, Limits, Naming, Puzzle, StateOf};
 
 /// A request, and what it is answered under.
@@ -23,6 +25,8 @@ pub(super) struct Asking<'a> {
     pub(super) request: &'a Request,
     pub(super) limits: &'a Limits,
     pub(super) naming: Naming,
+    /// Whether each report says how it was found.
+    pub(super) wants_method: bool,
     /// That of the batch which the request is part of.
     pub(super) checkpoint: Option<&'a Checkpoint>,
 }
@@ -30,6 +34,17 @@ pub(super) struct Asking<'a> {
 impl Asking<'_> {
     pub(super) fn note(self, note: &str) {
         Watch::start(self.limits).tell(Event::Note(note));
+    }
+
+    /// Runs `work`, and gives the method of its searches as JSON. Each call keeps its own record, so
+    /// the starts of a batch do not mix.
+    pub(super) fn with_method<T>(
+        self,
+        work: impl FnOnce(Asking<'_>) -> Result<T, Error>,
+    ) -> Result<(T, Box<Value>), Error> {
+        let record = MethodRecord::default();
+        let found = work(Asking { limits: &self.limits.recording_method(&record), ..self })?;
+        Ok((found, Box::new(json!(record.take().unwrap_or_default()))))
     }
 }
 

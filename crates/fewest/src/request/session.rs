@@ -17,12 +17,13 @@ use crate::{Argument, Cache, Error, Limits, Naming};
 pub struct Setup {
     cache: Option<Cache>,
     naming: Naming,
+    wants_method: bool,
 }
 
 impl Setup {
     /// Tables live in memory only, and arguments go by their plain names.
     pub fn new() -> Self {
-        Self { cache: None, naming: Argument::name }
+        Self { cache: None, naming: Argument::name, wants_method: false }
     }
 
     /// Loads tables from `cache`, and saves new ones there.
@@ -33,6 +34,12 @@ impl Setup {
     /// Names arguments this way in the messages of reports.
     pub fn with_naming(self, naming: Naming) -> Self {
         Self { naming, ..self }
+    }
+
+    /// Gives the JSON of each result a `method`: its `description`, the techniques that were `used`,
+    /// and those that were `refused`, each with the reason.
+    pub fn with_methods(self) -> Self {
+        Self { wants_method: true, ..self }
     }
 }
 
@@ -45,6 +52,7 @@ impl Default for Setup {
 /// Answers requests about one puzzle. Many threads may use it at once.
 pub struct Session {
     naming: Naming,
+    wants_method: bool,
     pub(super) puzzle: Arc<dyn AnyPuzzle>,
     pool: Pool,
 }
@@ -52,9 +60,10 @@ pub struct Session {
 impl Session {
     /// Checks the puzzle's arguments, and loads its file if it has one.
     pub fn open(spec: PuzzleSpec, setup: Setup) -> Result<Self, Error> {
-        let workshop = Outfitter::new(setup.cache);
+        let Setup { cache, naming, wants_method } = setup;
+        let workshop = Outfitter::new(cache);
         let puzzle = puzzles::open(&spec, &workshop)?;
-        Ok(Self { naming: setup.naming, puzzle, pool: Pool::new(spec, workshop) })
+        Ok(Self { naming, wants_method, puzzle, pool: Pool::new(spec, workshop) })
     }
 
     /// What the user should know about how the puzzle's arguments were read.
@@ -101,7 +110,13 @@ impl Session {
         request: &Request,
         limits: &Limits,
     ) -> Result<Reports, Error> {
-        let reports = self.puzzle.ask(start, self.asking(request, limits))?;
+        let asking = self.asking(request, limits);
+        let reports: Reports = if asking.wants_method {
+            let (reports, method) = asking.with_method(|asking| self.puzzle.ask(start, asking))?;
+            Box::new(reports.map(move |report| Report { method: Some(method.clone()), ..report }))
+        } else {
+            self.puzzle.ask(start, asking)?
+        };
         let (Request::Generate(_), Some(goal)) = (request, self.pool.spec().given_goal()) else {
             return Ok(reports);
         };
@@ -110,6 +125,12 @@ impl Session {
     }
 
     pub(super) fn asking<'a>(&self, request: &'a Request, limits: &'a Limits) -> Asking<'a> {
-        Asking { request, limits, naming: self.naming, checkpoint: None }
+        Asking {
+            request,
+            limits,
+            naming: self.naming,
+            wants_method: self.wants_method,
+            checkpoint: None,
+        }
     }
 }

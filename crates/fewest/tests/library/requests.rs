@@ -138,3 +138,24 @@ fn numbers_and_text_name_the_same_positions() {
         assert_eq!(error.places()[0], Place::Row(1));
     }
 }
+
+#[test]
+fn each_result_of_a_batch_has_the_method_of_its_own_start() {
+    let spec = json!({"puzzle": "rules", "text": example_text("lights-out")});
+    let setup = Setup::new().with_methods();
+    let told = Session::open(serde_json::from_value(spec.clone()).unwrap(), setup).unwrap();
+    let solve = || json!({"verb": "solve", "length_only": true});
+    // Only the large grid is beyond a plain search.
+    let file = "{\"set\": {\"n\": 12}}\n{\"set\": {\"n\": 2}}\n".repeat(8);
+    for threads in [1, 4] {
+        let reports = ask_each_within(&told, solve(), &file, &Limits::new().with_threads(threads));
+        assert_eq!(reports.len(), 16);
+        for pair in reports.chunks(2) {
+            assert_eq!(pair[0]["method"]["used"], json!(["linear_algebra"]), "{}", pair[0]);
+            assert_ne!(pair[1]["method"]["used"], json!(["linear_algebra"]), "{}", pair[1]);
+        }
+        let (_, notes) = ask_each_noting(&told, solve(), &reports[1].to_string());
+        assert_eq!(notes, [""; 0]);
+    }
+    assert_eq!(ask_each(&session(spec), solve(), &file)[0].get("method"), None);
+}

@@ -168,6 +168,7 @@ impl Coordinator {
             request: &request,
             limits: &self.limits,
             naming: self.naming,
+            wants_method: false,
             checkpoint: None,
         };
         self.proof.report(&self.options, &self.checkpoint, asking).map(Some)
