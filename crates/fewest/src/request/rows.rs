@@ -2,8 +2,6 @@
 
 use std::collections::HashMap;
 
-use num_traits::ToPrimitive;
-
 use super::{Position, Request, Session, SolveRequest, Stated};
 use crate::runtime::Watch;
 use crate::verbs::batch::{Solitude, in_order, is_out_of_memory};
@@ -33,7 +31,7 @@ impl Rows for Vec<String> {
 
 impl Session {
     /// The proved distance of each row, on all threads: infinity where there is no solution, and
-    /// NaN where a limit came first. Above 2^53 a distance is rounded.
+    /// NaN where a limit came first. A distance of 2^53 or more is an error, as it may be rounded.
     ///
     /// A bad row is an error that names it, and is found before any search begins.
     ///
@@ -137,14 +135,12 @@ impl Session {
 
 fn distance(start: &Position, solitude: &Solitude, limits: &Limits) -> Result<f64, Error> {
     match solitude.retry_alone(|| start.0.distance(limits), is_out_of_memory)? {
-        // Infinity would say that there is no solution.
-        Outcome::Solved(distance) => {
-            distance.0.to_f64().filter(|value| value.is_finite()).ok_or_else(|| {
-                Error::input(
-                    "the distance is too large for a floating-point number; solve it alone",
-                )
-            })
-        }
+        Outcome::Solved(distance) => match distance.to_u64() {
+            Some(exact) if exact < 1 << f64::MANTISSA_DIGITS => Ok(exact as f64),
+            _ => Err(Error::input(
+                "the distance is too large for a floating-point number; solve it alone",
+            )),
+        },
         Outcome::Unsolvable(_) => Ok(f64::INFINITY),
         Outcome::Unproved { .. } | Outcome::Stopped(_) => Ok(f64::NAN),
     }

@@ -159,3 +159,14 @@ fn each_result_of_a_batch_has_the_method_of_its_own_start() {
     }
     assert_eq!(ask_each(&session(spec), solve(), &file)[0].get("method"), None);
 }
+
+#[test]
+fn a_distance_that_a_float_might_round_is_an_error() {
+    let distance = |discs: usize| {
+        let tower = session(json!({"puzzle": "hanoi", "discs": discs}));
+        let start = tower.position(None, &Limits::new()).unwrap().text();
+        tower.distances(&vec![start], &Limits::new()).ok()
+    };
+    assert_eq!(distance(53), Some(vec![2_f64.powi(53) - 1.0]));
+    assert_eq!(distance(54), None);
+}
