@@ -35,6 +35,7 @@ impl Rules {
         let Some(twisty) = self.twisty.clone() else {
             let goal = self.read_goal(text)?;
             set_goal(&mut self.model, &goal);
+            self.appearance.has_given_goal = true;
             return Ok(self);
         };
         match (self.read_state(text), self.read_values(text, true)) {
@@ -59,12 +60,14 @@ impl Rules {
 
     /// The stored values of a goal, with none for any value.
     fn read_goal(&self, text: &str) -> Result<Vec<Option<u64>>, Error> {
-        let state = match (self.read_state_of_level(text), self.read_values(text, true)) {
-            (Some(state), _) => state,
-            (None, Err(_)) if self.is_scramble(text) => self.scrambled_goal(text)?,
-            (None, values) => return values,
-        };
-        Ok(self.model.variables.packing.unpack(&state.0).map(Some).collect())
+        match (self.read_goal_of_level(text), self.read_values(text, true)) {
+            (Some(goal), _) => Ok(goal),
+            (None, Err(_)) if self.is_scramble(text) => {
+                let state = self.scrambled_goal(text)?;
+                Ok(self.model.variables.packing.unpack(&state.0).map(Some).collect())
+            }
+            (None, values) => values,
+        }
     }
 
     /// Where the file takes any orientation as solved, a scramble stands for as many goal states,
