@@ -245,6 +245,8 @@ impl<Source: Read> Lines<Source> {
             block.add(self.number, &self.line, false);
         }
         self.line.clear();
+        // One long line must not keep its room while it is answered.
+        self.line.shrink_to(2 * BYTES_PER_READ);
         self.line_bytes = 0;
         self.is_cut = false;
         self.number += 1;

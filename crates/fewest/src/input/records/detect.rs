@@ -12,8 +12,8 @@ use super::pack::Pack;
 use super::starts::Starts;
 use super::table::Table;
 use super::{Form, Harvest, Plain, read_as_text};
-use crate::input::Arrival;
 use crate::input::text::{is_blank, skipped_note, without_comment};
+use crate::input::{Arrival, LARGEST_START};
 
 /// A file that has shown no other format within this many lines is text.
 const MOST_TITLE_LINES: usize = 40;
@@ -243,9 +243,9 @@ impl<P: Starts> Doubt<'_, P> {
         let text = text.trim_start();
         let items = text.strip_prefix('[');
         let first = items.and_then(after_plain_values).or(items).unwrap_or(text);
-        // Pegs may be written as an object too.
+        // Pegs may be written as an object too. To try a long answer as one takes much memory.
         let is_object = begins_object(first)?;
-        Some(is_object && self.puzzle.read_state(line).is_err())
+        Some(is_object && (line.len() > LARGEST_START || self.puzzle.read_state(line).is_err()))
     }
 }
 

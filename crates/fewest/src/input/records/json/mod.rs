@@ -3,11 +3,11 @@
 //! Serde reads each object. This file only finds where each begins and ends, because a list must
 //! not be held whole, and a broken object must not take the next ones with it.
 
-use std::fmt;
+mod values;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
-use serde_json::Value;
+use serde_json::value::RawValue;
 
+use self::values::{Fields, MOST_FIELDS, is_null, text_of};
 use super::fields::{Ignored, Record, Role, Vocabulary};
 use super::{Form, Harvest};
 use crate::Error;
@@ -58,10 +58,10 @@ pub(crate) fn read_object(text: &str, vocabulary: Vocabulary) -> Result<Record, 
 
 /// Reads the object of a record's `set`.
 pub(super) fn read_parameters(text: &str) -> Result<Vec<(String, String)>, Error> {
-    let Pairs(pairs) = serde_json::from_str(text)
-        .map_err(|_| Error::input(r#"`set` must be an object, such as {"pairs": 4}"#))?;
-    let given = pairs.into_iter().filter(|(_, value)| !value.is_null());
-    Ok(given.map(|(name, value)| (name, text_of(value, &Role::Parameters))).collect())
+    let refused = |_| Error::input(r#"`set` must be an object, such as {"pairs": 4}"#);
+    let Fields(fields) = serde_json::from_str(text).map_err(refused)?;
+    let given = fields.into_iter().filter(|(_, value)| !is_null(value));
+    given.map(|(name, value)| Ok((name, text_of(value, false).map_err(refused)?))).collect()
 }
 
 pub(super) struct Objects {
@@ -154,20 +154,14 @@ impl<State> Form<State> for Objects {
 
     fn finish(&mut self, harvest: &mut Harvest<State>) {
         let Some(open) = self.open.take() else { return };
-        let line = open.line;
-        match open.fields().and_then(|fields| self.name(fields, &mut harvest.notes)) {
-            Ok(values) => {
-                // A null answer is none, where an empty one is an answer of no moves.
-                let fields = self.roles.iter().zip(values);
-                let fields = fields.filter(|(role, value)| match role {
-                    Role::Unused | Role::Unknown => false,
-                    _ => **role != Role::Moves || !value.is_null(),
-                });
+        match self.texts(&open, &mut harvest.notes) {
+            Ok(texts) => {
+                let fields = self.roles.iter().zip(texts);
                 let (id, record) =
-                    Record::of(fields.map(|(role, value)| (role, text_of(value, role))));
-                harvest.record(line, id, record);
+                    Record::of(fields.filter_map(|(role, text)| Some((role, text?))));
+                harvest.record(open.line, id, record);
             }
-            Err(error) => harvest.error(line, error),
+            Err(error) => harvest.error(open.line, error),
         }
     }
 }
@@ -219,16 +213,28 @@ impl Objects {
         }
     }
 
-    /// Makes `self.roles` those of these fields, and returns their values.
-    fn name(&mut self, Pairs(fields): Pairs, notes: &mut Vec<String>) -> Result<Vec<Value>, Error> {
-        let (names, values): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
+    /// Makes `self.roles` those of an object's fields, and returns the text of each that counts.
+    fn texts(
+        &mut self,
+        open: &Open,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<Option<String>>, Error> {
+        let (names, values): (Vec<_>, Vec<_>) = open.fields()?.0.into_iter().unzip();
         if names != self.names {
             self.roles = self.vocabulary.roles(&names)?;
             name_lone_start(&mut self.roles);
             notes.extend(self.ignored.note(&names, &self.roles));
             self.names = names;
         }
-        Ok(values)
+        let text = |((role, name), value): ((&Role, &String), &RawValue)| match role {
+            Role::Unused | Role::Unknown => Ok(None),
+            // A null answer is none, where an empty one is an answer of no moves.
+            Role::Moves if is_null(value) => Ok(None),
+            _ => text_of(value, *role == Role::Moves).map(Some).map_err(|_| {
+                Error::input(format!("{} has a broken escape, or too large a number", quoted(name)))
+            }),
+        };
+        self.roles.iter().zip(&self.names).zip(values).map(text).collect()
     }
 }
 
@@ -303,56 +309,22 @@ impl Open {
         }
     }
 
-    fn fields(self) -> Result<Pairs, Error> {
-        if let Some(fault) = self.fault {
-            return Err(fault);
+    fn fields(&self) -> Result<Fields<'_>, Error> {
+        if let Some(fault) = &self.fault {
+            return Err(fault.clone());
         }
         if !self.is_object {
             return Err(not_an_object(self.text.trim_end()));
         }
         serde_json::from_str(self.text.trim_end()).map_err(|error| {
+            if error.is_data() {
+                return Error::input(format!("the record has over {MOST_FIELDS} fields"));
+            }
             let place = match error.line() {
                 ..=1 => format!("column {}", self.column + error.column()),
                 line => format!("line {}, column {}", self.line + line as u64 - 1, error.column()),
             };
             Error::input(format!("expected JSON such as {EXAMPLE}, but it breaks off at {place}"))
         })
-    }
-}
-
-/// A value as the text that a notation reads. A list keeps its brackets, which each accepts.
-fn text_of(value: Value, role: &Role) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => text,
-        // Each item may be a grid, or hold characters that JSON would escape.
-        Value::Array(items) if *role == Role::Moves && items.iter().all(Value::is_string) => {
-            Vec::from_iter(items.iter().filter_map(Value::as_str)).join("\n\n")
-        }
-        other => other.to_string(),
-    }
-}
-
-/// An object's fields in their order. A map would hide a name that comes twice.
-struct Pairs(Vec<(String, Value)>);
-
-impl<'de> Deserialize<'de> for Pairs {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(Vec::new()))
-    }
-}
-
-impl<'de> Visitor<'de> for Pairs {
-    type Value = Self;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("an object")
-    }
-
-    fn visit_map<Map: MapAccess<'de>>(mut self, mut map: Map) -> Result<Self, Map::Error> {
-        while let Some(pair) = map.next_entry()? {
-            self.0.push(pair);
-        }
-        Ok(self)
     }
 }
