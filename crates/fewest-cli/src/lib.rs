@@ -33,11 +33,26 @@ pub use flags::flag;
 /// It takes over the process's signals, so the process should end afterwards.
 pub fn run(words: &[OsString]) -> u8 {
     match Arguments::try_parse_from(words.iter().cloned().map(arguments::unlike_a_flag)) {
-        Ok(arguments) => match files::require_apart(&arguments.command) {
-            Ok(()) => dispatch(&arguments.command),
-            Err(code) => code,
-        },
+        Ok(Arguments { command }) => {
+            #[cfg(unix)]
+            system::allocator::stop_on_refusal(prints_json(&command));
+            match files::require_apart(&command, prints_json(&command)) {
+                Ok(()) => dispatch(&command),
+                Err(code) => code,
+            }
+        }
         Err(error) => exit::report_usage(&error, words),
+    }
+}
+
+fn prints_json(command: &Command) -> bool {
+    match command {
+        Command::Solve(solve) => solve.common.json,
+        Command::Check(check) => check.common.json,
+        Command::Census(census) => census.common.json,
+        Command::Generate(generate) => generate.common.json,
+        Command::Tables(tables) => tables.common.json,
+        _ => false,
     }
 }
 

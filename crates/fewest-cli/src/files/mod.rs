@@ -29,9 +29,8 @@ pub(crate) fn open(path: &Path) -> Result<(Box<dyn Read + Send>, Arrival), Failu
 }
 
 /// If one file would serve a command in two roles that clash, says so and gives the exit code.
-pub(crate) fn require_apart(command: &Command) -> Result<(), u8> {
-    let (roles, as_json) = roles_in(command);
-    let roles = roles.standard_outputs();
+pub(crate) fn require_apart(command: &Command, as_json: bool) -> Result<(), u8> {
+    let roles = roles_in(command).standard_outputs();
     // The refusal must not do the damage that it is there to prevent.
     roles.require_apart().map_err(|failure| match failure {
         Failure::Message(exit, _) if roles.leads_to_checkpoint(Stream::Error) => exit.code(),
@@ -39,37 +38,27 @@ pub(crate) fn require_apart(command: &Command) -> Result<(), u8> {
     })
 }
 
-/// The files of a command, and whether it prints JSON.
-fn roles_in(command: &Command) -> (Roles, bool) {
+fn roles_in(command: &Command) -> Roles {
     let of_puzzle = |puzzle: &PuzzleArguments| match puzzle {
         PuzzleArguments::Rules(rules) => Roles::default().input("the puzzle", &rules.file),
         _ => Roles::default(),
     };
     match command {
-        Command::Solve(solve) => {
-            let roles = of_puzzle(&solve.puzzle)
-                .optional(Roles::input, "--input", &solve.input)
-                .optional(Roles::checkpoint, "--checkpoint", &solve.checkpoint)
-                .optional(Roles::output, "--html", &solve.pictures.html);
-            (roles, solve.common.json)
-        }
-        Command::Check(check) => {
-            let roles = of_puzzle(&check.puzzle)
-                .optional(Roles::input, "--input", &check.input)
-                .optional(Roles::input, "--moves-file", &check.moves_file);
-            (roles, check.common.json)
-        }
-        Command::Census(census) => {
-            let roles = of_puzzle(&census.puzzle)
-                .optional(Roles::output, "--dot", &census.dot)
-                .optional(Roles::output, "--html", &census.pictures.html);
-            (roles, census.common.json)
-        }
-        Command::Generate(generate) => (of_puzzle(&generate.puzzle), generate.common.json),
+        Command::Solve(solve) => of_puzzle(&solve.puzzle)
+            .optional(Roles::input, "--input", &solve.input)
+            .optional(Roles::checkpoint, "--checkpoint", &solve.checkpoint)
+            .optional(Roles::output, "--html", &solve.pictures.html),
+        Command::Check(check) => of_puzzle(&check.puzzle)
+            .optional(Roles::input, "--input", &check.input)
+            .optional(Roles::input, "--moves-file", &check.moves_file),
+        Command::Census(census) => of_puzzle(&census.puzzle)
+            .optional(Roles::output, "--dot", &census.dot)
+            .optional(Roles::output, "--html", &census.pictures.html),
+        Command::Generate(generate) => of_puzzle(&generate.puzzle),
         // A checker has its own way to fail.
         Command::Judge(judge) if judge.testlib.is_none() && judge.kattis.is_none() => {
-            (Roles::default().standard_input(), false)
+            Roles::default().standard_input()
         }
-        _ => (Roles::default(), false),
+        _ => Roles::default(),
     }
 }

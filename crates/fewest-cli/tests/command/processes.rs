@@ -208,6 +208,23 @@ fn a_limit_on_the_address_space_is_a_memory_limit() {
 
 #[cfg(target_os = "linux")]
 #[test]
+fn a_long_answer_is_judged_or_stopped_but_never_aborts() {
+    let shell = Shell::new();
+    let check = |moves: usize, options: &str| {
+        let moves = r#""u","d","#.repeat(moves / 2);
+        shell.write("answer", &format!(r#"{{"start":"123406758","moves":[{moves}"d","r"]}}"#));
+        let line = "fewest check tiles --input answer --any-length --threads 1";
+        shell.run(&format!("ulimit -d 30000; {line} {options}"))
+    };
+    // As a tree of JSON values, these would take over 40 MB.
+    assert_eq!(check(700_000, "").code, 0);
+    let run = check(10_000_000, "--json");
+    assert!(run.code == 3 && run.err.starts_with("stopped: the system refused"), "{run:?}");
+    assert_eq!(run.objects()[0]["reason"], "memory");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
 fn a_batch_of_very_short_lines_stays_under_the_memory_limit() {
     const LINES: usize = 100_000;
     let shell = Shell::new();
