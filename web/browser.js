@@ -8,9 +8,11 @@ import { after } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
+// Far more than any command takes on a busy machine. It only turns a hang into a failure.
+const deadline = { timeout: 300_000, killSignal: /** @type {const} */ ("SIGKILL") };
 const root = fileURLToPath(new URL("..", import.meta.url));
 const fewest = process.env.FEWEST ?? join(root, "target/debug/fewest");
-const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8", ...deadline }).trim();
 const folder = mkdtempSync(join(tmpdir(), "fewest-pages-"));
 const browser = await chromium.launch({ executablePath });
 
@@ -37,8 +39,8 @@ export function scratch(name, text) {
  */
 export async function withPage(words, inspect, exitCode = 0) {
   const file = scratch("page.html", "an old page");
-  const run = spawnSync(fewest, [...words, "--html", file, "--no-cache"], { cwd: root, encoding: "utf8" });
-  assert.equal(run.status, exitCode, run.stderr);
+  const run = spawnSync(fewest, [...words, "--html", file, "--no-cache"], { cwd: root, encoding: "utf8", ...deadline });
+  assert.equal(run.status, exitCode, run.error?.message ?? run.stderr);
   const page = await browser.newPage({ viewport: { width: 360, height: 640 }, reducedMotion: "reduce" });
   /** @type {string[]} */
   const problems = [];

@@ -99,9 +99,13 @@ def test_the_command_handles_ctrl_c_itself() -> None:
     words = [*COMMAND, "solve", "tiles", "--input=-", "--json", "--threads=1"]
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen(words, text=True, **pipes) as process:
-        print(f"1 2/0 3\n{ENDLESS}", file=process.stdin, flush=True)
-        assert '"solved"' in process.stdout.readline()
-        process.send_signal(signal.SIGINT)
-        _, errors = process.communicate()
+        try:
+            print(f"1 2/0 3\n{ENDLESS}", file=process.stdin, flush=True)
+            assert '"solved"' in process.stdout.readline()
+            process.send_signal(signal.SIGINT)
+            _, errors = process.communicate()
+        finally:
+            # After a failure or the deadline, leaving the block would wait for the endless proof.
+            process.kill()
     assert process.returncode == 130
     assert "Traceback" not in errors
