@@ -1,9 +1,12 @@
 //! Generated starts against plain search, and against the puzzle's own reader.
 
+mod pieces;
+mod stars;
+
 use std::collections::HashSet;
 use std::fmt::Debug;
 
-use fewest::hanoi::HanoiSolver;
+use fewest::hanoi::{Hanoi, HanoiSolver, Towers};
 use fewest::jugs::JugSolver;
 use fewest::tiles::{Goal, TileSolver, Tiles};
 use fewest::{
@@ -14,7 +17,7 @@ use proptest::prelude::*;
 
 use crate::hanoi::small_hanoi;
 use crate::jugs::small_jugs;
-use crate::oracle::{least_cost, seeded};
+use crate::oracle::{example, least_cost, proved, seeded};
 
 /// A solver that lists nothing, so that a small space is sampled as a large one would be.
 struct Unlisted<S>(S);
@@ -111,4 +114,27 @@ proptest! {
         let like = Goal::Snail.board(shape.parse().unwrap()).unwrap();
         assert_listed_and_drawn(TileSolver::new(Tiles::new(Goal::Snail).with_shape(like.shape())), &like, distance, seed);
     }
+}
+
+/// The second sample is drawn with the tables that the first has earned.
+fn assert_repeats<S: Solver<Puzzle: Notation<State: Debug>>>(
+    solver: S,
+    like: &StateOf<S>,
+    distance: u64,
+) {
+    let solver = Unlisted(solver);
+    let make = |number, threads| {
+        let sample = Sample::new(number, 5).with_distance(distance);
+        proved(generate(&solver, like, sample, &Limits::new().with_threads(threads))).unwrap()
+    };
+    let few = make(3, 1);
+    assert_eq!(make(12, 3)[..3], few);
+}
+
+#[test]
+fn a_seed_gives_the_same_starts_whatever_the_tables_and_threads() {
+    assert_repeats(HanoiSolver::new(Hanoi::default()), &Towers::full(6, 4, 0).unwrap(), 8);
+    let pancakes = example("pancakes", &[]);
+    let start = pancakes.puzzle().start().unwrap();
+    assert_repeats(pancakes, &start, 3);
 }
