@@ -11,4 +11,5 @@ mod pages;
 mod processes;
 mod released;
 mod shell;
+mod text;
 mod transcript;
