@@ -70,7 +70,7 @@ impl<S: Served> Opened<S> {
     ) -> Result<Origin<StateOf<S>>, Error> {
         let state = start.any_state()?.clone();
         Ok(match start {
-            Start::OnlyGoal { .. } if !S::Puzzle::COUNTS_FROM_GOAL => Origin::Goals(state),
+            Start::OnlyGoal { .. } if self.puzzle().counts_from_every_goal() => Origin::Goals(state),
             _ if options.to_goal => Origin::GoalFor(state),
             _ if S::Puzzle::COUNTS_FROM_GOAL => match self.puzzle().goal(&state) {
                 Some(goal) => Origin::From(goal),
@@ -143,7 +143,7 @@ impl<S: Served> Opened<S> {
             radius: census.radius(),
             farthest: census.farthest().iter().map(|state| puzzle.state_text(state)).collect(),
             has_costs: puzzle.has_costs(),
-            is_to_goal: matches!(origin, Origin::GoalFor(_)),
+            is_to_goal: matches!(origin, Origin::GoalFor(_)) || census.dead_ends().is_some(),
             dead_ends: census.dead_ends(),
             dot,
             layers: census.into_layers(),

@@ -96,6 +96,11 @@ pub(super) trait Present: AnswerNotation + Numeric {
         None
     }
 
+    /// Whether a census with no start must begin at every goal state, and not at one alone.
+    fn counts_from_every_goal(&self) -> bool {
+        !Self::COUNTS_FROM_GOAL
+    }
+
     /// What a reader must know to follow the moves, for a headline.
     fn caption(&self, start: &Self::State) -> String {
         format!("start {}", self.state_text(start))

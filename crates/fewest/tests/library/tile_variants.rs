@@ -215,19 +215,16 @@ fn tables_do_not_overestimate_slides_of_several_tiles() {
 }
 
 #[test]
-fn a_census_and_generated_starts_have_the_right_distances() {
+fn a_census_and_generated_starts_cover_every_solvable_board() {
     for variant in small_variants() {
         let session = variant.session();
         let mut listed = answer(&session, json!({"verb": "census", "states": true}));
         let census = listed.pop().unwrap();
         // With no board, the tiles that the goal does not name are all written `?`.
-        let root = cells(census["start"].as_str().unwrap());
-        let sketched = Variant { stock: root.clone(), goal: variant.goal.clone(), ..variant };
-        let distances = sketched.distances();
-        let expected = sketched
-            .spread([root])
-            .into_keys()
-            .map(|board| (variant.text(&board), distances[&board]));
+        let root = cells(listed[0]["state"].as_str().unwrap());
+        let sketched = Variant { stock: root, goal: variant.goal.clone(), ..variant };
+        let expected = sketched.distances().into_iter();
+        let expected = expected.map(|(board, distance)| (variant.text(&board), distance));
         let found = |line: &Value| {
             (line["state"].as_str().unwrap().to_owned(), line["distance"].as_u64().unwrap())
         };
@@ -242,6 +239,13 @@ fn a_census_and_generated_starts_have_the_right_distances() {
         let numbered = Variant { stock: start.clone(), ..sketched };
         assert_eq!(hardest["distance"], numbered.distances()[&start]);
         assert_eq!(hardest["distance"], census["radius"]);
+
+        let expected = numbered.distances();
+        let all = answer(&session, json!({"verb": "generate", "number": expected.len()}));
+        let made = |line: &Value| {
+            (cells(line["start"].as_str().unwrap()), line["distance"].as_u64().unwrap())
+        };
+        assert_eq!(HashMap::from_iter(all.iter().map(made)), expected);
     }
 }
 

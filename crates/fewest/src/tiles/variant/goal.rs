@@ -110,11 +110,22 @@ impl LooseGoal {
     }
 
     /// The board with the least numbers that the goal does not use in place of its unnamed tiles.
-    pub(super) fn numbered(&self, board: &Board) -> Board {
-        let mut spare = (1..).filter(|number| !self.cells.contains(number));
-        let name = |&tile: &u16| if tile == UNNAMED { spare.next().unwrap_or(tile) } else { tile };
-        Board::from_permutation(self.shape, board.tiles().iter().map(name).collect())
+    pub(crate) fn numbered(&self, board: &Board) -> Board {
+        named(board, self.spare_numbers(board))
     }
+
+    /// The least numbers that the goal does not use, one for each unnamed tile of `board`.
+    pub(super) fn spare_numbers(&self, board: &Board) -> Vec<u16> {
+        let unnamed = board.tiles().iter().filter(|&&tile| tile == UNNAMED).count();
+        (1..).filter(|number| !self.cells.contains(number)).take(unnamed).collect()
+    }
+}
+
+/// The board with these numbers in place of its unnamed tiles.
+pub(super) fn named(board: &Board, numbers: impl IntoIterator<Item = u16>) -> Board {
+    let mut numbers = numbers.into_iter();
+    let name = |&tile: &u16| if tile == UNNAMED { numbers.next().unwrap_or(tile) } else { tile };
+    board.rearranged(board.tiles().iter().map(name))
 }
 
 /// How often each number occurs, the blank's included.

@@ -5,9 +5,10 @@
 
 use std::collections::HashMap;
 
-use super::goal::counts;
+use super::goal::{counts, named};
 use super::{LooseGoal, UNNAMED};
 use crate::Random;
+use crate::rank::MixedRadix;
 use crate::tiles::Board;
 use crate::tiles::board::Cells;
 use crate::tiles::solvable::obstacle;
@@ -32,23 +33,22 @@ impl Board {
         Self::from_permutation(self.shape(), tiles.collect())
     }
 
-    /// A uniform choice among the boards that it reaches, which must be no line and have no unnamed
-    /// tile.
+    /// A uniform choice among the boards that it reaches. It must have no unnamed tile.
     pub(crate) fn shuffled(&self, random: &mut Random) -> Self {
         let mut cells = Cells::from_slice(self.tiles());
+        if self.shape().is_line() {
+            cells.remove(self.blank());
+            cells.insert(random.index(self.tiles().len()), 0);
+            return Self::from_permutation(self.shape(), cells);
+        }
         random.shuffle(&mut cells);
-        self.within_reach(cells, |_| true)
-    }
-
-    /// The board of these cells, with two tiles swapped if parity asks for it. They are the first two
-    /// on cells that are `free`.
-    fn within_reach(&self, mut cells: Cells, free: impl Fn(usize) -> bool) -> Self {
         let board = Self::from_permutation(self.shape(), cells.clone());
         if counts(&cells).len() < cells.len() || obstacle(&board, self).is_none() {
             return board;
         }
-        let mut movable = (0..cells.len()).filter(|&cell| cell != board.blank() && free(cell));
-        if let Some((one, other)) = movable.next().zip(movable.next()) {
+        // A swap of two tiles mends the parity.
+        let mut tiles = (0..cells.len()).filter(|&cell| cell != board.blank());
+        if let Some((one, other)) = tiles.next().zip(tiles.next()) {
             cells.swap(one, other);
         }
         Self::from_permutation(self.shape(), cells)
@@ -72,10 +72,47 @@ impl LooseGoal {
             .then(|| self.blank_homes().map(|home| self.filled(home, filler)).collect())
     }
 
-    /// A board that the [example](Self::example) reaches, for one that the [sketch](Self::sketch)
-    /// does. It is as far from the goal. The board must be no line.
-    pub(crate) fn playable(&self, sketched: &Board) -> Board {
-        let cells = self.numbered(sketched).tiles().into();
-        self.example().within_reach(cells, |cell| sketched.tiles()[cell] == UNNAMED)
+    /// Every solved board, where the tiles that the goal does not name are alike.
+    pub(crate) fn sketches(&self) -> Vec<Board> {
+        self.blank_homes().map(|home| self.filled(home, UNNAMED)).collect()
+    }
+
+    /// Whether one solved board reaches all the others, where unnamed tiles are alike.
+    pub(crate) fn has_connected_sketches(&self) -> bool {
+        let has_alike = self.unnamed_tiles() > 1 || counts(self.cells()).values().any(|&n| n > 1);
+        self.blank_homes().count() == 1 || (has_alike && !self.shape().is_line())
+    }
+
+    /// How many tiles the goal does not name.
+    fn unnamed_tiles(&self) -> u64 {
+        self.sketch().tiles().iter().filter(|&&tile| tile == UNNAMED).count() as u64
+    }
+
+    /// How many boards a sketched one stands for, or the largest number if they are more.
+    pub(crate) fn numberings(&self) -> u64 {
+        (1..=self.unnamed_tiles()).fold(1, u64::saturating_mul)
+    }
+
+    /// Every solved board with the [example](Self::example)'s tiles, unless they are more than `most`.
+    pub(crate) fn examples(&self, most: u64) -> Option<impl Iterator<Item = Board>> {
+        let sketches = self.sketches();
+        let choices = (1..=self.unnamed_tiles()).rev().chain([sketches.len() as u64]);
+        let choices = MixedRadix::new(choices, most)?;
+        Some((0..choices.size()).map(move |rank| {
+            let mut digits = Vec::from_iter(choices.digits(rank).map(|digit| digit as usize));
+            let sketch = &sketches[digits.pop().unwrap_or_default()];
+            // The other digits are the Lehmer code of the unnamed tiles' order.
+            let mut spare = self.spare_numbers(sketch);
+            named(sketch, digits.into_iter().map(|digit| spare.remove(digit)))
+        }))
+    }
+
+    /// A uniform choice among the [examples](Self::examples).
+    pub(crate) fn random_example(&self, random: &mut Random) -> Board {
+        let homes = Vec::from_iter(self.blank_homes());
+        let sketch = self.filled(homes[random.index(homes.len())], UNNAMED);
+        let mut spare = self.spare_numbers(&sketch);
+        random.shuffle(&mut spare);
+        named(&sketch, spare)
     }
 }

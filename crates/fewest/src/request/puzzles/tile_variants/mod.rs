@@ -43,6 +43,10 @@ impl Present for TileVariant {
         Ok(self.goal_for(board.shape())?.example())
     }
 
+    fn counts_from_every_goal(&self) -> bool {
+        self.loose_goal().is_some_and(|goal| !goal.has_connected_sketches())
+    }
+
     fn caption(&self, start: &Board) -> String {
         let metric = if self.metric() == Metric::Multi { "multi-tile metric; " } else { "" };
         let goal = self.goal_for(start.shape()).map(|goal| format!("; goal {goal}"));

@@ -10,6 +10,7 @@ use crate::outcome::{Halt, settle};
 use crate::request::checkpoint::{Resumable, Resume};
 use crate::rules::{RuleMove, RuleSolver, Values};
 use crate::runtime::{Watch, lock};
+use crate::search::roll::roll_from;
 use crate::solver::proved_distance;
 use crate::tiles::variant::{Slide, TileVariant};
 use crate::tiles::{Board, Metric, Shape, TileSolver};
@@ -168,6 +169,14 @@ impl Solver for VariantSolver {
         self.count_to_goal(board, limits)
     }
 
+    fn census_from_goals(&self, limits: &Limits) -> Result<Census<Board>, Error> {
+        Ok(self.count_from(self.sketches()?, limits)?.with_dead_ends(0))
+    }
+
+    fn roll_from_goals(&self, limits: &Limits) -> Answer<Roll<Board>> {
+        settle(roll_from(&self.puzzle, self.sketches()?, &Watch::start(limits)))
+    }
+
     fn roll_to_goal(&self, board: &Board, limits: &Limits) -> Answer<Roll<Board>> {
         settle(self.list_to_goal(board, limits))
     }
@@ -177,7 +186,7 @@ impl Solver for VariantSolver {
         like: &Board,
         limits: &Limits,
     ) -> Result<Option<Census<Board>>, Error> {
-        self.count_starts(like.shape(), limits)
+        self.count_starts(like.shape(), limits).map(Some)
     }
 
     fn list_starts(
@@ -187,7 +196,7 @@ impl Solver for VariantSolver {
         most: u64,
         limits: &Limits,
     ) -> Answer<Listing<Board>> {
-        settle(self.starts(like, distance, most, limits))
+        settle(self.starts(like.shape(), distance, most, limits))
     }
 
     fn draw(
@@ -197,7 +206,12 @@ impl Solver for VariantSolver {
         random: &mut Random,
         _limits: &Limits,
     ) -> Answer<Board> {
-        settle(Ok(like.shuffled(random)))
+        settle(Ok(self.walk_origin(like, random).shuffled(random)))
+    }
+
+    fn walk_origin(&self, like: &Board, random: &mut Random) -> Board {
+        let goal = self.puzzle.goal_for(like.shape());
+        goal.map_or_else(|_| like.clone(), |goal| goal.random_example(random))
     }
 
     fn solves_any_start(&self, like: &Board) -> bool {

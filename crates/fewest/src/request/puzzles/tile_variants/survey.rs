@@ -1,25 +1,23 @@
 //! Counts and lists the boards of a variant. Every move can be undone, so a search from the solved
 //! boards gives the distances to them.
 //!
-//! The starts are the boards that the goal's example reaches, so that each can be set up on a real toy.
+//! The starts are all solvable boards that have the tiles of the goal's example.
 
 use super::solver::VariantSolver;
 use super::translation::MOST_CELLS;
 use crate::outcome::Halt;
 use crate::runtime::{Watch, size_text};
 use crate::search::census::{census_to_goal, dense_fits, hashed_census};
+use crate::search::list_backwards;
 use crate::search::roll::{roll_from, roll_to_goal};
-use crate::search::{list_backwards, list_forwards};
 use crate::tiles::{Board, Shape};
 use crate::{Census, Error, Layer, Limit, Limits, Listing, Puzzle, Roll, Solver, Stopped};
 
 /// In a space of this many boards, any is solved in moments.
 const SMALL_SPACE: f64 = 6e8;
-/// Up to this many numbered boards, the hardest are found by listing them all.
-const LISTED_SPACE: f64 = 1e6;
 
 impl VariantSolver {
-    /// The census from boards that reach each other.
+    /// The census from boards that have the same tiles.
     pub(super) fn count_from(
         &self,
         roots: Vec<Board>,
@@ -73,56 +71,46 @@ impl VariantSolver {
         }
     }
 
+    /// The solved boards of a loose goal, where the tiles that it does not name are alike.
+    pub(super) fn sketches(&self) -> Result<Vec<Board>, Error> {
+        let goal = self.puzzle.loose_goal();
+        Ok(goal.ok_or_else(|| Error::internal("a census has no board's size"))?.sketches())
+    }
+
     /// Tiles that the goal does not name are counted as alike. Each such board stands for equally
     /// many starts.
     pub(super) fn count_starts(
         &self,
         shape: Shape,
         limits: &Limits,
-    ) -> Result<Option<Census<Board>>, Error> {
+    ) -> Result<Census<Board>, Error> {
         let goal = self.puzzle.goal_for(shape)?;
-        let starts = goal.example().reach();
-        if starts <= LISTED_SPACE {
-            return Ok(None);
-        }
-        let sketch = goal.sketch();
-        let census = self.count_to_goal(&sketch, limits)?;
+        let census = self.count_from(goal.sketches(), limits)?;
         if census.stopped().is_some() {
-            return Ok(Some(census));
+            return Ok(census);
         }
-        let each = (starts / sketch.reach()).round() as u64;
+        let each = goal.numberings();
         let scaled = |layer: &Layer| Layer::new(layer.distance, layer.states.saturating_mul(each));
-        let farthest = census.farthest().iter().map(|board| goal.playable(board));
-        Ok(Some(Census::complete(census.layers().iter().map(scaled).collect(), farthest.collect())))
+        let farthest = census.farthest().iter().map(|board| goal.numbered(board));
+        Ok(Census::complete(census.layers().iter().map(scaled).collect(), farthest.collect()))
     }
 
-    /// The starts among the boards that `like`, which is solved, reaches.
     pub(super) fn starts(
         &self,
-        like: &Board,
+        shape: Shape,
         distance: Option<u64>,
         most: u64,
         limits: &Limits,
     ) -> Result<Listing<Board>, Halt> {
-        let watch = Watch::start(limits);
-        let fits = like.reach() <= most as f64;
-        match self.puzzle.goal(like) {
-            Some(goal) if fits || distance.is_some() => {
-                let earlier = |board: &Board, visit: &mut dyn FnMut(u64, Board)| {
-                    self.puzzle.successors(board, |_, next| visit(1, next))
-                };
-                list_backwards(
-                    [goal],
-                    earlier,
-                    distance,
-                    most,
-                    self.puzzle.heap_bytes(like),
-                    &watch,
-                )
-            }
-            None if fits => list_forwards(&self.puzzle, [like.clone()], distance, most, &watch),
-            _ => Ok(None),
-        }
+        let goal = self.puzzle.goal_for(shape)?;
+        let example = goal.example();
+        let may_fit = distance.is_some() || example.reach() <= most as f64;
+        let Some(solved) = goal.examples(most).filter(|_| may_fit) else { return Ok(None) };
+        let earlier = |board: &Board, visit: &mut dyn FnMut(u64, Board)| {
+            self.puzzle.successors(board, |_, next| visit(1, next))
+        };
+        let heap_bytes = self.puzzle.heap_bytes(&example);
+        list_backwards(solved, earlier, distance, most, heap_bytes, &Watch::start(limits))
     }
 
     pub(super) fn is_small(&self, shape: Shape) -> bool {
