@@ -39,11 +39,7 @@ impl<S: Served> Opened<S> {
     ) -> Result<Reports, Error> {
         let limits = &asking.limits.started();
         let origin = self.origin(start, options)?;
-        let census = match &origin {
-            Origin::From(root) => self.solver.census(root, limits)?,
-            Origin::GoalFor(start) => self.solver.census_to_goal(start, limits)?,
-            Origin::Goals(_) => self.solver.census_from_goals(limits)?,
-        };
+        let census = self.count(&origin, options, limits)?;
         // The limit on moves asks for a part. After any other, there is no room or time for more.
         let is_as_asked = census.stopped().is_none_or(|stopped| stopped.reason() == Limit::Moves);
         let details = (is_as_asked && (options.states || options.dot))
@@ -63,6 +59,27 @@ impl<S: Served> Opened<S> {
         Ok(Box::new(states.into_iter().flatten().chain([summary])))
     }
 
+    /// For a graph, the count ends as soon as there are too many states.
+    fn count(
+        &self,
+        origin: &Origin<StateOf<S>>,
+        options: &CensusRequest,
+        limits: &Limits,
+    ) -> Result<Census<StateOf<S>>, Error> {
+        let most = if options.dot { dot::MOST_STATES } else { u64::MAX };
+        let limits = &limits.clone().with_max_states(most);
+        let census = match origin {
+            Origin::From(root) => self.solver.census(root, limits)?,
+            Origin::GoalFor(start) => self.solver.census_to_goal(start, limits)?,
+            Origin::Goals(_) => self.solver.census_from_goals(limits)?,
+        };
+        let is_cut_short = census.stopped().is_some_and(|it| it.reason() == Limit::Effort);
+        if (options.dot && is_cut_short) || all_states(&census) > most {
+            return Err(dot::too_large());
+        }
+        Ok(census)
+    }
+
     fn origin(
         &self,
         start: &Start<StateOf<S>>,
@@ -70,7 +87,9 @@ impl<S: Served> Opened<S> {
     ) -> Result<Origin<StateOf<S>>, Error> {
         let state = start.any_state()?.clone();
         Ok(match start {
-            Start::OnlyGoal { .. } if self.puzzle().counts_from_every_goal() => Origin::Goals(state),
+            Start::OnlyGoal { .. } if self.puzzle().counts_from_every_goal() => {
+                Origin::Goals(state)
+            }
             _ if options.to_goal => Origin::GoalFor(state),
             _ if S::Puzzle::COUNTS_FROM_GOAL => match self.puzzle().goal(&state) {
                 Some(goal) => Origin::From(goal),
@@ -89,9 +108,6 @@ impl<S: Served> Opened<S> {
     ) -> Result<Details<StateOf<S>>, Halt> {
         let (Origin::From(state) | Origin::GoalFor(state) | Origin::Goals(state)) = origin;
         let count = all_states(census);
-        if options.dot {
-            dot::admit(count)?;
-        }
         let watch = Watch::start(limits);
         let bytes = size_of::<(StateOf<S>, Option<u64>)>() + self.puzzle().heap_bytes(state);
         let booking = watch
@@ -141,7 +157,7 @@ impl<S: Served> Opened<S> {
         report.finding = Finding::Layers(Layers {
             states: all_states(&census),
             radius: census.radius(),
-            farthest: census.farthest().iter().map(|state| puzzle.state_text(state)).collect(),
+            farthest: census.farthest().iter().map(|state| puzzle.entry(state)).collect(),
             has_costs: puzzle.has_costs(),
             is_to_goal: matches!(origin, Origin::GoalFor(_)) || census.dead_ends().is_some(),
             dead_ends: census.dead_ends(),

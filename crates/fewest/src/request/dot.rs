@@ -3,23 +3,22 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
+use super::present::Present;
 use crate::outcome::Halt;
 use crate::runtime::{Ticker, Watch};
-use crate::{Argument, Error, Hint, Notation, Roll};
+use crate::{Argument, Error, Hint, Roll};
 
-const MOST_STATES: u64 = 1_000_000;
+pub(super) const MOST_STATES: u64 = 1_000_000;
+/// Graphviz refuses a quoted string of over 16,384 bytes, and an escaped character takes up to five.
+const MOST_QUOTED_CHARACTERS: usize = 3000;
 
-/// Fails if a graph of this many states would be too large.
-pub(super) fn admit(states: u64) -> Result<(), Error> {
-    if states <= MOST_STATES {
-        return Ok(());
-    }
-    let fault = format!("a graph holds at most {MOST_STATES} states, and this one has {states}");
-    Err(Error::input(fault).with_hint(Hint::new("choose a part with {} N", [Argument::MaxMoves])))
+pub(super) fn too_large() -> Error {
+    let fault = format!("a graph holds at most {MOST_STATES} states, and this one has more");
+    Error::input(fault).with_hint(Hint::new("choose a part with {} N", [Argument::MaxMoves]))
 }
 
 /// The listed states, and the moves between them.
-pub(super) struct Graph<'a, P: Notation> {
+pub(super) struct Graph<'a, P: Present> {
     pub(super) puzzle: &'a P,
     pub(super) roll: &'a Roll<P::State>,
     pub(super) start: Option<&'a P::State>,
@@ -27,7 +26,7 @@ pub(super) struct Graph<'a, P: Notation> {
     pub(super) has_goal: bool,
 }
 
-impl<P: Notation> Graph<'_, P> {
+impl<P: Present> Graph<'_, P> {
     pub(super) fn text(&self, watch: &Watch<'_>) -> Result<String, Halt> {
         let _numbers =
             watch.book((3 * self.roll.len() * size_of::<(&P::State, usize)>()) as u64)?;
@@ -53,10 +52,10 @@ impl<P: Notation> Graph<'_, P> {
     }
 
     fn node(&self, state: &P::State, distance: Option<u64>) -> String {
-        let name = escaped(&self.puzzle.state_text(state));
+        let name = self.puzzle.entry(state);
         let mut attributes = match distance {
-            Some(distance) => format!("label=\"{name}\\n{distance}\", distance={distance}"),
-            None => format!("label=\"{name}\\ndead end\", style=dashed"),
+            Some(far) => format!("{}, distance={far}", label(&format!("{name}\n{far}"))),
+            None => format!("{}, style=dashed", label(&format!("{name}\ndead end"))),
         };
         if self.start == Some(state) {
             attributes.push_str(", penwidth=3");
@@ -68,13 +67,20 @@ impl<P: Notation> Graph<'_, P> {
     }
 
     fn edge(&self, state: &P::State, step: &P::Move) -> String {
-        let name = escaped(&self.puzzle.move_text(step));
+        let name = self.puzzle.move_text(step);
         if !self.puzzle.has_costs() {
-            return format!("label=\"{name}\"");
+            return label(&name);
         }
         let cost = self.puzzle.cost(state, step);
-        format!("label=\"{name}\\ncost {cost}\", cost={cost}")
+        format!("{}, cost={cost}", label(&format!("{name}\ncost {cost}")))
     }
+}
+
+/// The attribute that shows this text. A long one is written as a sum of quoted strings.
+fn label(text: &str) -> String {
+    let characters = Vec::from_iter(text.chars());
+    let parts = characters.chunks(MOST_QUOTED_CHARACTERS).map(String::from_iter);
+    format!("label=\"{}\"", Vec::from_iter(parts.map(|part| escaped(&part))).join("\" + \""))
 }
 
 /// Text that a quoted label shows as it is. Graphviz reads `\` as an escape and `&` as an entity.

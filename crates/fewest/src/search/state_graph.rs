@@ -7,7 +7,7 @@ use super::expand::{add_costs, expand};
 use super::visited::{Number, Visited};
 use crate::outcome::Halt;
 use crate::runtime::{Booking, Ticker, Watch};
-use crate::{Error, Puzzle};
+use crate::{Limit, Puzzle};
 
 /// A state's place among the moves, its distance, its entry in the queue and in the result, in
 /// vectors that may be half empty.
@@ -112,15 +112,17 @@ impl<'a, P: Puzzle> StateGraph<'a, P> {
         Ok(Some(Self { puzzle, states, arrivals, _booking: booking, watch }))
     }
 
-    /// All that `start` reaches, within the memory limit.
+    /// All that `start` reaches, within the limits on memory and states.
     pub(super) fn whole(
         puzzle: &'a P,
         start: &P::State,
         copies: usize,
         watch: &'a Watch<'a>,
     ) -> Result<Self, Halt> {
-        let graph = Self::explore(puzzle, [start.clone()], u64::MAX, copies, watch)?;
-        Ok(graph.ok_or_else(|| Error::internal("a search without a bound met one"))?)
+        // A limit on moves asks for a part, which may be small though the whole is needed to find it.
+        let most = if watch.max_moves() == u64::MAX { watch.max_states() } else { u64::MAX };
+        let graph = Self::explore(puzzle, [start.clone()], most, copies, watch)?;
+        Ok(graph.ok_or_else(|| watch.stopped(Limit::Effort))?)
     }
 
     /// The states are numbered from 0 up to this.

@@ -110,6 +110,28 @@ fn each_state_comes_first_and_the_graph_has_each_move() {
 }
 
 #[test]
+fn too_large_a_graph_is_refused_before_all_is_counted() {
+    // It has 16.8 million states.
+    let towers = session(json!({"puzzle": "hanoi", "discs": 12, "pegs": 4}));
+    let request = serde_json::from_value(json!({"verb": "census", "dot": true})).unwrap();
+    let limits = Limits::new();
+    let refusal = towers.ask(&request, &limits).err().unwrap().to_string();
+    assert!(refusal.contains("at most 1000000 states"), "{refusal}");
+    assert!(limits.nodes() < 2_000_000);
+}
+
+#[test]
+fn a_long_label_is_cut_into_strings_that_graphviz_takes() {
+    let text = "rules 1 \n state on[1..4000]: bool = false \n move light { on[1] = true }";
+    let lights = session(json!({"puzzle": "rules", "text": text}));
+    let reports = ask(&lights, json!({"verb": "census", "dot": true}));
+    let graph = graph(&reports).unwrap();
+    assert!(graph.split('"').all(|part| part.len() < 16_384));
+    let label = format!("label=\"true{}\\n1\"", " false".repeat(3999));
+    assert!(graph.replace("\" + \"", "").contains(&label));
+}
+
+#[test]
 fn a_limit_on_moves_gives_the_first_layers_of_a_large_space() {
     let everything = json!({"verb": "census", "to_goal": true, "states": true, "dot": true});
     let specs = [

@@ -14,7 +14,7 @@ pub(crate) use to_goal::census_to_goal;
 
 use crate::outcome::{FEW, Halt};
 use crate::runtime::{Booking, Watch};
-use crate::{Census, Error, Event, Layer, Stopped};
+use crate::{Census, Error, Event, Layer, Limit, Stopped};
 
 /// The layers so far, which outlive a stop.
 pub(crate) struct Tally<'a> {
@@ -50,6 +50,9 @@ impl<'a> Tally<'a> {
         self.layers.push(Layer { distance, states });
         self.states += states;
         self.watch.count_nodes(states);
+        if self.states > self.watch.max_states() {
+            return Err(self.watch.stopped(Limit::Effort));
+        }
         if states > 1000 || self.layers.len().is_multiple_of(1000) {
             let task = format!("counting: {} states within distance {distance}", self.states);
             self.watch.tell(Event::Working {
