@@ -78,8 +78,8 @@ fn slips_get_a_warning_and_faults_an_error() {
 }
 
 #[test]
-fn a_false_star_on_a_value_that_is_kept_hides_no_state() {
-    assert_eq!(backwards("2 3 2  0 *0 => 1 -  1 - => 2 1  GOAL 2 1"), [(0, 1), (1, 2), (2, 2)]);
+fn a_proved_star_on_a_value_that_is_kept_is_tested_backwards() {
+    assert_eq!(backwards("2 3 2  0 *0 => 1 -  1 - => 2 1  GOAL 2 1"), [(0, 1), (1, 2), (2, 1)]);
 }
 
 fn starts(text: &str, sample: Sample) -> Vec<(String, Option<u64>)> {

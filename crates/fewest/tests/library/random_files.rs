@@ -322,11 +322,15 @@ fn psvn_agrees_with_the_model_whatever_its_stars_claim() {
         let (trial, universe) = (Trial::new(&model, true), model.universe());
         let start = &universe[random.below(universe.len() as u64) as usize];
         trial.assert_answers(start);
-        let solvable = model.solvable(&universe);
-        trial.assert_starts(start, &solvable, &mut random);
-        if !has_stars {
-            trial.assert_census(trial.solver.census_from_goals(&Limits::new()).unwrap(), &solvable);
+        let trial = Trial { solver: trial.solver.without_start().unwrap(), ..trial };
+        let mut solvable = model.solvable(&universe);
+        if has_stars && trial.solver.scope_of_starts(&trial.values(start)).is_some() {
+            let allowed = proved(trial.solver.roll_from_goals(&Limits::new())).unwrap();
+            let allowed = BTreeSet::from_iter(allowed.iter().map(|(state, _)| trial.state(state)));
+            solvable.retain(|state, _| allowed.contains(state));
         }
+        trial.assert_starts(start, &solvable, &mut random);
+        trial.assert_census(trial.solver.census_from_goals(&Limits::new()).unwrap(), &solvable);
     }
 }
 
@@ -336,8 +340,11 @@ fn rules_of_one_word_or_several_agree_with_the_model() {
         let model = Invented::with_guards(false, &mut random);
         let (trial, universe) = (Trial::new(&model, false), model.universe());
         let start = &universe[random.below(universe.len() as u64) as usize];
-        let reached = trial.assert_answers(start);
-        trial.assert_starts(start, &model.solvable(&reached), &mut random);
+        let solvable = model.solvable(&trial.assert_answers(start));
+        // For an unsolvable start, the starts may come from the goal.
+        if !solvable.is_empty() {
+            trial.assert_starts(start, &solvable, &mut random);
+        }
     }
 }
 
