@@ -72,6 +72,14 @@ pub trait Puzzle: Sync {
         1
     }
 
+    /// Where states also keep history that only costs read, such as which piece moved last: this
+    /// state without it. A census counts each such position once, and `generate` makes only those.
+    ///
+    /// It must give none for every state of a puzzle, as by default, or for no state.
+    fn position(&self, _state: &Self::State) -> Option<Self::State> {
+        None
+    }
+
     /// A lower bound on the distance to a goal, which lets a search skip states.
     ///
     /// A value above the true distance is an error where a search meets it along its answer.
@@ -96,6 +104,17 @@ pub trait Puzzle: Sync {
     fn heap_bytes(&self, _state: &Self::State) -> usize {
         0
     }
+}
+
+/// The state without its history. See [`Puzzle::position`].
+#[inline]
+pub(crate) fn into_position<P: Puzzle>(puzzle: &P, state: P::State) -> P::State {
+    puzzle.position(&state).unwrap_or(state)
+}
+
+/// Whether a state holds no history.
+pub(crate) fn is_position<P: Puzzle>(puzzle: &P, state: &P::State) -> bool {
+    puzzle.position(state).is_none_or(|position| position == *state)
 }
 
 /// Passes on the cost of a legal move, unless the puzzle has denied having such costs.

@@ -11,6 +11,7 @@ use super::position::OwnState;
 use super::present::{Present, Served};
 use super::{CensusRequest, Finding, Layers, Position, Report, Reports, Status};
 use crate::outcome::Halt;
+use crate::puzzle::into_position;
 use crate::runtime::{Booking, Watch};
 use crate::{Census, Error, Limit, Limits, Notation, Puzzle, Roll, StateOf};
 
@@ -121,7 +122,8 @@ impl<S: Served> Opened<S> {
         let graph = Graph {
             puzzle: self.puzzle(),
             roll: &roll,
-            start: (!matches!(origin, Origin::Goals(_))).then_some(state),
+            start: (!matches!(origin, Origin::Goals(_)))
+                .then(|| into_position(self.puzzle(), state.clone())),
             has_goal: self.lack.is_none(),
         };
         let dot = options.dot.then(|| graph.text(&watch)).transpose()?;

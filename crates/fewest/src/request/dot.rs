@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use super::present::Present;
 use crate::outcome::Halt;
+use crate::puzzle::into_position;
 use crate::runtime::{Ticker, Watch};
 use crate::{Argument, Error, Hint, Roll};
 
@@ -21,7 +22,7 @@ pub(super) fn too_large() -> Error {
 pub(super) struct Graph<'a, P: Present> {
     pub(super) puzzle: &'a P,
     pub(super) roll: &'a Roll<P::State>,
-    pub(super) start: Option<&'a P::State>,
+    pub(super) start: Option<P::State>,
     /// Whether the puzzle's goal is the user's, and no stand-in.
     pub(super) has_goal: bool,
 }
@@ -40,7 +41,7 @@ impl<P: Present> Graph<'_, P> {
             let mut moves = 0;
             self.puzzle.successors(state, |step, next| {
                 moves += 1;
-                if let Some(next) = numbers.get(&next) {
+                if let Some(next) = numbers.get(&into_position(self.puzzle, next)) {
                     let _ = writeln!(text, "  {number} -> {next} [{}];", self.edge(state, &step));
                 }
             })?;
@@ -57,7 +58,7 @@ impl<P: Present> Graph<'_, P> {
             Some(far) => format!("{}, distance={far}", label(&format!("{name}\n{far}"))),
             None => format!("{}, style=dashed", label(&format!("{name}\ndead end"))),
         };
-        if self.start == Some(state) {
+        if self.start.as_ref() == Some(state) {
             attributes.push_str(", penwidth=3");
         }
         if self.has_goal && self.puzzle.is_goal(state) {

@@ -336,6 +336,10 @@ impl Puzzle for Rules {
         successor.map_or(1, |successor| self.model.moves[successor.rule].cost)
     }
 
+    fn position(&self, state: &Values) -> Option<Values> {
+        self.has_unshown_variables().then(|| self.position_of(state))
+    }
+
     fn play(&self, state: &mut Values, step: &RuleMove) -> Result<(), Error> {
         *state = self.successor(state, step)?.state;
         Ok(())

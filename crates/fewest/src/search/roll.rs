@@ -2,6 +2,7 @@
 
 use super::starts::list_between;
 use super::state_graph::StateGraph;
+use super::visited::Visited;
 use crate::outcome::Halt;
 use crate::runtime::Watch;
 use crate::{Error, Puzzle, Reversible};
@@ -9,7 +10,7 @@ use crate::{Error, Puzzle, Reversible};
 /// States with their distances, nearest first. A dead end has none, and comes last.
 pub type Roll<State> = Vec<(State, Option<u64>)>;
 
-/// The states that `roots` reach, by their distance from the nearest.
+/// The positions that `roots` reach, by their distance from the nearest.
 pub(crate) fn roll_from<P: Puzzle>(
     puzzle: &P,
     roots: Vec<P::State>,
@@ -21,7 +22,15 @@ pub(crate) fn roll_from<P: Puzzle>(
     let distances = 0..=watch.max_moves();
     let heap_bytes = roots.first().map_or(0, |root| puzzle.heap_bytes(root));
     let listed = list_between(roots, later, distances, u64::MAX, heap_bytes, watch)?;
-    Ok(listed.into_iter().flatten().map(|(state, distance)| (state, Some(distance))).collect())
+    let mut named = Visited::new(heap_bytes, watch)?;
+    let mut roll = Vec::new();
+    for (state, distance) in listed.into_iter().flatten() {
+        match puzzle.position(&state) {
+            Some(position) if !named.insert(position.clone(), ())?.1 => {}
+            position => roll.push((position.unwrap_or(state), Some(distance))),
+        }
+    }
+    Ok(roll)
 }
 
 /// The states that `start` reaches, by their distance to the nearest goal.
@@ -41,7 +50,7 @@ pub(crate) fn roll_to_goal<P: Puzzle>(
         is_dead_end[number as usize] = false;
         roll.push((graph.state(number).clone(), Some(distance)));
     }
-    let dead_ends = (0..graph.size()).filter(|&number| is_dead_end[number as usize]);
+    let dead_ends = graph.positions().filter(|&number| is_dead_end[number as usize]);
     roll.extend(dead_ends.map(|number| (graph.state(number).clone(), None)));
     Ok(roll)
 }

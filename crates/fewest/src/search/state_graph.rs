@@ -1,11 +1,14 @@
 //! All that some roots reach, with each move recorded so that it can be followed backwards. It gives
 //! distances to the goals for a puzzle that cannot be searched from them.
+//!
+//! Where states keep history, each one's position is explored too, and only positions are reported.
 
 use std::collections::BTreeMap;
 
 use super::expand::{add_costs, expand};
 use super::visited::{Number, Visited};
 use crate::outcome::Halt;
+use crate::puzzle::is_position;
 use crate::runtime::{Booking, Ticker, Watch};
 use crate::{Limit, Puzzle};
 
@@ -97,6 +100,9 @@ impl<'a, P: Puzzle> StateGraph<'a, P> {
                 return Ok(None);
             }
             let state = states.state(departures.ends.len() as Number).clone();
+            if let Some(position) = puzzle.position(&state) {
+                states.insert(position, ())?;
+            }
             expand(puzzle, &state, &mut edges, &mut ticker)?;
             edges.iter().for_each(|(_, next)| states.prefetch(next));
             for (step, next) in edges.drain(..) {
@@ -120,7 +126,9 @@ impl<'a, P: Puzzle> StateGraph<'a, P> {
         watch: &'a Watch<'a>,
     ) -> Result<Self, Halt> {
         // A limit on moves asks for a part, which may be small though the whole is needed to find it.
-        let most = if watch.max_moves() == u64::MAX { watch.max_states() } else { u64::MAX };
+        // And states that keep history are more than the positions that count.
+        let is_all_counted = watch.max_moves() == u64::MAX && puzzle.position(start).is_none();
+        let most = if is_all_counted { watch.max_states() } else { u64::MAX };
         let graph = Self::explore(puzzle, [start.clone()], most, copies, watch)?;
         Ok(graph.ok_or_else(|| watch.stopped(Limit::Effort))?)
     }
@@ -130,11 +138,16 @@ impl<'a, P: Puzzle> StateGraph<'a, P> {
         self.states.len() as Number
     }
 
+    /// The numbers of the states that hold no history.
+    pub(super) fn positions(&self) -> impl Iterator<Item = Number> {
+        (0..self.size()).filter(|&number| is_position(self.puzzle, self.state(number)))
+    }
+
     pub(super) fn state(&self, number: Number) -> &P::State {
         self.states.state(number)
     }
 
-    /// The states that are within `bound` of a goal, with their distances, nearest first.
+    /// The positions that are within `bound` of a goal, with their distances, nearest first.
     pub(super) fn towards_goals(&self, bound: u64) -> Result<Vec<(Number, u64)>, Halt> {
         let mut ticker = Ticker::silent(self.watch);
         let mut least = vec![None; self.states.len()];
@@ -157,7 +170,9 @@ impl<'a, P: Puzzle> StateGraph<'a, P> {
             if least[number as usize] != Some(distance) {
                 continue;
             }
-            settled.push((number, distance));
+            if is_position(self.puzzle, self.state(number)) {
+                settled.push((number, distance));
+            }
             for (earlier, cost) in self.arrivals.at(number) {
                 let farther = add_costs(distance, cost)?;
                 if farther <= bound && least[earlier as usize].is_none_or(|known| farther < known) {

@@ -1,6 +1,7 @@
-//! Random walks, for drawing starts.
+//! Random walks, for drawing starts. They go from position to position, and keep no history.
 
 use crate::outcome::Halt;
+use crate::puzzle::into_position;
 use crate::runtime::{Booking, Ticker, Watch};
 use crate::{Error, Puzzle, Random};
 
@@ -33,18 +34,20 @@ struct Departure<'a, P: Puzzle> {
 
 fn wander<P: Puzzle>(
     puzzle: &P,
-    mut state: P::State,
+    state: P::State,
     steps: u64,
     random: &mut Random,
     watch: &Watch<'_>,
     mut departed: impl FnMut(Departure<'_, P>) -> Result<(), Halt>,
 ) -> Result<P::State, Halt> {
+    let mut state = into_position(puzzle, state);
     let mut last: Option<(P::State, P::Move)> = None;
     let mut choices = Vec::new();
     let mut ticker = Ticker::silent(watch);
     for taken in 0..=steps {
         choices.clear();
-        puzzle.successors(&state, |step, next| choices.push((step, next)))?;
+        puzzle
+            .successors(&state, |step, next| choices.push((step, into_position(puzzle, next))))?;
         ticker.tick(choices.len())?;
         if let Some((previous, step)) = &last {
             let ways_back = choices.iter().filter(|(_, next)| next == previous).count();
@@ -70,7 +73,7 @@ impl<P: Puzzle> Departure<'_, P> {
             let mut after = None;
             puzzle.successors(&state, |step, next| {
                 if step == *self.step {
-                    after = Some(next);
+                    after = Some(into_position(puzzle, next));
                 }
             })?;
             match after {

@@ -1,6 +1,7 @@
 //! Generated starts against plain search, and against the puzzle's own reader.
 
 mod pieces;
+mod positions;
 mod stars;
 
 use std::collections::HashSet;

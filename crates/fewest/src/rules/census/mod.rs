@@ -2,19 +2,21 @@
 
 mod coordinates;
 mod factor;
+mod positions;
 mod product;
 mod ranking;
 mod survey;
 #[cfg(test)]
 mod tests;
 
+pub(super) use positions::Positions;
 use product::ValueProduct;
 use ranking::Ranking;
 pub(super) use survey::Survey;
 
-use super::Values;
 use super::machine::Machine;
 use super::running::Running;
+use super::{Rules, Values};
 use crate::rank::Words;
 use crate::runtime::Watch;
 use crate::search::census::{Space, dense_census, dense_fits, hashed_census};
@@ -28,11 +30,16 @@ const MOST_NUMBERS: u64 = 1 << 33;
 const PRODUCT_ALLOWANCE: usize = 4;
 
 fn count<State: Words>(
+    rules: &Rules,
     machine: &Machine,
     roots: Vec<State>,
     watch: &Watch<'_>,
 ) -> Result<Census<Values>, Error> {
     let puzzle = || Running::<State>::for_census(machine);
+    let hashed = |roots| hashed_census(&Positions::new(rules, puzzle()), roots, watch);
+    if rules.has_unshown_variables() {
+        return Ok(hashed(roots)?.map(|state| Values::new(state.as_ref())));
+    }
     let ranking = if puzzle().has_costs() { None } else { Ranking::new(puzzle(), &roots) };
     let fits = |words: usize| dense_fits(words as f64, watch).is_ok();
     let most_words =
@@ -49,7 +56,7 @@ fn count<State: Words>(
             let ranks = Vec::from_iter(roots.iter().map(|root| ranking.rank(root)));
             dense_census(&ranking, &ranks, watch)?.map(|rank| ranking.state(rank))
         }
-        None => hashed_census(&puzzle(), roots, watch)?,
+        None => hashed(roots)?,
     };
     Ok(census.map(|state| Values::new(state.as_ref())))
 }

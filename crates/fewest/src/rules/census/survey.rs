@@ -1,6 +1,6 @@
 //! The questions about a loaded puzzle's space, asked of the machine and not of the plain rules.
 
-use super::{MOST_GOALS, count};
+use super::{MOST_GOALS, Positions, count};
 use crate::outcome::Halt;
 use crate::rank::{Words, with_state_type};
 use crate::rules::machine::Machine;
@@ -13,7 +13,7 @@ use crate::{Census, Error, Hint, Limit, Roll, Stopped};
 
 pub(in crate::rules) struct Survey<'a> {
     pub(in crate::rules) rules: &'a Rules,
-    /// Each state of it is one position.
+    /// That of the exact model.
     pub(in crate::rules) machine: &'a Machine,
     pub(in crate::rules) backward: &'a Backward,
     pub(in crate::rules) watch: Watch<'a>,
@@ -22,13 +22,13 @@ pub(in crate::rules) struct Survey<'a> {
 impl Survey<'_> {
     pub(in crate::rules) fn census_from(&self, start: &Values) -> Result<Census<Values>, Error> {
         with_state_type!(self.machine.words(), State => {
-            count(self.machine, vec![State::from_words(&start.0)], &self.watch)
+            count(self.rules, self.machine, vec![State::from_words(&start.0)], &self.watch)
         })
     }
 
     pub(in crate::rules) fn census_to_goal(&self, start: &Values) -> Result<Census<Values>, Error> {
         with_state_type!(self.machine.words(), State => {
-            let puzzle = Running::new(self.machine);
+            let puzzle = Positions::new(self.rules, Running::new(self.machine));
             census::census_to_goal(&puzzle, &State::from_words(&start.0), &self.watch)
                 .map(|census| census.map(as_values))
         })
@@ -37,14 +37,14 @@ impl Survey<'_> {
     pub(in crate::rules) fn census_from_goals(&self) -> Result<Census<Values>, Error> {
         let backward = self.backward()?;
         with_state_type!(self.machine.words(), State => match self.goals::<State>() {
-            Ok(goals) => count(backward, goals, &self.watch),
+            Ok(goals) => count(self.rules, backward, goals, &self.watch),
             Err(stopped) => Ok(Census::refused(stopped)),
         })
     }
 
     pub(in crate::rules) fn roll_from(&self, start: &Values) -> Result<Roll<Values>, Halt> {
         with_state_type!(self.machine.words(), State => {
-            let puzzle = Running::for_census(self.machine);
+            let puzzle = Positions::new(self.rules, Running::for_census(self.machine));
             roll::roll_from(&puzzle, vec![State::from_words(&start.0)], &self.watch)
                 .map(roll_of_values)
         })
@@ -52,7 +52,7 @@ impl Survey<'_> {
 
     pub(in crate::rules) fn roll_to_goal(&self, start: &Values) -> Result<Roll<Values>, Halt> {
         with_state_type!(self.machine.words(), State => {
-            let puzzle = Running::new(self.machine);
+            let puzzle = Positions::new(self.rules, Running::new(self.machine));
             roll::roll_to_goal(&puzzle, &State::from_words(&start.0), &self.watch)
                 .map(roll_of_values)
         })

@@ -15,6 +15,7 @@ pub(super) use stars::{StarClaim, Stars};
 
 use backward::Regression;
 
+use super::census::Positions;
 use super::machine::Machine;
 use super::running::Running;
 use super::{RuleSolver, Rules, Values};
@@ -59,7 +60,7 @@ enum Scope<'a> {
 
 pub(super) struct Sampler<'a> {
     pub(super) solver: &'a RuleSolver,
-    /// Each state of it is one position.
+    /// That of the exact model.
     pub(super) machine: &'a Machine,
     pub(super) sampling: &'a Sampling,
 }
@@ -67,6 +68,10 @@ pub(super) struct Sampler<'a> {
 impl Sampler<'_> {
     fn rules(&self) -> &Rules {
         self.solver.puzzle()
+    }
+
+    fn positions<State>(&self) -> Positions<'_, State> {
+        Positions::new(self.rules(), Running::new(self.machine))
     }
 
     fn scope(&self, like: &Values) -> Scope<'_> {
@@ -130,7 +135,7 @@ impl Sampler<'_> {
             }
             Scope::Reached { root, goal } => {
                 let roots = [root].into_iter().chain(goal).map(|root| State::from_words(&root.0));
-                list_forwards(&Running::new(self.machine), roots, wanted, most, watch)
+                list_forwards(&self.positions(), roots, wanted, most, watch)
             }
         }
     }
@@ -182,7 +187,7 @@ impl Sampler<'_> {
         random: &mut Random,
         limits: &Limits,
     ) -> Result<Values, Halt> {
-        let (puzzle, watch) = (Running::<AnyWords>::new(self.machine), Watch::start(limits));
+        let (puzzle, watch) = (self.positions::<AnyWords>(), Watch::start(limits));
         let walk = Walk::from(&puzzle, root.0.clone(), random, &watch)?;
         // Where moves can be undone, a walk from the goal needs no search at all.
         if let Some(goal) = goal.filter(|_| walk.undoable_end().is_some()) {

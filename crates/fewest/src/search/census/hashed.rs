@@ -27,7 +27,9 @@ pub(crate) fn hashed_census<P: Puzzle>(
 ) -> Result<Census<P::State>, Error> {
     Tally::run(watch, |tally| match roots.first() {
         None => Ok(Vec::new()),
-        Some(_) if puzzle.has_costs() => weighted_layers(puzzle, roots, tally),
+        Some(first) if puzzle.has_costs() || puzzle.position(first).is_some() => {
+            weighted_layers(puzzle, roots, tally)
+        }
         Some(first) => SeenStates::new(puzzle, first.clone(), watch)?.layers(roots, tally),
     })
 }

@@ -16,7 +16,7 @@ pub(crate) fn census_to_goal<P: Puzzle>(
     let census = Tally::run(watch, |tally| {
         let graph = StateGraph::whole(puzzle, start, 0, watch)?;
         let solvable = graph.towards_goals(u64::MAX)?;
-        dead_ends = u64::from(graph.size()) - solvable.len() as u64;
+        dead_ends = (graph.positions().count() - solvable.len()) as u64;
         let farthest = add_layers(&solvable, tally)?;
         Ok(farthest.into_iter().map(|number| graph.state(number).clone()).collect())
     })?;

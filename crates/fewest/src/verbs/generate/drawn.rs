@@ -10,8 +10,10 @@ use std::sync::OnceLock;
 
 use super::{Made, Maker};
 use crate::outcome::Halt;
+use crate::puzzle::is_position;
 use crate::search::walks::wander_forwards;
-use crate::{Event, Limit, Outcome, Puzzle, Random, Solver, StateOf};
+use crate::solver::proved_distance;
+use crate::{Error, Event, Limit, Outcome, Puzzle, Random, Solution, Solver, StateOf};
 
 /// Drawing is given up after this many tries in a row have brought nothing new.
 const MOST_MISSES: usize = 200;
@@ -120,28 +122,46 @@ impl<S: Solver> Maker<'_, S> {
 
     /// The first state along the solution of `solve` that is no farther than `wanted`, with its
     /// distance. Every part of a shortest solution is shortest, so that distance is proved.
-    fn approach(
-        &self,
-        mut state: StateOf<S>,
-        wanted: u64,
-    ) -> Result<Option<(u64, StateOf<S>)>, Halt> {
+    fn approach(&self, state: StateOf<S>, wanted: u64) -> Result<Option<(u64, StateOf<S>)>, Halt> {
         let Some(solution) = if_solvable(self.solver.solve(&state, self.limits)?)? else {
             return Ok(None);
         };
         let puzzle = self.solver.puzzle();
-        let mut left = solution.distance().saturating_u64();
-        if !puzzle.has_costs() {
-            let surplus = solution.length().saturating_sub(&wanted.into());
-            return Ok(Some((left.min(wanted), solution.state_after(puzzle, &state, &surplus)?)));
-        }
-        for step in solution.moves() {
-            if left > wanted {
-                left -= puzzle.cost(&state, &step);
-                puzzle.play(&mut state, &step)?;
+        let (left, state) = descend(puzzle, state, &solution, wanted)?;
+        match puzzle.position(&state).filter(|position| *position != state) {
+            // Without its history, a state may have another distance.
+            Some(position) => {
+                let distance =
+                    proved_distance(self.solver, &position, self.limits)?.saturating_u64();
+                Ok((distance <= wanted).then_some((distance, position)))
             }
+            None => Ok(Some((left, state))),
         }
-        Ok(Some((left, state)))
     }
+}
+
+/// Follows `solution` until no more than `wanted` is left, and returns that with the state.
+fn descend<P: Puzzle>(
+    puzzle: &P,
+    mut state: P::State,
+    solution: &Solution<P::Move>,
+    wanted: u64,
+) -> Result<(u64, P::State), Error> {
+    let mut left = solution.distance().saturating_u64();
+    if !puzzle.has_costs() {
+        let surplus = solution.length().saturating_sub(&wanted.into());
+        return Ok((left.min(wanted), solution.state_after(puzzle, &state, &surplus)?));
+    }
+    for step in solution.moves() {
+        let cost = puzzle.cost(&state, &step);
+        // A move that history has made free would cost more from the position.
+        if left <= wanted && (cost > 0 || is_position(puzzle, &state)) {
+            break;
+        }
+        left -= cost;
+        puzzle.play(&mut state, &step)?;
+    }
+    Ok((left, state))
 }
 
 fn if_solvable<T>(outcome: Outcome<T>) -> Result<Option<T>, Halt> {
