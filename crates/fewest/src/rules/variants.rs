@@ -83,7 +83,7 @@ impl Rules {
     }
 
     /// Whether the puzzle's levels are scrambles, and a text begins as one.
-    fn is_scramble(&self, text: &str) -> bool {
+    pub(crate) fn is_scramble(&self, text: &str) -> bool {
         let first = text.split_whitespace().next();
         self.has_scrambles()
             && first.is_some_and(|word| self.read_moves(word).is_ok_and(|moves| !moves.is_empty()))

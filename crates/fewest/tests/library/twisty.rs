@@ -288,6 +288,7 @@ fn a_scramble_names_one_position_however_it_is_given() {
         let other_goal = with_arguments(&spec, json!({"goal": "U2"}));
         let mut lengths = vec![
             given("level"),
+            given("start"),
             given("scramble"),
             json!(asked.unwrap().next())["length"].clone(),
             filed(&aimed, format!("{start}\n")),
@@ -295,7 +296,6 @@ fn a_scramble_names_one_position_however_it_is_given() {
             filed(&other_goal, json!({"scramble": start, "goal": goal}).to_string()),
         ];
         if spec["name"] == "a.tws" {
-            lengths.push(given("start"));
             lengths.push(filed(&aimed, format!("ScrambleAlg a\n{start}\nEnd\n")));
         }
         let expected = from.abs_diff(to).min(6 - from.abs_diff(to));

@@ -195,7 +195,14 @@ fn given_start(
         (None, None, None) => Ok(None),
         (Some(state), None, None) => puzzle.read_state(state).map(Some),
         (None, Some(state), None) if has_room => {
-            puzzle.read_state(state).map(Some).map_err(in_argument(Argument::Start))
+            let scrambled = |error| {
+                if puzzle.is_scramble(state) { puzzle.scrambled(state) } else { Err(error) }
+            };
+            puzzle
+                .read_state(state)
+                .or_else(scrambled)
+                .map(Some)
+                .map_err(in_argument(Argument::Start))
         }
         (None, None, Some(moves)) if has_room => {
             puzzle.scrambled(moves).map(Some).map_err(in_argument(Argument::Scramble))
