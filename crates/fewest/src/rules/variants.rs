@@ -183,6 +183,23 @@ impl Rules {
         Ok(turns.iter().filter(|(_, turn)| is_chosen(turn)).map(|(&label, _)| label).collect())
     }
 
+    /// Whether release 0.2, whose checkpoints are still read, kept other moves for this choice. Of
+    /// the turns of a `.rules` file it kept only those that were named, and in a twisty file a power
+    /// that was spelled out was a quarter turn.
+    pub(crate) fn differs_from_former_choice(&self, only: &[&str], metric: Metric) -> bool {
+        if let Some(twisty) = &self.twisty {
+            return only.is_empty() && metric == Metric::Quarter && twisty.spells_out_a_power();
+        }
+        let differs = || {
+            let turns = (!only.is_empty() && self.has_scrambles()).then(|| self.turns())??;
+            let is_basic = |turn: &Turn<'_>| metric.brings(1, turn.power, turn.order);
+            let mut former = self.labels_named(only).ok()?;
+            former.retain(|label| turns.get(label).is_some_and(is_basic));
+            Some(former != self.chosen_turns(&turns, only, metric).ok()?)
+        };
+        differs() == Some(true)
+    }
+
     /// The name of a label's move, without its arguments.
     pub(super) fn family(&self, label: usize) -> &str {
         let plain = &self.plain_labels()[label];

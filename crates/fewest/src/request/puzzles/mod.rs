@@ -44,7 +44,7 @@ pub(super) fn open(spec: &PuzzleSpec, workshop: &Outfitter) -> Result<Arc<dyn An
         },
         PuzzleSpec::Jugs(own) => Arc::new(jugs::open(own)?.identified_by(spec)),
         PuzzleSpec::Hanoi(own) => Arc::new(hanoi::open(own)?.identified_by(spec)),
-        PuzzleSpec::Rules(own) => Arc::new(rules::open(own, workshop)?.identified_by(spec)),
+        PuzzleSpec::Rules(own) => Arc::new(rules::open(own, workshop)?),
     })
 }
 

@@ -29,14 +29,14 @@ pub(super) struct Variation {
 }
 
 impl Variation {
-    fn new(spec: &RuleSpec, workshop: &Outfitter) -> Self {
+    fn new(spec: &RuleSpec, keyed: &PuzzleSpec, workshop: &Outfitter) -> Self {
         Self {
             file: spec.name.clone(),
             goal: spec.goal.clone(),
             only: spec.only.clone(),
             metric: spec.metric,
             cache: workshop.cache.clone(),
-            identity: Identity::new(PuzzleSpec::Rules(spec.clone())),
+            identity: Identity::new(keyed.clone()),
         }
     }
 
@@ -68,8 +68,9 @@ impl Variation {
 }
 
 pub(super) fn open(spec: &RuleSpec, workshop: &Outfitter) -> Result<Opened<RuleSolver>, Error> {
-    let variation = Variation::new(spec, workshop);
     let mut puzzle = load(spec)?;
+    let keyed = keyed_spec(spec, &puzzle);
+    let variation = Variation::new(spec, &keyed, workshop);
     puzzle.set_opening(opening(spec));
     let notes = puzzle.warnings().iter().map(|warning| format!("{}: {warning}", spec.name));
     let notes = notes.collect();
@@ -96,7 +97,18 @@ pub(super) fn open(spec: &RuleSpec, workshop: &Outfitter) -> Result<Opened<RuleS
     let start = given.map_or_else(|| own_start(&puzzle), Start::Given);
     let mut opened = Opened { notes, ..Opened::new(variation.solver(puzzle)?, start) };
     opened.levels = whole.map(|whole| Box::new(Levels::new(whole, &opened, origin, variation)));
-    Ok(opened)
+    Ok(opened.identified_by(&keyed))
+}
+
+/// The arguments that a checkpoint's keys are made of. Findings are about one list of moves, so where
+/// release 0.2 chose another for the same arguments, they get a further name that no move has.
+fn keyed_spec(spec: &RuleSpec, puzzle: &Rules) -> PuzzleSpec {
+    let only = Vec::from_iter(spec.only.iter().flat_map(|list| move_names(list)));
+    let mut keyed = spec.clone();
+    if puzzle.differs_from_former_choice(&only, spec.metric) {
+        keyed.only.push("[powers]".to_owned());
+    }
+    PuzzleSpec::Rules(keyed)
 }
 
 /// For a bad level that looks like the name of a pack.

@@ -86,6 +86,10 @@ impl Twisty {
         self.turns.families.iter().any(|family| family[1..].contains(&label))
     }
 
+    pub(in crate::rules) fn spells_out_a_power(&self) -> bool {
+        self.turns.families.iter().any(|family| self.is_power(family[0]))
+    }
+
     /// The family that a move belongs to, and which power of it the move is.
     fn generator(&self, name: &str) -> Result<(&[usize], usize), Error> {
         let label = self.turns.find(name).ok_or_else(|| Error::input(self.turns.unknown(name)))?;
