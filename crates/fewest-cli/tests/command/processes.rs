@@ -157,6 +157,14 @@ fn the_environment_limits_the_cache() {
 }
 
 #[test]
+fn a_table_that_cannot_be_written_whole_leaves_no_file() {
+    let shell = Shell::new();
+    let run = shell.run("ulimit -f 1; fewest tables build 3x3");
+    assert!(run.code == 4 && run.err.contains("working in memory"), "{run:?}");
+    assert_eq!(shell.run("find cache -type f ! -name '*.fewest-lock'").out, "");
+}
+
+#[test]
 fn two_processes_that_start_together_both_succeed() {
     let run = Shell::new().run("fewest tables build 4x3 & first=$!; fewest tables build 4x3 && wait $first && fewest tables verify");
     assert!(run.code == 0 && run.out.contains(" 0 damaged"), "{run:?}");

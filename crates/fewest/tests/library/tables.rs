@@ -105,19 +105,6 @@ fn an_unwritable_cache_means_working_in_memory() {
     assert!(solve(&file.path().join("cache")).contains("working in memory"));
 }
 
-#[cfg(target_os = "linux")]
-#[test]
-fn a_full_disk_means_working_in_memory_and_leaves_no_file() {
-    let folder = tempfile::tempdir().unwrap();
-    solve(folder.path());
-    let path = pattern_file(folder.path()).path;
-    fs::remove_file(&path).unwrap();
-    let partial = path.with_extension("fewest-partial");
-    std::os::unix::fs::symlink("/dev/full", &partial).unwrap();
-    assert!(solve(folder.path()).contains("working in memory"));
-    assert!(!path.exists() && !partial.is_symlink());
-}
-
 #[test]
 fn a_lock_that_is_never_released_is_given_up_on() {
     let folder = tempfile::tempdir().unwrap();
