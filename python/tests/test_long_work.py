@@ -86,6 +86,20 @@ def test_tables_go_to_the_commands_cache(tmp_path: Path, monkeypatch: pytest.Mon
     assert "4x3" in run_command("tables", "list").stdout
 
 
+def test_the_cache_keeps_to_its_limit(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("FEWEST_CACHE_DIR", str(tmp_path))
+    run_command("tables", "build", "3x3")
+    assert list(tmp_path.glob("*.fewest-table"))
+    monkeypatch.setenv("FEWEST_CACHE_LIMIT", "0")
+    starts = fewest.tiles("4x3", cache=False).generate(40, seed=1)
+    with pytest.warns(fewest.Note, match="over the cache's limit"):
+        fewest.tiles("4x3").distances(starts)
+    assert not list(tmp_path.glob("*.fewest-table"))
+    monkeypatch.setenv("FEWEST_CACHE_LIMIT", "lots")
+    with pytest.raises(fewest.InputError, match="FEWEST_CACHE_LIMIT"):
+        fewest.tiles("3x3")
+
+
 def test_a_stopped_proof_goes_on_from_its_checkpoint(tmp_path: Path) -> None:
     puzzle, board, path = fewest.tiles(), "8 6 7/2 5 4/3 0 1", tmp_path / "proof"
     assert puzzle.solve(board, checkpoint=path, max_moves=25).lower_bound == 27

@@ -93,7 +93,7 @@ pub fn user_cache() -> Result<Option<Cache>, Error> {
 }
 
 /// Where tables are kept: `FEWEST_CACHE_DIR`, or else `fewest` in the user's cache folder.
-pub fn cache_folder() -> Option<PathBuf> {
+fn cache_folder() -> Option<PathBuf> {
     let chosen = env::var_os("FEWEST_CACHE_DIR").filter(|folder| !folder.is_empty());
     let usual =
         || Some(etcetera::base_strategy::choose_native_strategy().ok()?.cache_dir().join("fewest"));

@@ -26,7 +26,7 @@ use context::Context;
 use exit::{Exit, Failure};
 
 pub use arguments::units::{bytes as read_size, duration as read_time};
-pub use context::{cache_folder, machine_limits, user_cache};
+pub use context::{machine_limits, user_cache};
 pub use flags::flag;
 
 /// Runs the command on `words`, of which the first is its own name, and returns its exit code.
