@@ -157,7 +157,7 @@ def test_a_state_of_another_level_keeps_its_level() -> None:
         state x: 1..width(track) = 1
         move step { x += 1 }
         goal track[1, x] == flag""")
-    assert puzzle.play(None, "step") == "2"
+    assert puzzle.play(None, "step") == "2 in ..F/"
     assert puzzle.solve(puzzle.play("....F", "step")).length == 3
     assert puzzle.distances([".F", "...", [2]]).tolist() == [1, math.inf, 1]
 
