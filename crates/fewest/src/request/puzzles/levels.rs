@@ -292,12 +292,15 @@ impl Levels {
         let level = subject.level.as_ref().or(self.whole.own_level());
         let level = level.ok_or_else(|| Error::internal("a puzzle with levels has none"))?;
         let (mut solver, mut slot) = self.solver(level, None)?;
-        let start = match &subject.state {
-            Some(state) => solver.puzzle().read_state(state)?,
-            // A scramble may use the moves that a solution may not.
-            None if self.whole.has_scrambles() => self.whole.start_of(level)?,
-            None => {
-                solver.puzzle().start_of(level).map_err(|error| self.variation.in_file(error))?
+        // A scramble may use the moves that a solution may not.
+        let rules = if self.whole.has_scrambles() { &self.whole } else { solver.puzzle() };
+        // A bad level is refused beside a state too, whether or not another one has loaded the solver.
+        let own_start = || rules.start_of(level).map_err(|error| self.variation.in_file(error));
+        let start = match (&subject.level, &subject.state) {
+            (_, None) => own_start()?,
+            (None, Some(state)) => solver.puzzle().read_state(state)?,
+            (Some(_), Some(state)) => {
+                own_start().and_then(|_| solver.puzzle().read_state(state))?
             }
         };
         // Our own results repeat their goal.

@@ -38,6 +38,8 @@ fn a_record_gives_what_it_gives_alone() {
         json!({"level": "2 1"}),
         json!({"level": "1 3"}),
         json!({"level": "3 3 1"}),
+        json!({"level": "4 in 2 2"}),
+        json!({"level": "4 in 1 2 1"}),
         json!({"level": "1 2", "goal": "5"}),
         json!({"level": "1 3", "goal": "5"}),
         json!({"level": "1 3", "goal": "7"}),

@@ -188,6 +188,18 @@ fn a_state_that_remembers_a_block_travels_as_a_state() {
 }
 
 #[test]
+fn a_level_as_the_goal_is_a_position_and_no_level_is_written_for_it() {
+    let text = gallery_text("klotski");
+    let own =
+        session(json!({"puzzle": "rules", "text": text, "level": "A.B/...", "goal": "B.A/..."}));
+    assert_eq!(json!(ask(&own, solve())[0])["cost"], 3);
+    let made = ask(&own, json!({"verb": "generate", "distance": 1})).remove(0);
+    let entry = made.entry().unwrap();
+    assert!(made.as_level.is_none() && entry.ends_with(" false false in A.B/."), "{entry}");
+    assert_eq!(ask_each(&file(text), solve(), &json!(made).to_string())[0]["cost"], 1);
+}
+
+#[test]
 fn numbers_are_given_only_for_the_level_that_reads_them() {
     let cases = [
         ("sokoban", "#@$ .#", "#-@$.#/", true),
