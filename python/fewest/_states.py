@@ -102,11 +102,8 @@ def as_rows(states: States, may_flatten: Callable[[NDArray[Any]], bool]) -> Rows
 
 
 def as_distances(data: bytes | bytearray) -> NDArray[np.float64]:
-    """The floats in `data`, unless one may have been rounded."""
-    distances = np.frombuffer(data, np.float64)
-    if np.any(np.isfinite(distances) & (distances >= 2**53)):
-        raise InputError("a distance is too large for a float to hold exactly; solve it alone")
-    return distances
+    """The floats in `data`."""
+    return np.frombuffer(data, np.float64)
 
 
 def unwrapped(value: Any) -> Any:
