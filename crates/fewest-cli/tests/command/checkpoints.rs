@@ -47,16 +47,13 @@ fn a_killed_proof_goes_on_from_where_it_was() {
 fn a_killed_batch_keeps_its_answers() {
     let shell = Shell::new();
     let board = "8 1 3/4 0 2/7 6 5";
-    let line = "exec fewest solve tiles --input - --json --stats --checkpoint proof > answers";
+    let line = "exec fewest solve tiles --input - --stats --checkpoint proof > answers";
     let mut child = shell.command(line).stdin(Stdio::piped()).spawn().unwrap();
     writeln!(child.stdin.as_mut().unwrap(), "{board}").unwrap();
     kill_after_save(&shell, child, "solution", "");
     let resumed = shell.run(&format!("echo {board} | ({line}); cat answers"));
     assert!(resumed.err.contains("nodes: 0\n"), "{resumed:?}");
-    assert_eq!(
-        resumed.out,
-        shell.run(&format!("echo {board} | fewest solve tiles --input - --json")).out
-    );
+    assert_eq!(resumed.out, shell.run(&format!("echo {board} | fewest solve tiles --input -")).out);
 }
 
 #[test]
