@@ -13,7 +13,7 @@ use super::{CensusRequest, Finding, Layers, Position, Report, Reports, Status};
 use crate::outcome::Halt;
 use crate::puzzle::into_position;
 use crate::runtime::{Booking, Watch};
-use crate::{Census, Error, Limit, Limits, Notation, Puzzle, Roll, StateOf};
+use crate::{Census, Error, Limit, Limits, Puzzle, Roll, StateOf};
 
 /// Where the distances are measured from.
 enum Origin<State> {
