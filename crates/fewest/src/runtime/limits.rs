@@ -120,7 +120,11 @@ impl Limits {
 
     /// The same limits with the clock running, so that several searches share one time limit.
     pub fn started(&self) -> Self {
-        Self { deadline: self.deadline(), ..self.clone() }
+        self.with_deadline(self.deadline())
+    }
+
+    pub(super) fn with_deadline(&self, deadline: Option<Instant>) -> Self {
+        Self { deadline, ..self.clone() }
     }
 
     pub(super) fn deadline(&self) -> Option<Instant> {

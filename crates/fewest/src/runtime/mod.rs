@@ -1,5 +1,6 @@
 //! What all long work runs within: its limits, its clock, its threads and its memory.
 
+mod budget;
 mod crew;
 mod limits;
 mod memory;
@@ -11,6 +12,7 @@ pub use limits::{Cancel, Event, Limits};
 pub use memory::Booking;
 pub use watch::Watch;
 
+pub(crate) use budget::{Budget, Cut};
 pub(crate) use crew::lock;
 pub(crate) use memory::size_text;
 pub(crate) use method::{Method, MethodRecord, Phrase, Technique};

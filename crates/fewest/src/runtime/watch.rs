@@ -1,6 +1,7 @@
 //! One search's view of its limits: the running clock and the lower bound proved so far.
 
 use std::hash::BuildHasher;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -42,6 +43,18 @@ impl<'a> Watch<'a> {
     /// Starts the clock, unless the limits are [started](Limits::started) already.
     pub fn start(limits: &'a Limits) -> Self {
         Self { limits, deadline: limits.deadline(), lower_bound: 0.into(), nodes: 0.into() }
+    }
+
+    /// A watch that never stops, for work that is part of loading a puzzle.
+    pub(crate) fn unlimited() -> &'static Watch<'static> {
+        static LIMITS: LazyLock<Limits> = LazyLock::new(Limits::new);
+        static WATCH: LazyLock<Watch<'_>> = LazyLock::new(|| Watch::start(&LIMITS));
+        &WATCH
+    }
+
+    /// Its limits with its clock, for work that outlives the borrow.
+    pub(crate) fn limits(&self) -> Limits {
+        self.limits.with_deadline(self.deadline)
     }
 
     /// Fails once the time is up or the work is cancelled. Call it every few milliseconds.
@@ -138,9 +151,13 @@ impl<'a> Watch<'a> {
 
     /// Counts `bytes` against the memory limit until the booking is dropped, or fails if they do not fit.
     pub fn book(&self, bytes: u64) -> Result<Booking, Stopped> {
-        let mut booking = Booking::empty(&self.limits.memory);
+        let mut booking = self.empty_booking();
         self.rebook(&mut booking, bytes)?;
         Ok(booking)
+    }
+
+    pub(crate) fn empty_booking(&self) -> Booking {
+        Booking::empty(&self.limits.memory)
     }
 
     /// Makes a booking at least `bytes` large.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::residual::Residuals;
 use super::{Condition, Guards, ValueSet, split};
 use crate::rules::model::{Check, Model, Rule, Variables};
+use crate::runtime::Watch;
 
 /// With more alternatives than this, only what they have in common is kept.
 const MOST_ALTERNATIVES: usize = 256;
@@ -27,7 +28,8 @@ pub(in crate::rules) fn goal_alternatives(model: &Model) -> Vec<Alternative> {
 
 /// A condition that holds wherever the goal does. A part that is too hard stands as a formula.
 fn condition(variables: &Variables, goal: &Rule, work: u64) -> Condition {
-    let mut residuals = Residuals::new(variables, goal, work).without_branching();
+    let mut residuals =
+        Residuals::new(variables, goal, work, Watch::unlimited()).without_branching();
     let mut parts = split::tests(variables, goal);
     for check in &goal.checks {
         let part = residuals.residual(check.term()).and_then(|term| residuals.condition(term));

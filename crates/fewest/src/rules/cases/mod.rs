@@ -26,6 +26,7 @@ pub(super) use goals::{Alternative, goal_alternatives};
 pub(super) use value_set::ValueSet;
 
 use super::model::{Rule, Variables};
+use crate::runtime::{Booking, Budget, Watch};
 
 /// The values that some variables must have, by variable.
 pub(super) type Guards = Vec<(usize, ValueSet)>;
@@ -110,29 +111,39 @@ impl Effort {
 }
 
 impl Cases {
-    /// The cases of `rules`, whose results must meet `invariants`, as their starts do.
+    /// The cases of `rules`, whose results must meet `invariants`, as their starts do, and the memory
+    /// for them and their code. Once a limit is reached, the remaining rules are left whole.
     pub(super) fn new(
         variables: &Variables,
         rules: &[Rule],
         invariants: &[Rule],
         effort: Effort,
-    ) -> Self {
+        watch: &Watch<'_>,
+    ) -> (Self, Booking) {
+        let mut budget = Budget::of_any_work(watch);
         let mut cases = Self { list: Vec::new(), decisions: Vec::new(), unsplit_size: 0 };
         let invariants_size: usize = invariants.iter().map(Rule::size).sum();
         // Rules of one size are mostly one move with other parameters, and fail alike.
         let mut hopeless_sizes = HashSet::new();
         for (place, rule) in rules.iter().enumerate() {
             let work = effort.work_for(rule, rules.len());
-            let whole = (invariants_size as u64 <= work && !hopeless_sizes.contains(&rule.size()))
-                .then(|| invariants::with_invariants(variables, rule, invariants));
+            let (first, is_in_limits) =
+                (cases.list.len(), !budget.is_spent() && watch.poll().is_ok());
+            let whole = (is_in_limits
+                && invariants_size as u64 <= work
+                && !hopeless_sizes.contains(&rule.size()))
+            .then(|| invariants::with_invariants(variables, rule, invariants));
             if let Some(plain) =
                 whole.as_ref().and_then(|whole| plain::PlainRule::new(variables, whole))
             {
                 plain.add_to(&mut cases, place);
                 continue;
             }
-            let allowance =
-                split::Allowance { work, cases: 8 + (work / Effort::WORK_PER_CASE) as usize };
+            let allowance = split::Allowance {
+                work,
+                cases: 8 + (work / Effort::WORK_PER_CASE) as usize,
+                watch,
+            };
             let decision = match &whole {
                 Some(whole) => split::split(variables, whole, place, allowance, &mut cases.list),
                 None => split::give_up(variables, rule, place, &mut cases.list),
@@ -142,8 +153,9 @@ impl Cases {
                 cases.unsplit_size += rule.size() + invariants_size;
             }
             cases.decisions.push((place, decision.decision));
+            let _ = budget.allocate(cases.list[first..].iter().map(Case::bytes).sum());
         }
-        cases
+        (cases, budget.into_booking())
     }
 
     /// Whether some state might raise an error in `rules`, whose cases these are.
@@ -179,6 +191,16 @@ impl Decision {
 }
 
 impl Case {
+    /// About what it takes together with its decision and its code.
+    pub(super) fn bytes(&self) -> usize {
+        let table = |(_, change): &(usize, Change)| match change {
+            Change::Lookup(_, table) => size_of_val(&table[..]),
+            _ => 0,
+        };
+        500 + 150 * (self.guards.len() + self.changes.len())
+            + self.changes.iter().map(table).sum::<usize>()
+    }
+
     /// The values that a variable may have before the move, if it may not have all.
     pub(super) fn guard(&self, variable: usize) -> Option<&ValueSet> {
         guard_on(&self.guards, variable)

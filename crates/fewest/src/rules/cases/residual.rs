@@ -6,12 +6,15 @@ use smallvec::SmallVec;
 
 use super::{Condition, Formula, Guards, ValueSet};
 use crate::rules::model::{Builder, Operation, Operator, Rule, Term, Terms, Variables};
+use crate::runtime::{Budget, Watch};
 
 /// A term over this few variables, with this few combinations of values, becomes a lookup table.
 const MOST_LOOKUP_INPUTS: usize = 3;
 pub(super) const LARGEST_LOOKUP: u64 = 4096;
 /// Making a term takes this much longer than folding one.
 const WORK_OF_OPEN_TERM: u64 = 6;
+/// For a residual term, in lists and a hash table that may have just doubled.
+const BYTES_PER_TERM: usize = 250;
 /// Keeps recursion off the end of the stack.
 const DEEPEST: u32 = 1000;
 
@@ -19,7 +22,7 @@ const DEEPEST: u32 = 1000;
 pub(super) enum Stuck {
     /// It depends on a branch with this condition, which should be decided first.
     Undecided(Term),
-    /// The allowance of work is used up.
+    /// The allowance of work is used up, or a limit is reached.
     Spent,
 }
 
@@ -72,7 +75,8 @@ pub(super) struct Residuals<'a> {
     /// The terms that were found constant, in order. They stay so as more is learned.
     folded: Vec<Term>,
     round: u32,
-    work_left: u64,
+    budget: Budget<'a>,
+    booked_terms: usize,
 }
 
 fn inputs_of(
@@ -98,7 +102,12 @@ fn inputs_of(
 }
 
 impl<'a> Residuals<'a> {
-    pub(super) fn new(variables: &'a Variables, rule: &'a Rule, work: u64) -> Self {
+    pub(super) fn new(
+        variables: &'a Variables,
+        rule: &'a Rule,
+        work: u64,
+        watch: &'a Watch<'a>,
+    ) -> Self {
         let mut inputs = Vec::with_capacity(rule.operations.len());
         for &operation in &rule.operations {
             inputs.push(inputs_of(variables, operation, &inputs));
@@ -116,7 +125,8 @@ impl<'a> Residuals<'a> {
             memos: vec![Memo::Nothing; rule.operations.len()],
             folded: Vec::new(),
             round: 1,
-            work_left: work,
+            budget: Budget::new(work, watch),
+            booked_terms: 0,
         }
     }
 
@@ -127,8 +137,13 @@ impl<'a> Residuals<'a> {
     }
 
     pub(super) fn spend(&mut self, work: u64) -> Result<(), Stuck> {
-        self.work_left = self.work_left.checked_sub(work).ok_or(Stuck::Spent)?;
-        Ok(())
+        self.budget
+            .spend(usize::try_from(work).map_err(|_| Stuck::Spent)?)
+            .map_err(|_| Stuck::Spent)
+    }
+
+    pub(super) fn allocate(&mut self, bytes: usize) -> Result<(), Stuck> {
+        self.budget.allocate(bytes).map_err(|_| Stuck::Spent)
     }
 
     /// Makes later terms use what has been learned since the last call.
@@ -334,6 +349,9 @@ impl<'a> Residuals<'a> {
     /// A new residual term, or its value if that is known.
     fn decided(&mut self, term: Term) -> Result<Folded, Stuck> {
         self.spend(WORK_OF_OPEN_TERM)?;
+        let new_terms =
+            self.terms.len() - std::mem::replace(&mut self.booked_terms, self.terms.len());
+        self.allocate(new_terms * BYTES_PER_TERM)?;
         let is_excluded = || {
             let Operation::Apply(Operator::Equal, left, right) = self.terms.operation(term) else {
                 return None;

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::residual::{LARGEST_LOOKUP, Residuals, Stuck};
 use super::{Branch, Case, Change, Condition, Decision, Formula, ValueSet};
 use crate::rules::model::{Check, Effect, Operation, Operator, Rule, Term, Variables};
+use crate::runtime::Watch;
 
 /// A variable that is compared with this many constants serves as an index.
 const COMPARISONS_OF_AN_INDEX: usize = 3;
@@ -15,9 +16,10 @@ const FEW_VALUES: u64 = 4;
 const MOST_BRANCHINGS: usize = 100;
 
 #[derive(Clone, Copy)]
-pub(super) struct Allowance {
+pub(super) struct Allowance<'a> {
     pub(super) work: u64,
     pub(super) cases: usize,
+    pub(super) watch: &'a Watch<'a>,
 }
 
 pub(super) struct Split {
@@ -31,14 +33,14 @@ pub(super) fn split(
     variables: &Variables,
     rule: &Rule,
     place: usize,
-    allowance: Allowance,
+    allowance: Allowance<'_>,
     cases: &mut Vec<Case>,
 ) -> Split {
     let (first, only_inputs) = (cases.len(), only_inputs(rule));
     let mut splitter = RuleSplitter {
         rule,
         place,
-        residuals: Residuals::new(variables, rule, allowance.work),
+        residuals: Residuals::new(variables, rule, allowance.work, allowance.watch),
         indexes: indexes(variables, rule, &only_inputs),
         rivals: rivals(rule, &only_inputs),
         tabulated: BTreeSet::new(),
@@ -375,6 +377,7 @@ impl RuleSplitter<'_> {
             is_exact: !knowledge.is_inexact,
             changes: changes.unwrap_or_else(|| unsplit_changes(self.rule)),
         });
+        self.residuals.allocate(self.cases[self.cases.len() - 1].bytes())?;
         Ok(ending(self.cases.len() - 1))
     }
 

@@ -63,7 +63,7 @@ impl ValueProduct {
         let shows_all = |layout: &Arc<Layout>| {
             cases.iter().flat_map(|case| &case.changes).all(|change| layout.is_shown[change.0])
         };
-        let mut layouts = layouts(&model.variables, cases).into_iter().filter(shows_all);
+        let mut layouts = layouts(&model.variables, cases, watch).into_iter().filter(shows_all);
         layouts.find_map(|layout| Self::through(layout, roots, watch))
     }
 

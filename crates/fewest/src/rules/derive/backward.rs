@@ -11,25 +11,30 @@ use super::Basis;
 use crate::rank::MixedRadix;
 use crate::rules::cases::{Branch, Case, Cases, Change, Condition, Decision, Guards, ValueSet};
 use crate::rules::machine::{Machine, RuleCode, Taken};
-use crate::rules::model::Variables;
+use crate::rules::model::{Rule, Variables};
 use crate::rules::sampling::proposals;
+use crate::runtime::{Booking, Budget, Watch};
 
 /// A case that forgets more than this many combinations of values is not undone.
 const MOST_FORGOTTEN: u64 = 64;
 const MOST_UNDOINGS: usize = 6000;
+/// For a backward rule, its cases and its code.
+const BYTES_PER_OPERATION: usize = 200;
 
 pub(in crate::rules) struct Undoer {
     machine: Arc<Machine>,
     code: RuleCode,
     /// For each backward rule, the place of the rule that it undoes.
     undone: Vec<usize>,
+    _booking: Booking,
 }
 
 impl Undoer {
-    pub(in crate::rules) fn new(basis: &Basis) -> Option<Self> {
+    pub(in crate::rules) fn new(basis: &Basis, watch: &Watch<'_>) -> Option<Self> {
+        let mut budget = Budget::of_any_work(watch);
         let machine = Arc::clone(&basis.machine);
         let variables = basis.variables();
-        if let Some(list) = undoings(variables, basis.cases()) {
+        if let Some(list) = undoings(variables, basis.cases(), &mut budget) {
             let undone = list.iter().map(|case| case.rule).collect();
             let decision = |(place, case): (usize, &Case)| Decision {
                 requires: case
@@ -48,12 +53,21 @@ impl Undoer {
                 code: RuleCode::new(variables, &[], &[], &cases),
                 machine,
                 undone,
+                _booking: budget.into_booking(),
             });
         }
         // Sums on variables too large for cases can still be undone on the model.
+        let mut budget = Budget::of_any_work(watch);
         let rules = proposals(&machine.model, MOST_FORGOTTEN)?;
+        budget.allocate(BYTES_PER_OPERATION * rules.iter().map(Rule::size).sum::<usize>()).ok()?;
+        watch.poll().ok()?;
         let undone = rules.iter().map(|rule| rule.label).collect();
-        Some(Self { code: Machine::with_moves(&machine.model, rules).moves, machine, undone })
+        Some(Self {
+            code: Machine::with_moves(&machine.model, rules).moves,
+            machine,
+            undone,
+            _booking: budget.into_booking(),
+        })
     }
 
     /// Calls `visit` with the cost of each move into a state, and the state that it comes from.
@@ -80,10 +94,13 @@ impl Undoer {
     }
 }
 
-fn undoings(variables: &Variables, cases: &[Case]) -> Option<Vec<Case>> {
+fn undoings(variables: &Variables, cases: &[Case], budget: &mut Budget<'_>) -> Option<Vec<Case>> {
     let mut undoings = Vec::new();
     for case in cases {
-        undoings.extend(undo(variables, case)?);
+        let undone = undo(variables, case)?;
+        let bytes = undone.iter().map(Case::bytes).sum();
+        budget.spend(bytes).and_then(|()| budget.allocate(bytes)).ok()?;
+        undoings.extend(undone);
         (undoings.len() <= MOST_UNDOINGS).then_some(())?;
     }
     Some(undoings)

@@ -9,9 +9,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::rules::cases::{Case, Change, ValueSet};
 use crate::rules::model::Variables;
+use crate::runtime::{Booking, Budget, Watch};
 
 /// In sets of values copied: some tens of milliseconds.
-const MOST_WORK: usize = 1_000_000;
+const MOST_WORK: u64 = 1_000_000;
 
 /// The values of the steering variables.
 type Steering = Vec<u64>;
@@ -28,7 +29,8 @@ impl Envelope {
         variables: &Variables,
         cases: &[Case],
         start: &[u64],
-    ) -> Option<Self> {
+        watch: &Watch<'_>,
+    ) -> Option<(Self, Booking)> {
         let mut all = 0..variables.list.len();
         let steering: Vec<_> = all
             .clone()
@@ -48,16 +50,19 @@ impl Envelope {
         let mut waiting = BTreeSet::new();
         envelope
             .admit(variables.packing.unpack(start).map(ValueSet::single).collect(), &mut waiting)?;
-        let mut work_left = MOST_WORK;
+        let (mut budget, mut booked) = (Budget::new(MOST_WORK, watch), 0);
+        let bytes: u64 = (0..variables.list.len()).map(|one| 32 + variables.size(one) / 8).sum();
         while let Some(steering) = waiting.pop_first() {
             for case in steered.get(&steering).into_iter().flatten() {
-                work_left = work_left.checked_sub(variables.list.len())?;
+                budget.spend(variables.list.len()).ok()?;
+                let known = std::mem::replace(&mut booked, envelope.possible.len());
+                budget.allocate((booked - known) * bytes as usize).ok()?;
                 if let Some(before) = meeting(&envelope.possible[&steering], case) {
                     envelope.admit(after(variables, &before, case), &mut waiting)?;
                 }
             }
         }
-        Some(envelope)
+        Some((envelope, budget.into_booking()))
     }
 
     fn steering_of(&self, value: impl Fn(usize) -> Option<u64>) -> Option<Steering> {

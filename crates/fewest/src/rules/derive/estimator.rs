@@ -69,10 +69,6 @@ pub(in crate::rules) struct Survey {
 }
 
 impl Track {
-    pub(in crate::rules) fn is_viewed(&self) -> bool {
-        self.view.is_some()
-    }
-
     #[inline(always)]
     pub(in crate::rules) fn step(&self, number: u16, case: usize) -> u16 {
         self.factor.step(number, self.columns[case])

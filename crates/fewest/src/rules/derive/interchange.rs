@@ -17,9 +17,12 @@ use crate::rank::Field;
 use crate::rules::model::{
     Check, Domain, Effect, Model, Operation, Operator, Rule, Term, Variables,
 };
+use crate::runtime::{Budget, Watch};
 
 /// In terms renamed: about half a second.
-const MOST_WORK: i64 = 8_000_000;
+const MOST_WORK: u64 = 8_000_000;
+/// For a form, in a list and a hash table that may have just doubled, less its operands.
+const BYTES_PER_FORM: usize = 250;
 
 /// The variables of one part, in an order that all parts of its kind share.
 type Slice = Vec<usize>;
@@ -33,9 +36,9 @@ pub(in crate::rules) struct Interchange {
 }
 
 impl Interchange {
-    pub(in crate::rules) fn new(model: &Model) -> Option<Self> {
+    pub(in crate::rules) fn new(model: &Model, watch: &Watch<'_>) -> Option<Self> {
         let variables = &model.variables;
-        let mut prover = Prover::new(model);
+        let mut prover = Prover::new(model, watch);
         // Sorting variables that no move changes would gain nothing.
         let mut is_changed = vec![false; variables.list.len()];
         for &(variable, _) in model.moves.iter().flat_map(|rule| &rule.effects) {
@@ -67,9 +70,10 @@ impl Interchange {
     }
 
     /// The subgroup that takes no state out of `scope`.
-    pub(in crate::rules) fn within(&self, scope: &Scope<'_>) -> Option<Self> {
-        let keeps_scope =
-            |one: &Slice, other: &Slice| scope.is_kept_by(&partners(scope.variables, one, other));
+    pub(in crate::rules) fn within(&self, scope: &Scope<'_>, watch: &Watch<'_>) -> Option<Self> {
+        let keeps_scope = |one: &Slice, other: &Slice| {
+            watch.poll().is_ok() && scope.is_kept_by(&partners(scope.variables, one, other))
+        };
         let sets = self.sets.iter().flat_map(|set| sets_of(set.clone(), keeps_scope));
         Self::of_sets(scope.variables, sets.collect())
     }
@@ -206,59 +210,91 @@ struct Prover<'a> {
     forms: Numbering<TermForm>,
     /// The meanings of the goals and of the moves as they are, each worked out when first needed.
     originals: [Option<HashSet<RuleMeaning, FixedState>>; 2],
-    work_left: i64,
+    budget: Budget<'a>,
 }
 
 impl<'a> Prover<'a> {
-    fn new(model: &'a Model) -> Self {
-        Self { model, forms: Numbering::default(), originals: [None, None], work_left: MOST_WORK }
+    fn new(model: &'a Model, watch: &'a Watch<'a>) -> Self {
+        Self {
+            model,
+            forms: Numbering::default(),
+            originals: [None, None],
+            budget: Budget::new(MOST_WORK, watch),
+        }
     }
 
     fn may_trade(&mut self, one: &Slice, other: &Slice) -> bool {
         let Model { variables, goals, moves, .. } = self.model;
         let is_alike = |(&first, &second)| variables.domain(first) == variables.domain(second);
-        if self.work_left < 0 || !one.iter().zip(other).all(is_alike) {
+        if !one.iter().zip(other).all(is_alike)
+            || self.budget.spend(variables.list.len() / 64).is_err()
+        {
             return false;
         }
         let same = Vec::from_iter(0..variables.list.len());
         let traded = partners(variables, one, other);
-        [goals, moves].into_iter().enumerate().all(|(kind, rules)| {
-            let originals = self.originals[kind].take();
-            let originals = originals
-                .unwrap_or_else(|| rules.iter().map(|rule| self.meaning(rule, &same)).collect());
-            let is_kept = rules.iter().all(|rule| originals.contains(&self.meaning(rule, &traded)));
-            self.originals[kind] = Some(originals);
+        let is_kept = [goals, moves].into_iter().enumerate().all(|(kind, rules)| {
+            let originals = self.originals[kind].take().or_else(|| self.meanings(rules, &same));
+            let is_kept = originals.as_ref().is_some_and(|originals| {
+                let mut meanings = rules.iter().map(|rule| self.meaning(rule, &traded));
+                meanings.all(|meaning| meaning.is_some_and(|meaning| originals.contains(&meaning)))
+            });
+            self.originals[kind] = originals;
             is_kept
-        }) && self.invariants(&same) == self.invariants(&traded)
-            && self.work_left >= 0
+        });
+        is_kept && self.invariants(&same).is_some_and(|own| Some(own) == self.invariants(&traded))
+    }
+
+    fn meanings(
+        &mut self,
+        rules: &[Rule],
+        renamed: &[usize],
+    ) -> Option<HashSet<RuleMeaning, FixedState>> {
+        let parts = |rule: &Rule| 10 + rule.tests.len() + rule.checks.len() + rule.effects.len();
+        self.budget.allocate(32 * rules.iter().map(parts).sum::<usize>()).ok()?;
+        rules.iter().map(|rule| self.meaning(rule, renamed)).collect()
     }
 
     /// The conditions of all invariants together, or of each in turn where their order may decide an error.
-    fn invariants(&mut self, renamed: &[usize]) -> Vec<Vec<Requirement>> {
+    fn invariants(&mut self, renamed: &[usize]) -> Option<Vec<Vec<Requirement>>> {
         let invariants = &self.model.invariants;
-        let each = invariants.iter().map(|rule| self.meaning(rule, renamed).conditions);
+        let each = invariants.iter().map(|rule| Some(self.meaning(rule, renamed)?.conditions));
+        let each: Vec<_> = each.collect::<Option<_>>()?;
         if invariants.iter().any(Rule::can_fail) {
-            return each.collect();
+            return Some(each);
         }
-        vec![Vec::from_iter(BTreeSet::from_iter(each.flatten()))]
+        Some(vec![Vec::from_iter(BTreeSet::from_iter(each.into_iter().flatten()))])
     }
 
-    fn meaning(&mut self, rule: &Rule, renamed: &[usize]) -> RuleMeaning {
+    /// None once the budget is spent.
+    fn term(&mut self, form: TermForm) -> Option<Term> {
+        let operands = match &form {
+            TermForm::Plain(_) => 0,
+            TermForm::Unordered(_, terms) | TermForm::Failure(_, terms) => terms.len(),
+        };
+        self.budget.spend(1 + operands / 4).ok()?;
+        let known = self.forms.len();
+        let number = self.forms.number(form);
+        if number == known {
+            self.budget.allocate(BYTES_PER_FORM + 3 * operands * size_of::<Term>()).ok()?;
+        }
+        Some(Term(number as u32))
+    }
+
+    fn meaning(&mut self, rule: &Rule, renamed: &[usize]) -> Option<RuleMeaning> {
+        self.budget.spend(rule.size() - rule.operations.len()).ok()?;
         let mut terms: Vec<Term> = Vec::with_capacity(rule.operations.len());
         for operation in &rule.operations {
             let form = match operation.with_operands(|operand| terms[operand.place()]) {
                 Operation::Load(variable) => TermForm::Plain(Operation::Load(renamed[variable])),
-                Operation::Apply(operator, left, right) if self.work_left >= 0 => {
-                    self.applied(operator, left, right)
-                }
+                Operation::Apply(operator, left, right) => self.applied(operator, left, right),
                 other => TermForm::Plain(other),
             };
-            terms.push(Term(self.forms.number(form) as u32));
+            terms.push(self.term(form)?);
         }
-        self.work_left -= rule.size() as i64;
         let tests =
             rule.tests.iter().map(|test| Requirement::Test(renamed[test.variable], test.stored));
-        let checks = self.requirements(rule, &terms);
+        let checks = self.requirements(rule, &terms)?;
         let effect = |&(variable, effect): &(usize, Effect)| match effect {
             Effect::Set(_) => (renamed[variable], effect),
             Effect::Copy(source) => (renamed[variable], Effect::Copy(renamed[source])),
@@ -272,30 +308,28 @@ impl<'a> Prover<'a> {
         meaning.conditions.sort_unstable();
         meaning.conditions.dedup();
         meaning.effects.sort_unstable();
-        meaning
+        Some(meaning)
     }
 
-    fn requirements(&mut self, rule: &Rule, terms: &[Term]) -> Vec<Requirement> {
+    fn requirements(&mut self, rule: &Rule, terms: &[Term]) -> Option<Vec<Requirement>> {
         let (mut requirements, mut passed) = (Vec::new(), Vec::new());
         for check in &rule.checks {
             let term = terms[check.term().place()];
             requirements.push(match check {
-                Check::FailIf(..) if self.work_left >= 0 => {
+                Check::FailIf(..) => {
                     passed.sort_unstable();
-                    self.work_left -= passed.len() as i64 / 4;
-                    let failure = self.forms.number(TermForm::Failure(term, passed.clone()));
-                    Requirement::RaisesNoError(Term(failure as u32))
+                    Requirement::RaisesNoError(self.term(TermForm::Failure(term, passed.clone()))?)
                 }
-                _ => {
+                Check::Require(..) => {
                     passed.push(term);
                     Requirement::Holds(term)
                 }
             });
         }
-        requirements
+        Some(requirements)
     }
 
-    fn applied(&mut self, operator: Operator, left: Term, right: Term) -> TermForm {
+    fn applied(&self, operator: Operator, left: Term, right: Term) -> TermForm {
         let mut operands = Vec::new();
         match operator {
             Operator::Equal => operands.extend([left, right]),
@@ -315,7 +349,6 @@ impl<'a> Prover<'a> {
         if matches!(operator, Operator::Least | Operator::Greatest) {
             operands.dedup();
         }
-        self.work_left -= operands.len() as i64 / 4;
         TermForm::Unordered(operator, operands)
     }
 }

@@ -62,9 +62,10 @@ impl Basis {
     pub(super) fn of(rules: &super::Rules, start: &[u64]) -> Self {
         let machine = Arc::new(Machine::new(&rules.model, super::cases::Effort::Full));
         let goals: Arc<[_]> = super::cases::goal_alternatives(&rules.model).into();
-        let cases = &machine.cases.list;
-        let layouts = pieces::layouts(&rules.model.variables, cases);
-        let pieces = layouts.iter().find_map(|layout| Pieces::new(layout, cases, &goals, start));
+        let (cases, watch) = (&machine.cases.list, crate::runtime::Watch::unlimited());
+        let layouts = pieces::layouts(&rules.model.variables, cases, watch);
+        let pieces =
+            layouts.iter().find_map(|layout| Pieces::new(layout, cases, &goals, start, watch));
         Self { machine, goals, pieces }
     }
 }

@@ -10,6 +10,7 @@ use super::Basis;
 use super::pieces::{Class, Demands, Pieces};
 use super::potential::Rate;
 use super::tables::families;
+use crate::runtime::Watch;
 
 const MOST_CLASSES: usize = 512;
 const MOST_WORK: usize = 20_000_000;
@@ -31,7 +32,7 @@ pub(in crate::rules) struct Neighbours {
     rate: Rate,
 }
 
-pub(in crate::rules) fn neighbour_bounds(basis: &Basis) -> Vec<Neighbours> {
+pub(in crate::rules) fn neighbour_bounds(basis: &Basis, watch: &Watch<'_>) -> Vec<Neighbours> {
     let Some(pieces) = basis.pieces.as_ref().filter(|pieces| pieces.counts.len() <= MOST_CLASSES)
     else {
         return Vec::new();
@@ -42,6 +43,7 @@ pub(in crate::rules) fn neighbour_bounds(basis: &Basis) -> Vec<Neighbours> {
         .flat_map(|links| [(links.clone(), false), (links, true)])
         .take(MOST_WORK / (30 * work));
     tries
+        .take_while(|_| watch.poll().is_ok())
         .filter_map(|(links, is_directed)| Neighbours::new(basis, pieces, links, is_directed))
         .collect()
 }

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use super::Basis;
 use crate::rank::Field;
 use crate::rules::cases::{Case, Change, Guards, ValueSet, guard_on};
+use crate::runtime::{Budget, Watch};
 
 /// Only domains this small have each of their values counted.
 const MOST_COUNTED_VALUES: u64 = 4;
@@ -47,7 +48,7 @@ pub(in crate::rules) struct Potential {
 }
 
 /// Counts of the variables that are not yet right, and of each value, and sums, up and down.
-pub(in crate::rules) fn potentials(basis: &Basis) -> Vec<Potential> {
+pub(in crate::rules) fn potentials(basis: &Basis, watch: &Watch<'_>) -> Vec<Potential> {
     let variables = basis.variables();
     let mut alike: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     for variable in (0..variables.list.len()).filter(|&variable| variables.is_small(variable)) {
@@ -82,13 +83,16 @@ pub(in crate::rules) fn potentials(basis: &Basis) -> Vec<Potential> {
     let changes = basis.cases().iter().flat_map(|case| &case.changes);
     let work: u64 = changes.map(|change| variables.size(change.0).min(1024) + 8).sum();
     candidates.truncate((MOST_WORK / work.max(1)) as usize);
-    candidates.iter().filter_map(|weights| Potential::new(basis, weights)).collect()
+    let mut budget = Budget::of_any_work(watch);
+    candidates.iter().filter_map(|weights| Potential::new(basis, weights, &mut budget)).collect()
 }
 
 impl Potential {
     /// None if it could never say anything.
-    fn new(basis: &Basis, weights: &Weights) -> Option<Self> {
-        let heaviest = |guards: &Guards| -> i64 {
+    fn new(basis: &Basis, weights: &Weights, budget: &mut Budget<'_>) -> Option<Self> {
+        let size: usize = weights.iter().map(|weights| 8 + weights.len()).sum();
+        let mut heaviest = |guards: &Guards| -> Option<i64> {
+            budget.spend(size).ok()?;
             let of_variable = |variable: usize| {
                 allowed(basis, guards, variable)
                     .iter()
@@ -96,14 +100,19 @@ impl Potential {
                     .max()
             };
             let weighed = (0..weights.len()).filter(|&variable| !weights[variable].is_empty());
-            weighed.filter_map(of_variable).map(i64::from).sum()
+            Some(weighed.filter_map(of_variable).map(i64::from).sum())
         };
-        let ceiling = basis.goals.iter().map(|goal| heaviest(&goal.guards)).max()?;
-        if ceiling == heaviest(&Guards::new()) {
+        let goals: Vec<_> =
+            basis.goals.iter().map(|goal| heaviest(&goal.guards)).collect::<Option<_>>()?;
+        let ceiling = goals.into_iter().max()?;
+        if ceiling == heaviest(&Guards::new())? {
             return None;
         }
-        let rate =
-            Rate::best(basis.cases().iter().map(|case| (case.cost, fall(basis, weights, case))));
+        let falls = basis.cases().iter().map(|case| {
+            budget.spend(100 * case.changes.len()).ok()?;
+            Some((case.cost, fall(basis, weights, case)))
+        });
+        let rate = Rate::best(falls.collect::<Option<Vec<_>>>()?.into_iter());
         let weighed = weights
             .iter()
             .enumerate()

@@ -8,11 +8,12 @@
 use std::collections::VecDeque;
 
 use foldhash::fast::FixedState;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::Basis;
 use super::numbering::Numbering;
 use crate::rules::cases::{Case, Change, Guards, ValueSet, guard_on};
+use crate::runtime::{Booking, Budget, Watch};
 
 const MOST_CASES: usize = 400;
 /// Learning ends after this many sequences, or fewer where states are large.
@@ -31,20 +32,25 @@ pub(in crate::rules) struct Pruning {
     allowed: Vec<Vec<u32>>,
     /// How many sequences it forbids.
     pub(in crate::rules) learned: usize,
+    _booking: Booking,
 }
 
 impl Pruning {
     pub(in crate::rules) const START: u32 = 0;
 
     /// None if there are too many cases to try pairs of them.
-    pub(in crate::rules) fn new(basis: &Basis) -> Option<Self> {
-        let cases = basis.cases().len();
-        (cases <= MOST_CASES)
-            .then(|| Self::forbidding(cases, &Learner::new(basis).redundant_sequences()))
+    pub(in crate::rules) fn new(basis: &Basis, watch: &Watch<'_>) -> Option<Self> {
+        let cases = Some(basis.cases().len()).filter(|&cases| cases <= MOST_CASES)?;
+        let sequences = Learner::new(basis, watch).redundant_sequences();
+        let beginnings =
+            sequences.iter().flat_map(|all| (0..all.len()).map(|length| &all[..length]));
+        let states = HashSet::<_, FixedState>::from_iter(beginnings).len();
+        let booking = watch.book((states * 12 * (cases + 2)) as u64).ok()?;
+        Some(Self::forbidding(cases, &sequences, booking))
     }
 
     /// The automaton of Aho and Corasick. No sequence may contain another.
-    fn forbidding(cases: usize, sequences: &[Vec<u32>]) -> Self {
+    fn forbidding(cases: usize, sequences: &[Vec<u32>], booking: Booking) -> Self {
         const MISSING: u32 = FORBIDDEN - 1;
         let mut next = vec![MISSING; cases];
         for (last, beginning) in sequences.iter().filter_map(|sequence| sequence.split_last()) {
@@ -80,6 +86,7 @@ impl Pruning {
             allowed: next.chunks(cases.max(1)).map(allowed).collect(),
             next,
             learned: sequences.len(),
+            _booking: booking,
         }
     }
 
@@ -123,6 +130,7 @@ struct KeptSequence {
 
 struct Learner<'a> {
     basis: &'a Basis,
+    budget: Budget<'a>,
     maps: Numbering<Vec<u16>>,
     /// For a map and the address of a case's table, the map that applies both.
     compositions: HashMap<(u32, *const u16), u32, FixedState>,
@@ -131,9 +139,15 @@ struct Learner<'a> {
 }
 
 impl<'a> Learner<'a> {
-    fn new(basis: &'a Basis) -> Self {
+    fn new(basis: &'a Basis, watch: &'a Watch<'a>) -> Self {
         let maps = Numbering::from_iter([Vec::new()]);
-        Self { basis, maps, compositions: HashMap::default(), known: HashMap::default() }
+        Self {
+            basis,
+            budget: Budget::of_any_work(watch),
+            maps,
+            compositions: HashMap::default(),
+            known: HashMap::default(),
+        }
     }
 
     /// Tries sequences by length and then in move order, so that all earlier ones of no greater cost
@@ -155,9 +169,16 @@ impl<'a> Learner<'a> {
                     if place == 0 { Some(&0) } else { extended.get(&(kept[place].suffix, number)) };
                 let Some(&suffix) = suffix else { continue };
                 tries_left = tries_left.saturating_sub(1);
+                // What is learned so far holds by itself.
+                if self.budget.spend(20 * variables).is_err() {
+                    return redundant;
+                }
                 let Some(summary) = self.followed_by(&kept[place].summary, case) else { continue };
                 let cases = [&kept[place].cases[..], &[number]].concat();
                 if self.admit(&summary) {
+                    let bytes =
+                        300 + size_of_val(&summary.values[..]) + size_of_val(&summary.guards[..]);
+                    let _ = self.budget.allocate(2 * bytes);
                     extended.insert((place, number), kept.len());
                     kept.push(KeptSequence { cases, summary, suffix });
                 } else {
@@ -260,6 +281,8 @@ impl<'a> Learner<'a> {
         let olds = 0..self.basis.variables().size(source.into());
         let both: Vec<u16> =
             olds.clone().map(|old| table[usize::from(self.mapped(map, old))]).collect();
+        // A failure shows at the next sequence.
+        let _ = self.budget.spend(4 * both.len()).and(self.budget.allocate(100 + 4 * both.len()));
         let is_identity = both.iter().map(|&new| u64::from(new)).eq(olds);
         let number = if is_identity { 0 } else { self.maps.number(both) as u32 };
         self.compositions.insert((map, table.as_ptr()), number);

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::Basis;
 use super::estimator::{Estimator, Gauge, NEVER, Survey};
 use super::tables::unit;
-use crate::Random;
 use crate::rank::AnyWords;
+use crate::runtime::Watch;
+use crate::{Random, Stopped};
 
 const SAMPLES: usize = 192;
 /// A long walk is sampled after each stretch of this many moves.
@@ -26,7 +27,11 @@ pub(in crate::rules) struct Samples {
 impl Samples {
     /// A permutation puzzle is sampled far from its goal, so that every start gets the same tables,
     /// and finds them in the cache. Any other is sampled around its start.
-    pub(in crate::rules) fn new(basis: &Arc<Basis>, start: &[u64]) -> Self {
+    pub(in crate::rules) fn new(
+        basis: &Arc<Basis>,
+        start: &[u64],
+        watch: &Watch<'_>,
+    ) -> Result<Self, Stopped> {
         let machine = &basis.machine;
         let is_whole = |pieces: &&super::pieces::Pieces| {
             pieces.layout.is_shown.iter().all(|&is_shown| is_shown)
@@ -45,11 +50,12 @@ impl Samples {
                 state = start.into();
             }
             for _ in 0..steps {
+                watch.poll()?;
                 step(basis, &mut state, &mut random);
             }
             states.push(state.clone());
         }
-        Self { basis: Arc::clone(basis), states }
+        Ok(Self { basis: Arc::clone(basis), states })
     }
 
     pub(in crate::rules) fn estimates(&self, gauge: &Gauge) -> Vec<u64> {
@@ -59,9 +65,13 @@ impl Samples {
     }
 
     /// The few gauges whose maximum is highest, the best first, and how many moves that is on average.
-    pub(in crate::rules) fn select(&self, candidates: Vec<Gauge>) -> (Vec<Gauge>, f64) {
-        let mut measured: Vec<_> =
-            candidates.into_iter().map(|gauge| (self.estimates(&gauge), gauge)).collect();
+    pub(in crate::rules) fn select(
+        &self,
+        candidates: Vec<Gauge>,
+        watch: &Watch<'_>,
+    ) -> Result<(Vec<Gauge>, f64), Stopped> {
+        let measure = |gauge| watch.poll().map(|()| (self.estimates(&gauge), gauge));
+        let mut measured: Vec<_> = candidates.into_iter().map(measure).collect::<Result<_, _>>()?;
         let least_cost =
             self.basis.cases().iter().map(|case| case.cost).filter(|&cost| cost > 0).min();
         let one_move = least_cost.unwrap_or_else(|| unit(&self.basis));
@@ -89,7 +99,7 @@ impl Samples {
             }
             chosen.push(gauge);
         }
-        (chosen, mean(&best, &best))
+        Ok((chosen, mean(&best, &best)))
     }
 }
 

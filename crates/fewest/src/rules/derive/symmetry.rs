@@ -7,12 +7,13 @@
 use super::numbering::Numbering;
 use super::pieces::{Class, Demands, Permutation, Pieces, Point};
 use crate::rules::cases::Case;
+use crate::runtime::{Budget, Watch};
 
 const MOST_SYMMETRIES: usize = 240;
 /// In visits of a moved point: some tens of milliseconds.
-const MOST_WORK: i64 = 6_000_000;
+const MOST_WORK: u64 = 6_000_000;
 /// Puzzles with guards have few symmetries, and many points that look alike.
-const MOST_GUARDED_WORK: i64 = 400_000;
+const MOST_GUARDED_WORK: u64 = 400_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(in crate::rules) struct Symmetry {
@@ -43,11 +44,15 @@ impl Symmetry {
 
 /// The symmetries of the moves, their guards and the goal, which keep the arrangement at home. The
 /// first is the identity, and no two rename the cases alike.
-pub(in crate::rules) fn symmetries(pieces: &Pieces, cases: &[Case]) -> Vec<Symmetry> {
+pub(in crate::rules) fn symmetries(
+    pieces: &Pieces,
+    cases: &[Case],
+    watch: &Watch<'_>,
+) -> Vec<Symmetry> {
     let keeps_goals = |symmetry: &Symmetry| {
         pieces.goals.iter().all(|goal| pieces.goals.contains(&symmetry.demands(goal)))
     };
-    let mut found = Finder::new(pieces, cases, &pieces.home).run();
+    let mut found = Finder::new(pieces, cases, &pieces.home, watch).run();
     found.retain(keeps_goals);
     found
 }
@@ -57,9 +62,10 @@ pub(in crate::rules) fn stabiliser(
     pieces: &Pieces,
     cases: &[Case],
     colouring: &[Class],
+    watch: &Watch<'_>,
 ) -> Vec<Symmetry> {
     debug_assert!(pieces.is_unguarded());
-    Finder::new(pieces, cases, colouring).run()
+    Finder::new(pieces, cases, colouring, watch).run()
 }
 
 /// What tells one move from another: its permutation's place, its cost and its guards.
@@ -75,10 +81,12 @@ struct Finder<'a> {
     colouring: &'a [Class],
     kinds: Numbering<MoveKind>,
     kind_of: Vec<usize>,
+    /// For each kind, its first case.
+    first_case: Vec<usize>,
     permutations: Numbering<&'a Permutation>,
     /// For each kind of move, each point that it moves, with its image.
     moved: Vec<Vec<(usize, usize)>>,
-    work_left: i64,
+    budget: Budget<'a>,
     found: Vec<Symmetry>,
 }
 
@@ -95,13 +103,22 @@ fn sorted(signatures: &[u64]) -> Vec<u64> {
 }
 
 impl<'a> Finder<'a> {
-    fn new(pieces: &'a Pieces, cases: &[Case], colouring: &'a [Class]) -> Self {
+    fn new(
+        pieces: &'a Pieces,
+        cases: &[Case],
+        colouring: &'a [Class],
+        watch: &'a Watch<'a>,
+    ) -> Self {
         let layout = &pieces.layout;
         let mut kinds = Numbering::default();
         let kind = |(place, case): (usize, &Case)| {
             kinds.number((layout.permutation_of[place], case.cost, pieces.guards[place].clone()))
         };
-        let kind_of = cases.iter().enumerate().map(kind).collect();
+        let kind_of: Vec<_> = cases.iter().enumerate().map(kind).collect();
+        let mut first_case = vec![0; kinds.len()];
+        for (case, &kind) in kind_of.iter().enumerate().rev() {
+            first_case[kind] = case;
+        }
         let moved = |(permutation, ..): &MoveKind| {
             let pairs =
                 layout.permutations[*permutation].iter().map(|&image| image.into()).enumerate();
@@ -113,8 +130,12 @@ impl<'a> Finder<'a> {
             moved: kinds.items.iter().map(moved).collect(),
             kinds,
             kind_of,
+            first_case,
             permutations: layout.permutations.iter().collect(),
-            work_left: if pieces.is_unguarded() { MOST_WORK } else { MOST_GUARDED_WORK },
+            budget: Budget::new(
+                if pieces.is_unguarded() { MOST_WORK } else { MOST_GUARDED_WORK },
+                watch,
+            ),
             found: Vec::new(),
         }
     }
@@ -135,10 +156,9 @@ impl<'a> Finder<'a> {
         let mut before = distinct(&signatures);
         loop {
             signatures = self.mixed(&signatures);
-            self.work_left -=
-                (8 * signatures.len() + self.moved.iter().map(Vec::len).sum::<usize>()) as i64;
+            let work = 8 * signatures.len() + self.moved.iter().map(Vec::len).sum::<usize>();
             let after = distinct(&signatures);
-            if after <= std::mem::replace(&mut before, after) {
+            if self.budget.spend(work).is_err() || after <= std::mem::replace(&mut before, after) {
                 return signatures;
             }
         }
@@ -181,7 +201,8 @@ impl<'a> Finder<'a> {
     /// Finds the symmetries that take the left signatures to the right ones, and says if there is any.
     fn extend(&mut self, left: &Signatures, right: &Signatures) -> bool {
         let ordered = sorted(left);
-        if self.work_left < 0 || self.found.len() >= MOST_SYMMETRIES || ordered != sorted(right) {
+        if self.budget.is_spent() || self.found.len() >= MOST_SYMMETRIES || ordered != sorted(right)
+        {
             return false;
         }
         let has_twin = |signature: &u64| {
@@ -194,7 +215,7 @@ impl<'a> Finder<'a> {
         let mut has_found = false;
         for image in (0..right.len()).filter(|&image| right[image] == left[vertex]) {
             // Once all moves are told apart, any one way to place the points will do.
-            if self.work_left < 0 || (has_found && vertex >= self.kinds.len()) {
+            if self.budget.is_spent() || (has_found && vertex >= self.kinds.len()) {
                 break;
             }
             let singled_right = self.singled_out(right, image);
@@ -210,12 +231,15 @@ impl<'a> Finder<'a> {
     }
 
     fn conclude(&mut self, left: &Signatures, right: &Signatures) -> bool {
-        self.work_left -= (self.kinds.len() * self.pieces.points()) as i64;
+        // The budget may run out here, and the symmetry in hand still counts.
+        let _ = self.budget.spend(self.kinds.len() * self.pieces.points());
         let places = Numbering::from_iter(&right[self.kinds.len()..]);
         let image = |signature| places.find(&signature).map(|point| point as Point);
         let points = left[self.kinds.len()..].iter().map(image).collect::<Option<_>>();
         let Some(symmetry) = points.and_then(|points| self.checked(points)) else { return false };
-        if self.found.iter().all(|known| known.cases != symmetry.cases) {
+        if self.found.iter().all(|known| known.cases != symmetry.cases)
+            && self.budget.allocate(size_of_val(&symmetry.cases[..])).is_ok()
+        {
             self.found.push(symmetry);
         }
         true
@@ -237,8 +261,7 @@ impl<'a> Finder<'a> {
                     symmetry.points[usize::from(image)];
             }
             let image = (self.permutations.find(&&conjugate)?, *cost, symmetry.demands(guards));
-            let kind = self.kinds.find(&image)?;
-            self.kind_of.iter().position(|&other| other == kind)
+            Some(self.first_case[self.kinds.find(&image)?])
         };
         let images: Vec<usize> =
             self.kinds.items.iter().map(image_of_kind).collect::<Option<_>>()?;

@@ -19,6 +19,7 @@ use super::cases::{Cases, Condition, Effort};
 use super::model::{Model, Rule, Variables};
 use crate::Error;
 use crate::rank::copy_words;
+use crate::runtime::{Booking, Watch};
 
 /// A legal move.
 #[derive(Clone, Copy, Debug)]
@@ -155,13 +156,21 @@ pub(super) struct Machine {
     skipped: Arc<OnceLock<Error>>,
     pub(super) has_costs: bool,
     pub(super) walker: Option<Walker>,
+    _booking: Arc<Booking>,
 }
 
 impl Machine {
     pub(super) fn new(model: &Arc<Model>, effort: Effort) -> Self {
+        Self::within(model, effort, Watch::unlimited())
+    }
+
+    /// A machine whose rules are split only as far as the limits allow.
+    pub(super) fn within(model: &Arc<Model>, effort: Effort, watch: &Watch<'_>) -> Self {
         let variables = &model.variables;
-        let cases = Cases::new(variables, &model.moves, &model.invariants, effort);
-        let goal_cases = Cases::new(variables, &model.goals, &[], Effort::Light);
+        let (cases, booking) =
+            Cases::new(variables, &model.moves, &model.invariants, effort, watch);
+        let (goal_cases, _) =
+            Cases::new(variables, &model.goals, &[], Effort::Light, Watch::unlimited());
         Self {
             moves: RuleCode::new(variables, &model.moves, &model.invariants, &cases),
             goals: RuleCode::new(variables, &model.goals, &[], &goal_cases),
@@ -173,6 +182,7 @@ impl Machine {
             walker: Walker::new(model, &cases),
             model: Arc::clone(model),
             cases,
+            _booking: Arc::new(booking),
         }
     }
 

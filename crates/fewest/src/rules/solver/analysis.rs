@@ -6,7 +6,7 @@ use super::study::Study;
 use super::tuning::Tuning;
 use crate::Cache;
 use crate::outcome::Halt;
-use crate::rules::cases::{Alternative, Cases, goal_alternatives};
+use crate::rules::cases::{Alternative, Case, Cases, goal_alternatives};
 use crate::rules::derive::Basis;
 use crate::rules::derive::envelope::Envelope;
 use crate::rules::derive::interchange::Interchange;
@@ -23,12 +23,17 @@ const MOST_NARROWED_CASES: usize = 5000;
 pub(super) struct Analysis {
     general: Description,
     /// For the states within an envelope, where that tells more.
-    narrowed: Option<(Envelope, Description)>,
+    narrowed: Option<Narrowed>,
     goals: Arc<[Alternative]>,
     pub(super) interchange: Option<Arc<Interchange>>,
     /// The one that was used last comes last.
     studies: Mutex<Vec<(Key, Arc<Study>)>>,
-    _cases: Booking,
+}
+
+struct Narrowed {
+    envelope: Envelope,
+    description: Description,
+    _bookings: [Booking; 2],
 }
 
 /// Some cases, and the ways to see them as moving pieces.
@@ -46,34 +51,40 @@ struct Key {
 }
 
 impl Description {
-    fn new(machine: Arc<Machine>) -> Self {
-        Self { layouts: layouts(&machine.model.variables, &machine.cases.list), machine }
+    fn new(machine: Arc<Machine>, watch: &Watch<'_>) -> Self {
+        Self { layouts: layouts(&machine.model.variables, &machine.cases.list, watch), machine }
     }
+}
 
-    fn narrowed(machine: &Machine, start: &[u64]) -> Option<(Envelope, Self)> {
+impl Narrowed {
+    fn new(machine: &Machine, start: &[u64], watch: &Watch<'_>) -> Option<Self> {
         let cases = Some(&machine.cases.list).filter(|cases| cases.len() <= MOST_NARROWED_CASES)?;
-        let envelope = Envelope::new(&machine.model.variables, cases, start)?;
+        let (envelope, values) = Envelope::new(&machine.model.variables, cases, start, watch)?;
+        let copy = watch.book(cases.iter().map(Case::bytes).sum::<usize>() as u64).ok()?;
         let cases = Cases { list: envelope.narrowed(cases)?, ..machine.cases.clone() };
-        Some((envelope, Self::new(Arc::new(machine.described_by(cases)))))
+        let description = Description::new(Arc::new(machine.described_by(cases)), watch);
+        Some(Self { envelope, description, _bookings: [values, copy] })
     }
 }
 
 impl Analysis {
-    /// `start` is one that is to be solved, and `cases` is the memory booked for the machine.
+    /// `start` is one that is to be solved.
     pub(super) fn new(
         machine: Arc<Machine>,
         interchange: Option<Arc<Interchange>>,
         start: &[u64],
-        cases: Booking,
-    ) -> Self {
-        Self {
+        watch: &Watch<'_>,
+    ) -> Result<Self, Halt> {
+        watch.poll()?;
+        let analysis = Self {
             goals: goal_alternatives(&machine.model).into(),
-            narrowed: Description::narrowed(&machine, start),
-            general: Description::new(machine),
+            narrowed: Narrowed::new(&machine, start, watch),
+            general: Description::new(machine, watch),
             interchange,
             studies: Mutex::default(),
-            _cases: cases,
-        }
+        };
+        watch.poll()?;
+        Ok(analysis)
     }
 
     pub(super) fn machine(&self) -> &Arc<Machine> {
@@ -94,9 +105,9 @@ impl Analysis {
     ) -> Result<Arc<Study>, Halt> {
         let variables = &self.general.machine.model.variables;
         let narrowed =
-            self.narrowed.as_ref().filter(|(envelope, _)| envelope.contains(variables, start));
+            self.narrowed.as_ref().filter(|narrowed| narrowed.envelope.contains(variables, start));
         let Description { machine, layouts } =
-            narrowed.map_or(&self.general, |(_, reading)| reading);
+            narrowed.map_or(&self.general, |narrowed| &narrowed.description);
         let inventory =
             |(place, layout): (usize, &Arc<Layout>)| Some((place, layout.inventory(start)?));
         let key = Key {
@@ -110,21 +121,22 @@ impl Analysis {
         }
         watch.poll()?;
         let layout = key.pieces.as_ref().map(|(place, _)| &layouts[*place]);
-        let pieces =
-            layout.and_then(|layout| Pieces::new(layout, &machine.cases.list, &self.goals, start));
+        let pieces = layout
+            .and_then(|layout| Pieces::new(layout, &machine.cases.list, &self.goals, start, watch));
         let basis = Basis { machine: Arc::clone(machine), goals: Arc::clone(&self.goals), pieces };
         if studies.len() == MOST_STUDIES {
             studies.remove(0);
         }
         let scope = Scope {
             variables,
-            envelope: narrowed.map(|(envelope, _)| envelope),
+            envelope: narrowed.map(|narrowed| &narrowed.envelope),
             layout: layout.map(Arc::as_ref),
             member: start,
         };
-        let interchange = self.interchange.as_ref().and_then(|all| all.within(&scope));
+        let interchange = self.interchange.as_ref().and_then(|all| all.within(&scope, watch));
         let is_refused = self.interchange.is_some() && interchange.is_none();
-        let study = Arc::new(Study::derived(basis, interchange, start, cache.cloned(), tuning));
+        let study =
+            Arc::new(Study::derived(basis, interchange, start, cache.cloned(), tuning, watch)?);
         let reason = is_refused
             .then_some("they differ in their pieces or in the values that they can reach");
         study.refuse(Technique::ObjectSymmetry, "swapping of like parts", reason);

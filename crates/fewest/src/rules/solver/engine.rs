@@ -8,6 +8,8 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use once_cell::sync::OnceCell;
+
 use super::analysis::Analysis;
 use super::breadth::BreadthFirst;
 use super::errors::ErrorSearch;
@@ -55,7 +57,7 @@ pub(super) struct Engine {
     errors: Option<ErrorSearch>,
     blind: OnceLock<Study>,
     blind_nanoseconds: AtomicU64,
-    split: OnceLock<Option<Machine>>,
+    split: OnceCell<Option<Machine>>,
     progress: Mutex<Analysed>,
 }
 
@@ -76,7 +78,7 @@ impl Engine {
             errors: model.can_fail().then(ErrorSearch::default),
             blind: OnceLock::new(),
             blind_nanoseconds: AtomicU64::new(0),
-            split: OnceLock::new(),
+            split: OnceCell::new(),
             progress: Mutex::default(),
         }
     }
@@ -89,13 +91,21 @@ impl Engine {
         self.blind.get_or_init(|| Study::blind(&Arc::new(Machine::new(&self.model, Effort::Light))))
     }
 
+    /// The machine whose rules are split only as far as loading repays.
+    pub(super) fn light_machine(&self) -> &Arc<Machine> {
+        &self.blind().basis.machine
+    }
+
     /// The machine for going through a whole space.
-    pub(super) fn machine(&self) -> &Machine {
-        let light = &self.blind().basis.machine;
-        let is_wanted = || light.cases.unsplit_size > 0 && !has_small_space(light);
-        let split =
-            self.split.get_or_init(|| is_wanted().then(|| Machine::new(&self.model, Effort::Full)));
-        split.as_ref().unwrap_or(light)
+    pub(super) fn machine(&self, watch: &Watch<'_>) -> &Machine {
+        let light = self.light_machine();
+        let split = self.split.get_or_try_init(|| {
+            let is_wanted = light.cases.unsplit_size > 0 && !has_small_space(light);
+            let split = is_wanted.then(|| Machine::within(&self.model, Effort::Full, watch));
+            watch.poll().map(|()| split)
+        });
+        // After a stop, the caller notices it at its own first poll.
+        split.ok().and_then(Option::as_ref).unwrap_or(light)
     }
 
     pub(super) fn has_analysed(&self) -> bool {
@@ -115,7 +125,7 @@ impl Engine {
         if matches!(result, Err(Halt::Unsolvable(_))) {
             self.rule_out_errors(start, watch)?;
         } else if let Some(error) =
-            self.blind().basis.machine.skipped_error().or(self.latest_machine().skipped_error())
+            self.light_machine().skipped_error().or(self.latest_machine().skipped_error())
         {
             watch.tell(Event::Note(&format!("{error}; the search took that for an illegal move")));
         }
@@ -145,7 +155,7 @@ impl Engine {
     /// The machine whose rules are split furthest.
     fn latest_machine(&self) -> Arc<Machine> {
         let analysis = lock(&self.progress).analysis.clone();
-        Arc::clone(analysis.as_ref().map_or(&self.blind().basis.machine, |known| known.machine()))
+        Arc::clone(analysis.as_ref().map_or(self.light_machine(), |known| known.machine()))
     }
 
     /// The places of the rules of a shortest solution: by a blind search, or else with what is derived.
@@ -292,32 +302,34 @@ impl Engine {
         watch: &Watch<'_>,
     ) -> Result<Arc<Analysis>, Halt> {
         let mut progress = lock(&self.progress);
-        let light = &self.blind().basis.machine;
+        let light = self.light_machine();
         let unsplit = progress
             .analysis
             .as_ref()
             .map_or(light.cases.unsplit_size, |known| known.unsplit_size());
         let work = if unsplit > 0 { affordable_splitting(seconds, watch) } else { 0 };
         let mut better = None;
-        if work > 2 * progress.splitting {
-            progress.splitting = work;
-            let machine = Machine::new(&self.model, Effort::Work(work));
+        let mut splitting = progress.splitting;
+        if work > 2 * splitting {
+            splitting = work;
+            let machine = Machine::within(&self.model, Effort::Work(work), watch);
+            watch.poll()?;
             better = (4 * machine.cases.unsplit_size < 3 * unsplit).then(|| Arc::new(machine));
         }
         if let Some(known) = progress.analysis.as_ref().filter(|_| better.is_none()) {
-            return Ok(Arc::clone(known));
+            let known = Arc::clone(known);
+            progress.splitting = splitting;
+            return Ok(known);
         }
-        let cases = watch.book(
-            better.as_ref().map_or(0, |machine| machine.cases.list.len() as u64) * BYTES_PER_CASE,
-        )?;
         let machine = better.unwrap_or_else(|| Arc::clone(light));
         let interchange = match &progress.analysis {
             Some(earlier) => earlier.interchange.clone(),
             // Like pieces in the cells of an array need no sorting, and trying all cells is slow.
             None if Study::blind(&machine).has_matching() => None,
-            None => Interchange::new(&self.model).map(Arc::new),
+            None => Interchange::new(&self.model, watch).map(Arc::new),
         };
-        let analysis = Analysis::new(machine, interchange, start, cases);
+        let analysis = Analysis::new(machine, interchange, start, watch)?;
+        progress.splitting = splitting;
         Ok(Arc::clone(progress.analysis.insert(Arc::new(analysis))))
     }
 }

@@ -107,7 +107,7 @@ impl Every<'_> {
         let start = &self.start.0[..];
         let mut graph = None;
         loop {
-            if study.linear().is_some() || study.exact_distance(start).is_some() {
+            if study.linear(watch)?.is_some() || study.exact_distance(start).is_some() {
                 return Ok(None);
             }
             let rung = study.rung(watch)?;

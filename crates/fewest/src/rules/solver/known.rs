@@ -18,16 +18,23 @@ use crate::rules::derive::backward::Undoer;
 use crate::rules::derive::estimator::NEVER;
 use crate::rules::derive::interchange::Interchange;
 use crate::rules::machine::Machine;
-use crate::runtime::{Ticker, Watch};
+use crate::rules::model::Rule;
+use crate::runtime::{Budget, Ticker, Watch};
 
 /// With more candidate goal states than this, listing them costs more than it saves.
 const MOST_GOALS: u64 = 20_000;
+/// The plain rules test the candidates without a look at the clock, for at most a fifth of a second.
+const MOST_OPERATIONS: u64 = 50_000_000;
 
 /// Every goal state, if they are few.
-fn goal_states(basis: &Basis) -> Option<Vec<AnyWords>> {
+fn goal_states(basis: &Basis, budget: &mut Budget<'_>) -> Option<Vec<AnyWords>> {
     let (machine, variables) = (&basis.machine, basis.variables());
-    if let Some(goals) = machine.model.goal_states(MOST_GOALS) {
-        return Some(goals.collect());
+    let conditions = machine.model.goals.iter().chain(&machine.model.invariants);
+    let work = variables.list.len() + conditions.map(Rule::size).sum::<usize>();
+    let most = MOST_GOALS.min(MOST_OPERATIONS / work as u64).max(1);
+    let bytes = 2 * size_of::<AnyWords>() + machine.words() * size_of::<u64>();
+    if let Some(goals) = machine.model.goal_states(most) {
+        return goals.map(|goal| budget.allocate(bytes).ok().map(|()| goal)).collect();
     }
     // A goal such as "any rotation" fixes nothing by itself, but each of its alternatives does.
     let mut goals = Vec::new();
@@ -47,9 +54,12 @@ fn goal_states(basis: &Basis) -> Option<Vec<AnyWords>> {
                     .map(|(values, digit)| values[digit as usize]),
             )
         };
-        goals.extend((0..choices.size()).map(state));
+        for state in (0..choices.size()).map::<AnyWords, _>(state) {
+            budget.spend(work).and_then(|()| budget.allocate(bytes)).ok()?;
+            let is_goal = machine.is_goal(&state) && machine.keeps_invariants(&state);
+            goals.extend(is_goal.then_some(state));
+        }
     }
-    goals.retain(|goal: &AnyWords| machine.is_goal(goal) && machine.keeps_invariants(goal));
     Some(goals)
 }
 
@@ -109,8 +119,10 @@ impl Known {
         watch: &Watch<'_>,
     ) -> Result<(Self, Option<&'static str>), Halt> {
         let machine = Arc::clone(&basis.machine);
-        let goals = goal_states(basis);
-        let backward = goals.as_ref().and_then(|_| Undoer::new(basis));
+        let mut budget = Budget::of_any_work(watch);
+        let goals = goal_states(basis, &mut budget);
+        let backward = goals.as_ref().and_then(|_| Undoer::new(basis, watch));
+        watch.poll()?;
         let refusal = match (&goals, &backward) {
             (None, _) => Some("the goal leaves too many states open"),
             (_, None) => Some("a move forgets too much to be undone"),

@@ -99,24 +99,29 @@ impl RuleSolver {
         self.engine.forget_tables();
     }
 
-    /// The machine for counting and listing positions, in which each is one state.
-    fn exact_machine(&self) -> &Machine {
-        match &self.rules.exact {
-            Some(exact) => self.exact_machine.get_or_init(|| Machine::new(exact, Effort::Full)),
-            None => self.engine.machine(),
+    /// The machine for counting and listing positions, in which each is one state. Its rules are
+    /// split within `limits`. Without any, it is for a question that runs no moves.
+    fn exact_machine(&self, limits: Option<&Limits>) -> &Machine {
+        match (&self.rules.exact, limits) {
+            (Some(exact), _) => {
+                self.exact_machine.get_or_init(|| Machine::new(exact, Effort::Full))
+            }
+            (None, Some(limits)) => self.engine.machine(&Watch::start(limits)),
+            (None, None) => self.engine.light_machine(),
         }
     }
 
-    fn sampler(&self) -> Sampler<'_> {
-        Sampler { solver: self, machine: self.exact_machine(), sampling: &self.sampling }
+    fn sampler(&self, limits: Option<&Limits>) -> Sampler<'_> {
+        Sampler { solver: self, machine: self.exact_machine(limits), sampling: &self.sampling }
     }
 
     fn survey<'a>(&'a self, limits: &'a Limits) -> Survey<'a> {
+        let watch = Watch::start(limits);
         Survey {
             rules: &self.rules,
-            machine: self.exact_machine(),
+            machine: self.exact_machine(Some(&watch.limits())),
             backward: &self.sampling.backward,
-            watch: Watch::start(limits),
+            watch,
         }
     }
 
@@ -270,16 +275,16 @@ impl Solver for RuleSolver {
         limits: &Limits,
     ) -> Answer<Listing<Values>> {
         self.require_question(like)?;
-        settle(self.sampler().list(like, distance, most, &Watch::start(limits)))
+        settle(self.sampler(Some(limits)).list(like, distance, most, &Watch::start(limits)))
     }
 
     fn scope_of_starts(&self, like: &Values) -> Option<&'static str> {
         self.rules.require_own(like).ok()?;
-        self.sampler().scope_in_words(like)
+        self.sampler(None).scope_in_words(like)
     }
 
     fn walk_origin(&self, like: &Values, random: &mut Random) -> Values {
-        self.sampler().walk_origin(&Values(self.rules.fitted(like)), random)
+        self.sampler(None).walk_origin(&Values(self.rules.fitted(like)), random)
     }
 
     fn draw(
@@ -290,7 +295,7 @@ impl Solver for RuleSolver {
         limits: &Limits,
     ) -> Answer<Values> {
         self.require_question(like)?;
-        settle(self.sampler().draw(like, random, &limits.started()))
+        settle(self.sampler(Some(limits)).draw(like, random, &limits.started()))
     }
 
     fn census(&self, start: &Values, limits: &Limits) -> Result<Census<Values>, Error> {

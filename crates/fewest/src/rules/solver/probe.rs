@@ -10,9 +10,11 @@ use foldhash::fast::FixedState;
 use super::states::hash;
 use super::study::Study;
 use super::tree::MoveFacts;
+use crate::Stopped;
 use crate::rank::AnyWords;
 use crate::rules::derive::redundant::Pruning;
 use crate::rules::machine::Taken;
+use crate::runtime::Watch;
 
 const PATHS: usize = 20_000;
 /// A tree has at most this many paths for each state that they lead to.
@@ -25,8 +27,18 @@ struct PathEnd {
     pruning: u32,
 }
 
+/// For two layers of paths, and the hashes of their states.
+pub(super) fn bytes_for_probe(start: &[u64]) -> u64 {
+    (3 * PATHS * (size_of::<PathEnd>() + 2 * size_of_val(start))) as u64
+}
+
 /// How many times more paths each depth has than the one before, if few of them meet.
-pub(super) fn growth_as_tree(study: &Study, moves: &MoveFacts, start: &[u64]) -> Option<f64> {
+pub(super) fn growth_as_tree(
+    study: &Study,
+    moves: &MoveFacts,
+    start: &[u64],
+    watch: &Watch<'_>,
+) -> Result<Option<f64>, Stopped> {
     let mut seen: HashSet<u64, FixedState> = HashSet::default();
     let mut layer =
         vec![PathEnd { state: start.into(), before: AnyWords::new(), pruning: Pruning::START }];
@@ -38,6 +50,7 @@ pub(super) fn growth_as_tree(study: &Study, moves: &MoveFacts, start: &[u64]) ->
                 break;
             }
             expanded += 1;
+            watch.poll()?;
             let extend = |taken: Taken, next: &[u64]| {
                 if let Some(pruning) =
                     moves.after(pruning, taken.case).filter(|_| *next != before[..])
@@ -52,5 +65,5 @@ pub(super) fn growth_as_tree(study: &Study, moves: &MoveFacts, start: &[u64]) ->
         layer = next_layer;
     }
     let is_tree = paths >= PATHS && paths as f64 <= MOST_PATHS_PER_STATE * seen.len() as f64;
-    is_tree.then_some(paths as f64 / f64::from(expanded))
+    Ok(is_tree.then_some(paths as f64 / f64::from(expanded)))
 }

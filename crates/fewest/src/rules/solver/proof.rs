@@ -97,7 +97,7 @@ impl<'a> Proof<'a> {
     }
 
     fn by_algebra(&self) -> Result<Option<Vec<usize>>, Halt> {
-        let Some(linear) = self.study.linear() else { return Ok(None) };
+        let Some(linear) = self.study.linear(self.watch)? else { return Ok(None) };
         let solved = linear.solve(self.start, self.watch);
         match &solved {
             Ok(None) => {

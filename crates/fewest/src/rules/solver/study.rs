@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard};
+
+use once_cell::sync::OnceCell;
 
 use super::known::Known;
-use super::probe::growth_as_tree;
+use super::probe::{bytes_for_probe, growth_as_tree};
 use super::states::hash;
 use super::tree::MoveFacts;
 use super::tuning::Tuning;
@@ -30,7 +32,6 @@ use crate::search::ladder::{Ladder, Rung};
 
 /// About what learning redundant sequences and probing take.
 const SECONDS_FOR_PROBE: f64 = 8e-3;
-const BYTES_FOR_PROBE: u64 = 10_000_000;
 /// What deriving invariants may take before any search.
 const SECONDS_FOR_INVARIANTS: f64 = 2e-3;
 /// From this many starts on, they are a batch that may repay every distance.
@@ -54,8 +55,8 @@ pub(super) struct Study {
     known_credit: AtomicU64,
     starts: AtomicU64,
     spent_nanoseconds: AtomicU64,
-    tree: OnceLock<Option<TreeShape>>,
-    linear: OnceLock<Option<Linear>>,
+    tree: OnceCell<Option<TreeShape>>,
+    linear: OnceCell<Option<Linear>>,
     invariants: Invariants,
     /// The faster methods that do not apply, and why.
     refusals: Mutex<BTreeMap<Technique, (&'static str, String)>>,
@@ -98,8 +99,8 @@ impl Study {
             known_credit: AtomicU64::new(0),
             starts: AtomicU64::new(0),
             spent_nanoseconds: AtomicU64::new(0),
-            tree: OnceLock::new(),
-            linear: OnceLock::new(),
+            tree: OnceCell::new(),
+            linear: OnceCell::new(),
             invariants: Invariants::default(),
             refusals: Mutex::default(),
             tuning: Tuning::default(),
@@ -112,23 +113,28 @@ impl Study {
         start: &[u64],
         cache: Option<Cache>,
         tuning: Tuning,
-    ) -> Self {
+        watch: &Watch<'_>,
+    ) -> Result<Self, Halt> {
         let blind = Self::on(Arc::new(basis));
         let basis = &blind.basis;
-        let samples = Samples::new(basis, start);
-        let stated = assess(basis);
-        let counts =
-            potentials(basis).into_iter().map(|potential| Gauge::Potential(Arc::new(potential)));
+        let samples = Samples::new(basis, start, watch)?;
+        let stated = assess(basis, watch);
+        let counts = potentials(basis, watch)
+            .into_iter()
+            .map(|potential| Gauge::Potential(Arc::new(potential)));
         let counts = stated.iter().filter_map(Assessment::trusted).chain(counts);
-        let gaps =
-            neighbour_bounds(basis).into_iter().map(|bound| Gauge::Neighbours(Arc::new(bound)));
-        let selection = samples.select(gaps.chain(matching(basis, start)).chain(counts).collect());
+        let gaps = neighbour_bounds(basis, watch)
+            .into_iter()
+            .map(|bound| Gauge::Neighbours(Arc::new(bound)));
+        let selection =
+            samples.select(gaps.chain(matching(basis, start)).chain(counts).collect(), watch)?;
+        watch.poll()?;
         let bounds = Estimator::new(basis, selection.0.clone());
         let refusal = stated.as_ref().and_then(|stated| stated.refusal(&selection.0));
         blind.refuse(Technique::StatedEstimate, "proof by the file's estimate", refusal);
         let ladder =
             Some(Ladder::new(Planner::new(basis, samples, selection, cache, tuning.first_budget)));
-        Self { interchange: interchange.map(Arc::new), bounds, ladder, stated, tuning, ..blind }
+        Ok(Self { interchange: interchange.map(Arc::new), bounds, ladder, stated, tuning, ..blind })
     }
 
     /// Makes what the tuning asks for at once.
@@ -183,15 +189,15 @@ impl Study {
         self.spent_nanoseconds.load(Relaxed) as f64 / 1e9
     }
 
-    pub(super) fn linear(&self) -> Option<&Linear> {
-        let derive = || match Linear::new(&self.basis) {
-            Ok(linear) => Some(linear),
-            Err(refusal) => {
-                self.refuse(Technique::LinearAlgebra, "linear algebra", refusal);
-                None
-            }
-        };
-        self.linear.get_or_init(derive).as_ref()
+    pub(super) fn linear(&self, watch: &Watch<'_>) -> Result<Option<&Linear>, Halt> {
+        let linear = self.linear.get_or_try_init(|| {
+            let linear = Linear::new(&self.basis, watch);
+            watch.poll()?;
+            let refuse =
+                |&refusal: &_| self.refuse(Technique::LinearAlgebra, "linear algebra", refusal);
+            Ok::<_, Halt>(linear.inspect_err(refuse).ok())
+        })?;
+        Ok(linear.as_ref())
     }
 
     /// Fails if an invariant parts a start from the goal. Deriving them may take a share of the time
@@ -276,8 +282,6 @@ impl Study {
 
     /// What a depth-first search needs, if the puzzle is enough like a tree.
     pub(super) fn tree_shape(&self, start: &[u64], watch: &Watch<'_>) -> Option<&TreeShape> {
-        let _room =
-            self.tree.get().is_none().then(|| watch.book(BYTES_FOR_PROBE)).transpose().ok()?;
         let probe = || {
             if self.least_cost == 0 {
                 self.refuse(
@@ -285,18 +289,18 @@ impl Study {
                     "depth-first search",
                     Some("some moves cost nothing"),
                 );
-                return None;
+                return Ok(None);
             }
-            let moves = MoveFacts::new(&self.basis);
-            let growth = growth_as_tree(self, &moves, start).or(self.tuning.is_tree.map(|_| 2.0));
-            self.refuse(
-                Technique::IdaStar,
-                "depth-first search",
-                growth.is_none().then_some("many paths meet"),
-            );
-            Some(TreeShape { moves, growth: growth? })
+            let _paths = watch.book(bytes_for_probe(start))?;
+            let moves = MoveFacts::new(&self.basis, watch);
+            let growth =
+                growth_as_tree(self, &moves, start, watch)?.or(self.tuning.is_tree.map(|_| 2.0));
+            let refusal = growth.is_none().then_some("many paths meet");
+            self.refuse(Technique::IdaStar, "depth-first search", refusal);
+            Ok::<_, Halt>(growth.map(|growth| TreeShape { moves, growth }))
         };
-        self.tree.get_or_init(probe).as_ref()
+        // The search goes on as it is, and notices by itself if the time is up.
+        self.tree.get_or_try_init(probe).ok()?.as_ref()
     }
 
     /// Notes why a technique, which a sentence calls `name`, does not apply, if there is a reason.

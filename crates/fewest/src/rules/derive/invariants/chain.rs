@@ -3,9 +3,9 @@
 //! Every Schreier generator is sifted. A random sample of them would be faster, but might describe
 //! only a subgroup, and then a failed test would prove nothing.
 
-use super::budget::{Budget, Cut};
 use crate::Random;
 use crate::rules::derive::pieces::{Permutation, Point};
+use crate::runtime::{Budget, Cut};
 
 const RANDOM_MEMBERS: usize = 4;
 /// The most points in all stored permutations together.
@@ -84,7 +84,10 @@ impl Chain {
             Err(work) => budget.spend(work + 4 * points + 100)?,
         }
         // An entry of `returns` is as large as a dozen points.
-        self.store(if self.levels[level].returns.is_empty() { 13 * points } else { points })?;
+        self.store(
+            if self.levels[level].returns.is_empty() { 13 * points } else { points },
+            budget,
+        )?;
         let Level { generators, returns } = &mut self.levels[level];
         returns.resize(points, None);
         let orbit = (level..points).filter(|&point| point == level || returns[point].is_some());
@@ -106,13 +109,14 @@ impl Chain {
                 returns[image] = Some(inverse(&there));
                 waiting.extend((0..generators.len()).map(|generator| (image, generator)));
                 budget.spend(3 * points + 100)?;
-                self.store(points)?;
+                self.store(points, budget)?;
             }
         }
         Ok(())
     }
 
-    fn store(&mut self, entries: usize) -> Result<(), Cut> {
+    fn store(&mut self, entries: usize, budget: &mut Budget<'_>) -> Result<(), Cut> {
+        budget.allocate(entries * size_of::<Point>())?;
         self.entries += entries;
         if self.entries > MOST_ENTRIES { Err(Cut::TooLarge) } else { Ok(()) }
     }

@@ -6,11 +6,11 @@
 //! stickers and pieces to their pins, so if no member of the group does, there is no solution. Demands
 //! that several pieces can meet are left out, which can only lose a proof.
 
-use super::budget::{Budget, Cut};
 use super::chain::Chain;
 use super::{Reason, Seen, Verdicts};
 use crate::rules::derive::numbering::Numbering;
 use crate::rules::derive::pieces::{Demands, Layout, Permutation, Point};
+use crate::runtime::{Budget, Cut};
 
 /// Goals that pin yet other sets of spots are not tested.
 const MOST_CHAINS: usize = 8;
@@ -108,6 +108,7 @@ impl Action {
         let mut done = 0;
         while let Some(&spot) = spots.get(done) {
             budget.spend(4 * generators.len())?;
+            budget.allocate(2 * generators.len() * size_of::<Point>())?;
             for (generator, permutation) in generators.iter_mut().zip(&layout.permutations) {
                 let image = spot.moved(layout, permutation);
                 generator.push(*numbers[image.index(layout)].get_or_insert_with(|| {

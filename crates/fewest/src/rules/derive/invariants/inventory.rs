@@ -2,8 +2,8 @@
 //! makes a demand on, and a different one for each. That is a matching of points with classes.
 
 use super::Reason;
-use super::budget::{Budget, Cut};
 use crate::rules::derive::pieces::{Demands, Pieces};
+use crate::runtime::{Budget, Cut};
 
 /// For each alternative of the goal, whether the stickers are too few for it.
 #[derive(Debug)]

@@ -5,7 +5,7 @@
 //! solution. All of them take a case to be legal wherever its guards are met, or more often still,
 //! and more moves can only make fewer things invariant.
 
-mod budget;
+mod attempts;
 mod chain;
 mod fixed;
 mod followed;
@@ -15,7 +15,7 @@ mod sign;
 mod sums;
 mod weights;
 
-use budget::Attempts;
+use attempts::Attempts;
 use fixed::Fixed;
 use group::Group;
 use inventory::Shortages;

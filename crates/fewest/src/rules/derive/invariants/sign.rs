@@ -6,12 +6,12 @@
 //! so a real move never leaves its group of outlines. A goal with no outline in the start's group is
 //! out of reach. What is marked and followed is a guess, on which only the strength of that depends.
 
-use super::budget::{Budget, Cut};
 use super::followed::Followed;
 use super::{Reason, Seen, Verdicts};
 use crate::rules::cases::ValueSet;
 use crate::rules::derive::partition::Partition;
 use crate::rules::derive::pieces::{Class, Demands, Point};
+use crate::runtime::{Budget, Cut};
 
 const MOST_ORBITS: usize = 3;
 const MOST_MARKS: usize = 2;
@@ -94,6 +94,7 @@ impl Signs {
             return Err(Cut::TooLarge);
         }
         budget.spend(8 * outlines)?;
+        budget.allocate(12 * outlines)?;
         let mut partition = Partition::new(outlines);
         for case in 0..seen.basis.cases().len() {
             self.join_by_case(seen, shape, case, &mut partition, budget)?;

@@ -10,13 +10,13 @@
 use std::collections::BTreeMap;
 
 use super::Reason;
-use super::budget::{Budget, Cut};
 use super::fixed::changed_variables;
 use super::weights::{Digest, Equation, Weights};
 use crate::rules::cases::{Case, Change, Guards, ValueSet, guard_on};
 use crate::rules::derive::Basis;
 use crate::rules::derive::numbering::Numbering;
 use crate::rules::model::Variables;
+use crate::runtime::{Budget, Cut};
 
 const PRIMES: [u8; 4] = [2, 3, 5, 7];
 /// The weights take the square of this in bytes.
@@ -48,9 +48,12 @@ impl Sums {
         let mut form_of = Vec::new();
         for goal in basis.goals.iter() {
             budget.spend(20 * facts.count)?;
+            budget.allocate(2 * facts.count * size_of::<Equation>())?;
             form_of.push(forms.number(facts.alike_within(variables, &goal.guards)));
         }
         let mut sums = Self { facts, tallies: Vec::new(), goals: vec![Vec::new(); form_of.len()] };
+        // One set of weights at a time is copied, to be narrowed for a goal.
+        budget.allocate(sums.facts.count.pow(2))?;
         for kept in sums.facts.kept_by_cases(basis, budget)? {
             for (form, equations) in forms.items.iter().enumerate().take(MOST_FORMS) {
                 let Some(weights) = kept.digest_with(equations, budget)? else { continue };

@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::budget::{Budget, Cut};
 use crate::Random;
+use crate::runtime::{Budget, Cut};
 
 /// A number for each of 32 random combinations of the solutions. Each combination is a solution, and
 /// if any solution tells two states apart, all 32 fail to with a chance of at most one in four billion.
@@ -37,6 +37,7 @@ pub(super) struct Weights {
 impl Weights {
     pub(super) fn any(prime: u8, facts: usize, budget: &mut Budget<'_>) -> Result<Self, Cut> {
         budget.spend(facts * facts)?;
+        budget.allocate(facts * facts)?;
         let mut rows = vec![0; facts * facts];
         rows.iter_mut().step_by(facts + 1).for_each(|entry| *entry = 1);
         Ok(Self { prime, facts, dimension: facts, rows })

@@ -4,6 +4,8 @@
 //! modulus, and the multiple of its row that is zero in that column goes back among the other rows.
 //! So each sum of rows is, in exactly one way, a sum of fewer than `radix` copies of each pivot's row.
 
+use crate::runtime::Budget;
+
 /// A number below its modulus.
 pub(super) type Residue = u16;
 
@@ -24,26 +26,26 @@ pub(super) struct Pivot {
 }
 
 impl Echelon {
-    /// None if the work runs out.
+    /// None if the budget runs out.
     pub(super) fn new(
         moduli: Vec<Residue>,
         mut rows: Vec<Vec<Residue>>,
-        work_left: &mut u64,
+        budget: &mut Budget<'_>,
     ) -> Option<Self> {
         let mut pivots = Vec::new();
         for column in 0..moduli.len() {
-            *work_left = work_left.checked_sub(4 * rows.len() as u64)?;
+            budget.spend(4 * rows.len()).ok()?;
             let Some(place) = rows.iter().position(|row| row[column] != 0) else { continue };
             let mut spare = rows.remove(place);
             let mut tail = spare[column..].to_vec();
             let moduli = &moduli[column..];
             for row in rows.iter_mut().filter(|row| row[column] != 0) {
-                clear_first(&mut row[column..], &mut tail, moduli, work_left)?;
+                clear_first(&mut row[column..], &mut tail, moduli, budget)?;
             }
             // The modulus is zero too, so it takes part as a row that has nothing else.
             spare.fill(0);
             subtract(&mut spare[column..], &tail, moduli[0] / tail[0], moduli);
-            clear_first(&mut spare[column..], &mut tail, moduli, work_left)?;
+            clear_first(&mut spare[column..], &mut tail, moduli, budget)?;
             if spare.iter().any(|&entry| entry != 0) {
                 rows.push(spare);
             }
@@ -81,12 +83,12 @@ fn clear_first(
     row: &mut [Residue],
     pivot: &mut [Residue],
     moduli: &[Residue],
-    work_left: &mut u64,
+    budget: &mut Budget<'_>,
 ) -> Option<()> {
     while row[0] != 0 {
         let times = row[0] / pivot[0];
         let work = if times > 1 { 2 * row.len() } else { 1 + row.len() / 4 };
-        *work_left = work_left.checked_sub(work as u64)?;
+        budget.spend(work).ok()?;
         subtract(row, pivot, times, moduli);
         if row[0] != 0 {
             row.swap_with_slice(pivot);

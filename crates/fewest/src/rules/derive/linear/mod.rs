@@ -23,12 +23,12 @@ use crate::outcome::Halt;
 use crate::rank::AnyWords;
 use crate::rules::cases::Alternative;
 use crate::rules::machine::Machine;
-use crate::runtime::Watch;
+use crate::runtime::{Booking, Budget, Watch};
 use crate::{Error, Obstacle, Unsolvable};
 
 /// The most goal states, not counting the variables that may have any value.
 const MOST_TARGETS: usize = 4096;
-/// Elimination does not poll, so it may take about a second. The unit is a nanosecond or so.
+/// Elimination may take about a second. The unit is a nanosecond or so.
 const MOST_WORK: u64 = 1_000_000_000;
 /// The most residues in all matrices together.
 const MOST_ENTRIES: usize = 1 << 24;
@@ -53,6 +53,7 @@ pub(in crate::rules) struct Linear {
     shifts: Vec<Shift>,
     wheels: Vec<Wheel>,
     systems: Vec<System>,
+    _booking: Booking,
 }
 
 /// The equations for the goals that fix one set of variables.
@@ -66,19 +67,27 @@ struct System {
 }
 
 impl Linear {
-    pub(in crate::rules) fn new(basis: &Basis) -> Result<Self, Refusal> {
+    pub(in crate::rules) fn new(basis: &Basis, watch: &Watch<'_>) -> Result<Self, Refusal> {
         let shifts = shifts::shifts(basis)?;
         let goals = targets(basis).ok_or(OPEN_GOAL)?;
-        let mut work_left = MOST_WORK;
-        let wheels = wheel::wheels(basis.variables(), &shifts, &mut work_left).ok_or(TOO_LARGE)?;
+        let mut budget = Budget::new(MOST_WORK, watch);
+        let wheels = wheel::wheels(basis.variables(), &shifts, &mut budget).ok_or(TOO_LARGE)?;
         let entries = goals.keys().map(|fixed| wheels.len() * (fixed.len() + wheels.len()));
-        if entries.sum::<usize>() > MOST_ENTRIES {
+        let entries: usize = entries.sum();
+        // The rows, and the pivots that are copied from them.
+        if entries > MOST_ENTRIES || budget.allocate(2 * entries * size_of::<Residue>()).is_err() {
             return Err(Some(TOO_LARGE));
         }
         let system =
-            |(variables, targets)| System::new(basis, &wheels, variables, targets, &mut work_left);
+            |(variables, targets)| System::new(basis, &wheels, variables, targets, &mut budget);
         let systems = goals.into_iter().map(system).collect::<Option<_>>().ok_or(TOO_LARGE)?;
-        Ok(Self { machine: Arc::clone(&basis.machine), shifts, wheels, systems })
+        Ok(Self {
+            machine: Arc::clone(&basis.machine),
+            shifts,
+            wheels,
+            systems,
+            _booking: budget.into_booking(),
+        })
     }
 
     /// The places of the rules in the solution that is least by cost, length and move order. None if
@@ -130,7 +139,7 @@ impl System {
         wheels: &[Wheel],
         variables: Vec<usize>,
         targets: Vec<Target>,
-        work_left: &mut u64,
+        budget: &mut Budget<'_>,
     ) -> Option<Self> {
         let sizes = variables.iter().map(|&variable| basis.variables().size(variable) as Residue);
         let moduli: Vec<_> = sizes.chain(wheels.iter().map(Wheel::order)).collect();
@@ -145,7 +154,7 @@ impl System {
             row
         };
         let rows = wheels.iter().enumerate().map(row).collect();
-        let mut echelon = Echelon::new(moduli, rows, work_left)?;
+        let mut echelon = Echelon::new(moduli, rows, budget)?;
         let null_space = NullSpace::new(echelon.split_off(variables.len()), wheels);
         Some(Self { variables, targets, echelon, null_space })
     }

@@ -12,9 +12,10 @@ use hashbrown::HashMap;
 use super::echelon::{Residue, difference};
 use super::shifts::{Shift, Step};
 use crate::rules::model::Variables;
+use crate::runtime::Budget;
 
-/// The work of filing one entry of a step. It is high, so that the work also bounds the memory.
-const WORK_OF_AN_ENTRY: u64 = 400;
+/// The work of filing one entry of a step.
+const WORK_OF_AN_ENTRY: usize = 400;
 
 /// A cost above 32 bits of length, so that both add up and compare at once.
 pub(super) type Weight = u128;
@@ -35,11 +36,11 @@ struct Turn {
     weight: Weight,
 }
 
-/// None if the work runs out, or if a move must be repeated too often to come to nothing.
+/// None if the budget runs out, or if a move must be repeated too often to come to nothing.
 pub(super) fn wheels(
     variables: &Variables,
     shifts: &[Shift],
-    work_left: &mut u64,
+    budget: &mut Budget<'_>,
 ) -> Option<Vec<Wheel>> {
     let orders = shifts.iter().map(|shift| order(variables, &shift.step));
     let orders = orders.collect::<Option<Vec<_>>>()?;
@@ -50,8 +51,9 @@ pub(super) fn wheels(
     for place in by_order {
         let Shift { step, cost, .. } = &shifts[place];
         if !multiples.contains_key(step) {
-            let entries = u64::from(orders[place]) * step.len() as u64;
-            *work_left = work_left.checked_sub(WORK_OF_AN_ENTRY * entries)?;
+            let entries = usize::from(orders[place]) * step.len();
+            budget.allocate(32 * entries + 100 * usize::from(orders[place])).ok()?;
+            budget.spend(WORK_OF_AN_ENTRY * entries).ok()?;
             for steps in 1..orders[place] {
                 multiples.entry(multiple(variables, step, steps)).or_insert((wheels.len(), steps));
             }
@@ -59,7 +61,7 @@ pub(super) fn wheels(
             wheels.push(Wheel { step: step.clone(), turns: Vec::new(), weights });
         }
         let (wheel, steps) = multiples[step];
-        *work_left = work_left.checked_sub(8 * u64::from(wheels[wheel].order()))?;
+        budget.spend(8 * usize::from(wheels[wheel].order())).ok()?;
         let weight = Weight::from(*cost) << 32 | 1;
         wheels[wheel].turns.push(Turn { shift: place, steps, weight });
     }

@@ -14,6 +14,7 @@ use crate::rules::cases::{Case, Change};
 use crate::rules::derive::numbering::Numbering;
 use crate::rules::derive::partition::Partition;
 use crate::rules::model::Variables;
+use crate::runtime::{Budget, Watch};
 
 const MOST_TURNS: usize = 24;
 const MOST_CONTENTS: u64 = 4096;
@@ -29,11 +30,20 @@ struct Handover {
 /// A one-to-one map of a cell's contents.
 type ContentMap = Vec<u16>;
 
-pub(super) fn cell_layout(variables: &Variables, cases: &[Case]) -> Option<Layout> {
+pub(super) fn cell_layout(
+    variables: &Variables,
+    cases: &[Case],
+    watch: &Watch<'_>,
+) -> Option<Layout> {
+    let mut budget = Budget::of_any_work(watch);
     let count = variables.list.len();
     let mut is_cell: Vec<_> = (0..count).map(|variable| variables.is_small(variable)).collect();
-    let arrivals: Vec<_> =
-        cases.iter().map(|case| arrivals(variables, case, &mut is_cell)).collect();
+    let of_case = |case: &Case| {
+        budget.spend(case.changes.len().pow(2)).ok()?;
+        budget.allocate(case.changes.len() * size_of::<Handover>()).ok()?;
+        Some(arrivals(variables, case, &mut is_cell))
+    };
+    let arrivals: Vec<_> = cases.iter().map(of_case).collect::<Option<_>>()?;
     let mut linked = Partition::new(count);
     for arrival in arrivals.iter().flatten() {
         linked.join(arrival.target, arrival.source);
@@ -46,9 +56,10 @@ pub(super) fn cell_layout(variables: &Variables, cases: &[Case]) -> Option<Layou
     let mut sites = Vec::new();
     let mut moves: Vec<Permutation> = vec![Vec::new(); cases.len()];
     for bundle in bundles(variables, families, &arrivals) {
-        add_bundle(variables, &bundle, &arrivals, &mut sites, &mut moves);
+        add_bundle(variables, &bundle, &arrivals, &mut sites, &mut moves, &mut budget);
+        budget.spend(cases.len()).ok()?;
     }
-    Layout::new(variables, Labelling::Cells(sites), moves)
+    Layout::new(variables, Labelling::Cells(sites), moves, budget)
 }
 
 /// The arrivals of one case, by target. Variables that break the pattern are no longer cells.
@@ -144,28 +155,32 @@ fn add_bundle(
     arrivals: &[Vec<Handover>],
     sites: &mut Vec<Site>,
     moves: &mut [Permutation],
-) {
+    budget: &mut Budget<'_>,
+) -> Option<()> {
     let tuple = |place| Tuple::new(variables, bundle.iter().map(|family| family[place]).collect());
     let cells: Vec<Tuple> = (0..bundle[0].len()).map(tuple).collect();
     let mut turns = Numbering::from_iter([ContentMap::from_iter(0..cells[0].size() as u16)]);
-    let mut turn_at =
-        |cell: &Tuple, case: &[Handover]| turn(cell, case).map_or(0, |turn| turns.number(turn));
-    let turned: Vec<Vec<usize>> = arrivals
-        .iter()
-        .map(|case| cells.iter().map(|cell| turn_at(cell, case)).collect())
-        .collect();
-    let Some(products) = close(&mut turns) else { return };
+    let mut turn_at = |cell: &Tuple, case: &[Handover]| {
+        let Some(turn) = turn(cell, case) else { return Some(0) };
+        budget.spend(8 * turn.len()).ok()?;
+        u8::try_from(turns.number(turn)).ok().filter(|&number| usize::from(number) < MOST_TURNS)
+    };
+    let turned = arrivals.iter().map(|case| cells.iter().map(|cell| turn_at(cell, case)).collect());
+    let turned: Vec<Vec<u8>> = turned.collect::<Option<_>>()?;
+    let products = close(&mut turns)?;
     let first = sites.len();
     if first + cells.len() * turns.len() > MOST_POINTS {
-        return;
+        return None;
     }
+    budget.allocate(2 * moves.len() * cells.len() * turns.len() * size_of::<Point>()).ok()?;
     let point = |cell: usize, turn: usize| first + cell * turns.len() + turn;
     for ((permutation, case), turned) in moves.iter_mut().zip(arrivals).zip(turned) {
         permutation.resize(point(cells.len(), 0), 0);
         for (cell, turn) in turned.into_iter().enumerate() {
             let source = source_place(&bundle[0], cell, case);
             for (view, products) in products.iter().enumerate() {
-                permutation[point(source, products[turn])] = point(cell, view) as Point;
+                permutation[point(source, products[usize::from(turn)])] =
+                    point(cell, view) as Point;
             }
         }
     }
@@ -173,6 +188,7 @@ fn add_bundle(
     for cell in cells {
         sites.extend(views.iter().map(|view| Site { cell: cell.clone(), view: Arc::clone(view) }));
     }
+    Some(())
 }
 
 /// What a case does to the content that arrives in a cell, unless it leaves it as it is.

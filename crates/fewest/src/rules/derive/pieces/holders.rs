@@ -10,10 +10,15 @@ use super::layout::{Labelling, Layout, MOST_POINTS, Tuple};
 use super::{Permutation, Point};
 use crate::rules::cases::Case;
 use crate::rules::model::Variables;
+use crate::runtime::{Budget, Watch};
 
 const MOST_WORK: usize = 20_000_000;
 
-pub(super) fn holder_layouts(variables: &Variables, cases: &[Case]) -> Vec<Layout> {
+pub(super) fn holder_layouts(
+    variables: &Variables,
+    cases: &[Case],
+    watch: &Watch<'_>,
+) -> Vec<Layout> {
     let layout = |holders: Vec<Vec<usize>>| {
         let places =
             holders[0].iter().try_fold(1_u64, |size, &part| size.checked_mul(variables.size(part)));
@@ -27,9 +32,14 @@ pub(super) fn holder_layouts(variables: &Variables, cases: &[Case]) -> Vec<Layou
         }
         let holders: Vec<_> =
             holders.into_iter().map(|parts| Tuple::new(variables, parts)).collect();
-        let moves = cases.iter().map(|case| place_map(variables, &holders, case));
+        let mut budget = Budget::of_any_work(watch);
+        let moves = cases.iter().map(|case| {
+            budget.spend(8 * holders.len() * places).ok()?;
+            budget.allocate(2 * places * size_of::<Point>()).ok()?;
+            place_map(variables, &holders, case)
+        });
         let moves = moves.collect::<Option<_>>()?;
-        Layout::new(variables, Labelling::Holders(holders), moves)
+        Layout::new(variables, Labelling::Holders(holders), moves, budget)
     };
     guesses(variables).into_iter().filter_map(layout).collect()
 }

@@ -9,6 +9,7 @@ use crate::rules::cases::{Guards, ValueSet, guard_on};
 use crate::rules::derive::numbering::Numbering;
 use crate::rules::derive::partition::{Partition, group_of};
 use crate::rules::model::Variables;
+use crate::runtime::{Booking, Budget};
 
 pub(super) const MOST_POINTS: usize = 2048;
 /// More stickers than this are not taken for one piece.
@@ -36,7 +37,7 @@ pub(super) enum Labelling {
     Holders(Vec<Tuple>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(in crate::rules) struct Layout {
     reader: Labelling,
     pub(in crate::rules) permutations: Vec<Permutation>,
@@ -51,6 +52,7 @@ pub(in crate::rules) struct Layout {
     pub(in crate::rules) is_shown: Vec<bool>,
     /// Whether some block is made of several cells, whose labels together tell its piece.
     pub(super) has_stickers: bool,
+    _booking: Booking,
 }
 
 impl Tuple {
@@ -112,11 +114,13 @@ impl Tuple {
 }
 
 impl Layout {
-    /// `moves` has a permutation for each case. None if nothing moves.
+    /// `moves` has a permutation for each case, for which `budget` has booked twice the memory. None if
+    /// nothing moves.
     pub(super) fn new(
         variables: &Variables,
         reader: Labelling,
         moves: Vec<Permutation>,
+        budget: Budget<'_>,
     ) -> Option<Self> {
         let mut permutations = Numbering::default();
         let permutation_of: Vec<_> =
@@ -152,6 +156,7 @@ impl Layout {
             blocks,
             orbit_of: group_of(&orbits, points),
             is_shown,
+            _booking: budget.keep(permutations.len() * points * size_of::<Point>()),
             permutations,
         })
     }

@@ -19,6 +19,7 @@ pub(in crate::rules) use layout::Layout;
 use super::numbering::Numbering;
 use crate::rules::cases::{Alternative, Case, Guards, ValueSet};
 use crate::rules::model::Variables;
+use crate::runtime::{Booking, Budget, Watch};
 
 pub(in crate::rules) type Point = u16;
 /// A kind of sticker. Stickers that no guard and no goal tells apart are of one class, and a class
@@ -33,12 +34,16 @@ const MOST_WORK: usize = 10_000_000;
 const NO_CLASS: Class = Class::MAX;
 
 /// The ways to see a puzzle as stickers, the most telling first. Which fits depends on the start.
-pub(in crate::rules) fn layouts(variables: &Variables, cases: &[Case]) -> Vec<Arc<Layout>> {
+pub(in crate::rules) fn layouts(
+    variables: &Variables,
+    cases: &[Case],
+    watch: &Watch<'_>,
+) -> Vec<Arc<Layout>> {
     if cases.len() * variables.list.len() > MOST_WORK {
         return Vec::new();
     }
-    let holders = holders::holder_layouts(variables, cases);
-    holders.into_iter().chain(cells::cell_layout(variables, cases)).map(Arc::new).collect()
+    let holders = holders::holder_layouts(variables, cases, watch);
+    holders.into_iter().chain(cells::cell_layout(variables, cases, watch)).map(Arc::new).collect()
 }
 
 /// What a sticker is, wherever it goes.
@@ -117,6 +122,7 @@ pub(in crate::rules) struct Pieces {
     /// Whether `home` is the one and only arrangement that the goal allows.
     pub(in crate::rules) is_home_the_goal: bool,
     classes: Classes,
+    _booking: Booking,
 }
 
 #[derive(Debug)]
@@ -127,20 +133,28 @@ enum Classes {
 }
 
 impl Pieces {
-    /// None if the start cannot be seen through this layout.
+    /// None if the start cannot be seen through this layout, or a limit is reached.
     pub(in crate::rules) fn new(
         layout: &Arc<Layout>,
         cases: &[Case],
         goals: &[Alternative],
         start: &[u64],
+        watch: &Watch<'_>,
     ) -> Option<Self> {
         let Inventory(all) = layout.inventory(start)?;
         let mut stickers = all.clone();
         stickers.dedup();
+        let mut budget = Budget::of_any_work(watch);
+        let mut demands = |guards: &Guards| {
+            let demands = layout.demands(guards, &stickers);
+            budget.spend(layout.points() + demands.len() * stickers.len()).ok()?;
+            budget.allocate(demands.len() * (32 + stickers.len() / 8)).ok()?;
+            Some(demands)
+        };
         let mut guards: Vec<_> =
-            cases.iter().map(|case| layout.demands(&case.guards, &stickers)).collect();
+            cases.iter().map(|case| demands(&case.guards)).collect::<Option<_>>()?;
         let mut goals: Vec<_> =
-            goals.iter().map(|goal| layout.demands(&goal.guards, &stickers)).collect();
+            goals.iter().map(|goal| demands(&goal.guards)).collect::<Option<_>>()?;
         let class_of = merge_alike(&stickers, guards.iter().chain(&goals));
         for (_, set) in guards.iter_mut().chain(&mut goals).flatten() {
             *set = set.iter().map(|sticker| class_of[sticker as usize].into()).collect();
@@ -158,6 +172,7 @@ impl Pieces {
             home: Vec::new(),
             is_home_the_goal: false,
             classes,
+            _booking: budget.into_booking(),
         };
         pieces.home = pieces.read(start)?;
         pieces.exclude_used_up();

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use super::sum::{Group, Sum, Summand, Tabulator, WORK_PER_TERM, scope};
 use crate::rules::cases::{Guards, ValueSet, guard_on};
 use crate::rules::model::{Term, Terms, Variables};
+use crate::runtime::Watch;
 
 const MOST_COMBINATIONS: u64 = 1 << 16;
 /// It keeps recursion off the end of the stack.
@@ -27,6 +28,7 @@ pub(super) struct Refuter<'a> {
     variables: &'a Variables,
     guards: &'a Guards,
     work_left: &'a mut u64,
+    watch: &'a Watch<'a>,
     /// Variables with their stored values.
     fixed: Vec<(usize, u64)>,
 }
@@ -56,8 +58,9 @@ impl<'a> Refuter<'a> {
         variables: &'a Variables,
         guards: &'a Guards,
         work_left: &'a mut u64,
+        watch: &'a Watch<'a>,
     ) -> Verdict {
-        let mut refuter = Self { variables, guards, work_left, fixed: Vec::new() };
+        let mut refuter = Self { variables, guards, work_left, watch, fixed: Vec::new() };
         match refuter.refutes(claim) {
             Some(true) => Verdict::Fails(refuter.fixed),
             Some(false) => Verdict::Holds,
@@ -67,7 +70,7 @@ impl<'a> Refuter<'a> {
 
     fn spend(&mut self, work: u64) -> Option<()> {
         *self.work_left = self.work_left.checked_sub(work)?;
-        Some(())
+        self.watch.poll().ok()
     }
 
     fn size(&self, variable: usize) -> u64 {

@@ -15,6 +15,7 @@ use std::sync::Arc;
 use super::Basis;
 use super::estimator::Gauge;
 use crate::rules::model::{Operation, Operator, Term};
+use crate::runtime::Watch;
 pub(in crate::rules) use gauge::Stated;
 
 /// The estimate as a gauge, and why it may not be trusted, if it may not.
@@ -37,10 +38,10 @@ impl Assessment {
 }
 
 /// None if the file has no estimate.
-pub(in crate::rules) fn assess(basis: &Basis) -> Option<Assessment> {
+pub(in crate::rules) fn assess(basis: &Basis, watch: &Watch<'_>) -> Option<Assessment> {
     let operations = basis.machine.model.estimate.as_deref()?;
     let gauge = Stated::new(basis.variables(), operations);
-    let doubt = trial::doubt(basis, operations, &gauge);
+    let doubt = trial::doubt(basis, operations, &gauge, watch);
     Some(Assessment { gauge: Arc::new(gauge), doubt })
 }
 

@@ -12,6 +12,7 @@ use crate::rank::AnyWords;
 use crate::rules::cases::{Guards, guard_on};
 use crate::rules::derive::Basis;
 use crate::rules::model::{Check, Effect, Model, Operation, Operator, Rule, Term, Terms};
+use crate::runtime::Watch;
 
 /// In operations evaluated: about half a second.
 const MOST_WORK: u64 = 60_000_000;
@@ -19,10 +20,15 @@ const TOO_HARD: &str =
     "it is too intricate to prove; write it as a sum of terms that each read few variables";
 
 /// Why the estimate is not proved to be a lower bound, unless it is.
-pub(super) fn doubt(basis: &Basis, operations: &[Operation], gauge: &Stated) -> Option<String> {
+pub(super) fn doubt(
+    basis: &Basis,
+    operations: &[Operation],
+    gauge: &Stated,
+    watch: &Watch<'_>,
+) -> Option<String> {
     let (model, no_guards) = (&*basis.machine.model, Guards::new());
     let quotients = Quotient::all(operations);
-    let mut trial = Trial { model, operations, quotients, gauge, work_left: MOST_WORK };
+    let mut trial = Trial { model, operations, quotients, gauge, work_left: MOST_WORK, watch };
     let subject = |rule, guards, is_goal| Subject { rule, guards, is_goal };
     let mut subjects =
         Vec::from_iter(model.goals.iter().map(|goal| subject(goal, &no_guards, true)));
@@ -37,6 +43,7 @@ struct Trial<'a> {
     quotients: Vec<Quotient>,
     gauge: &'a Stated,
     work_left: u64,
+    watch: &'a Watch<'a>,
 }
 
 /// A goal or a move, in the states that meet some guards.
@@ -94,7 +101,13 @@ impl Trial<'_> {
                 divisor * i128::from(subject.rule.cost)
             },
         };
-        Refuter::verdict(claim, &self.model.variables, subject.guards, &mut self.work_left)
+        Refuter::verdict(
+            claim,
+            &self.model.variables,
+            subject.guards,
+            &mut self.work_left,
+            self.watch,
+        )
     }
 
     fn setting(&self, subject: Subject<'_>) -> Setting {

@@ -7,12 +7,13 @@ use super::workshop::{arrangements, colouring, families};
 use crate::rules::derive::numbering::Numbering;
 use crate::rules::derive::partition::Partition;
 use crate::rules::derive::pieces::{Permutation, Pieces};
+use crate::runtime::Watch;
 
 /// For each family: its twists, the places of a part of it, and the order of that part and of all.
-pub(super) fn coarse_views(pieces: &Pieces) -> Vec<Pattern> {
+pub(super) fn coarse_views(pieces: &Pieces, watch: &Watch<'_>) -> Vec<Pattern> {
     let layout = &pieces.layout;
-    let axis = axis(&layout.permutations);
-    let references = reference_points(pieces, &axis);
+    let axis = axis(&layout.permutations, watch);
+    let references = reference_points(pieces, &axis, watch);
     let classes = |block: &usize| {
         Vec::from_iter(layout.blocks[*block].iter().map(|&point| pieces.home[point]))
     };
@@ -42,7 +43,7 @@ pub(super) fn coarse_views(pieces: &Pieces) -> Vec<Pattern> {
 }
 
 /// The first move, and as many as commute with it and with each other.
-fn axis(permutations: &[Permutation]) -> Vec<&Permutation> {
+fn axis<'a>(permutations: &'a [Permutation], watch: &Watch<'_>) -> Vec<&'a Permutation> {
     let commute = |one: &Permutation, other: &Permutation| {
         one.iter()
             .zip(other)
@@ -50,7 +51,7 @@ fn axis(permutations: &[Permutation]) -> Vec<&Permutation> {
     };
     let mut axis: Vec<&Permutation> = Vec::new();
     for permutation in permutations {
-        if axis.iter().all(|other| commute(permutation, other)) {
+        if axis.iter().all(|other| watch.poll().is_ok() && commute(permutation, other)) {
             axis.push(permutation);
         }
     }
@@ -59,13 +60,15 @@ fn axis(permutations: &[Permutation]) -> Vec<&Permutation> {
 
 /// Marks one point of each block, in such a way that the axis, and then as many other moves as can,
 /// take marked points to marked points.
-fn reference_points(pieces: &Pieces, axis: &[&Permutation]) -> Vec<bool> {
+fn reference_points(pieces: &Pieces, axis: &[&Permutation], watch: &Watch<'_>) -> Vec<bool> {
     let layout = &pieces.layout;
     let mut is_reference = vec![false; pieces.points()];
     for family in families(pieces) {
         let blocks = || family.iter().map(|&block| &layout.blocks[block]);
         let mut alike = Partition::new(pieces.points());
-        for permutation in axis.iter().copied().chain(&layout.permutations) {
+        for permutation in
+            axis.iter().copied().chain(&layout.permutations).take_while(|_| watch.poll().is_ok())
+        {
             let mut joined = alike.clone();
             for &point in blocks().flatten() {
                 joined.join(point, permutation[point].into());

@@ -20,6 +20,7 @@ use crate::cpu::set_bits;
 use crate::rules::derive::numbering::Numbering;
 use crate::rules::derive::pieces::{Class, Pieces};
 use crate::rules::derive::symmetry::stabiliser;
+use crate::runtime::{Budget, Watch};
 
 const MOST_VIEWS: usize = 8;
 /// Views are compared at the depth where the whole puzzle has about this many states.
@@ -58,7 +59,7 @@ impl Chooser {
         is_symmetric: bool,
     ) -> Self {
         let cases = workshop.basis.cases();
-        let layers = layers(pieces, pieces.home.clone(), |layers| {
+        let layers = layers(workshop, pieces, pieces.home.clone(), |layers| {
             layers.iter().sum::<usize>() < STATES_MEASURED
         });
         Self {
@@ -95,8 +96,9 @@ impl Chooser {
             candidates.extend(fitting.take(MOST_VIEWS).cloned());
             self.coarse = Some(coarse);
         }
-        let scored =
-            candidates.into_iter().map(|candidate| (self.score(pieces, &candidate), candidate));
+        let scored = candidates
+            .into_iter()
+            .map(|candidate| (self.score(workshop, pieces, &candidate), candidate));
         let mut chosen = Vec::from_iter(
             scored.max_by(|one, other| one.0.total_cmp(&other.0)).map(|best| best.1),
         );
@@ -104,7 +106,7 @@ impl Chooser {
         let all: Vec<usize> = (0..self.elements.list.len()).collect();
         for &first in if self.is_symmetric { &firsts } else { &all } {
             let is_seen = chosen.iter().any(|candidate| self.sees(pieces, candidate, first));
-            if !is_seen && chosen.len() < MOST_TABLES {
+            if !is_seen && chosen.len() < MOST_TABLES && !workshop.is_stopped() {
                 chosen.extend(self.run(workshop, pieces, first, budget / MOST_TABLES as f64));
             }
         }
@@ -187,15 +189,16 @@ impl Chooser {
         patterns: &[Pattern],
     ) -> &[Renaming] {
         self.stabilisers.entry(patterns.to_vec()).or_insert_with(|| {
-            let found =
-                stabiliser(pieces, workshop.basis.cases(), &joint_colouring(pieces, patterns));
+            let (colouring, watch) =
+                (joint_colouring(pieces, patterns), Watch::start(&workshop.limits));
+            let found = stabiliser(pieces, workshop.basis.cases(), &colouring, &watch);
             found.into_iter().map(|symmetry| symmetry.cases).collect()
         })
     }
 
     /// Products of coarse views, those with the most states first.
     fn coarse_candidates(&mut self, workshop: &mut Workshop, pieces: &Pieces) -> Vec<Candidate> {
-        let mut views = coarse_views(pieces);
+        let mut views = coarse_views(pieces, &Watch::start(&workshop.limits));
         views.retain(|view| workshop.size(view) <= 4.0 * MOST_STATES as f64);
         views.truncate(MOST_VIEWS);
         // Twists obey laws that counting does not know, so their factors are made to be sized.
@@ -215,7 +218,9 @@ impl Chooser {
             let patterns: Vec<_> = members.iter().map(|member| member.1.clone()).collect();
             let reachable = lawful * arrangements(pieces, &joint_colouring(pieces, &patterns));
             // Views that say much the same would waste most of a table.
-            if 3.0 * reachable < members.iter().map(|member| member.0).product() {
+            if 3.0 * reachable < members.iter().map(|member| member.0).product()
+                || workshop.is_stopped()
+            {
                 continue;
             }
             let with_column = |column: usize| {
@@ -240,10 +245,11 @@ impl Chooser {
         candidates
     }
 
-    fn score(&self, pieces: &Pieces, candidate: &Candidate) -> f64 {
-        let near = layers(pieces, joint_colouring(pieces, &candidate.patterns), |layers| {
-            layers.len() <= self.depth
-        });
+    fn score(&self, workshop: &Workshop, pieces: &Pieces, candidate: &Candidate) -> f64 {
+        let near =
+            layers(workshop, pieces, joint_colouring(pieces, &candidate.patterns), |layers| {
+                layers.len() <= self.depth
+            });
         candidate.reachable / near.iter().sum::<usize>() as f64
     }
 
@@ -274,7 +280,14 @@ fn joint_colouring(pieces: &Pieces, patterns: &[Pattern]) -> Vec<u16> {
 }
 
 /// How many colourings the permutations reach with each number of moves, while it `goes_on`.
-fn layers(pieces: &Pieces, home: Vec<u16>, goes_on: impl Fn(&[usize]) -> bool) -> Vec<usize> {
+fn layers(
+    workshop: &Workshop,
+    pieces: &Pieces,
+    home: Vec<u16>,
+    goes_on: impl Fn(&[usize]) -> bool,
+) -> Vec<usize> {
+    let watch = Watch::start(&workshop.limits);
+    let mut budget = Budget::of_any_work(&watch);
     let mut seen: HashSet<_, foldhash::fast::FixedState> = HashSet::from_iter([home.clone()]);
     let (mut layer, mut sizes) = (vec![home], vec![1]);
     while goes_on(&sizes) && seen.len() * pieces.layout.permutations.len() <= 200 * STATES_MEASURED
@@ -286,7 +299,11 @@ fn layers(pieces: &Pieces, home: Vec<u16>, goes_on: impl Fn(&[usize]) -> bool) -
         {
             let moved: Vec<u16> =
                 permutation.iter().map(|&point| colouring[usize::from(point)]).collect();
-            if !seen.contains(&moved) {
+            if budget.spend(moved.len()).is_err() {
+                return sizes;
+            }
+            if !seen.contains(&moved) && budget.allocate(150 + 2 * size_of_val(&moved[..])).is_ok()
+            {
                 seen.insert(moved.clone());
                 next.push(moved);
             }

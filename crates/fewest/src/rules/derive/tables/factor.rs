@@ -8,6 +8,7 @@ use super::projection;
 use crate::rank::Field;
 use crate::rules::derive::Basis;
 use crate::rules::derive::pieces::Class;
+use crate::runtime::{Booking, Budget, Watch};
 
 /// In place of a state, where a move is not possible.
 pub(in crate::rules) const BLOCKED: u16 = u16::MAX;
@@ -38,6 +39,7 @@ pub(in crate::rules) struct Factor {
     /// For each alternative of the goal, whether each state meets it.
     pub(in crate::rules) goals: Vec<Vec<bool>>,
     pub(super) locator: Locator,
+    pub(super) _booking: Booking,
 }
 
 #[derive(Debug)]
@@ -55,12 +57,20 @@ impl Pattern {
 }
 
 impl Factor {
-    /// None if it would be too large, or if a move's result depends on something that it does not see.
-    pub(in crate::rules) fn new(basis: &Basis, pattern: &Pattern) -> Option<Self> {
+    /// None if it would be too large, if a move's result depends on something that it does not see,
+    /// or if a limit is reached.
+    pub(in crate::rules) fn new(
+        basis: &Basis,
+        pattern: &Pattern,
+        watch: &Watch<'_>,
+    ) -> Option<Self> {
+        let budget = Budget::of_any_work(watch);
         match pattern {
-            Pattern::Variables(variables) => projection::factor(basis, variables),
-            Pattern::Stickers(groups) => marks::factor(basis, groups, None),
-            Pattern::Some { class, count } => marks::factor(basis, &[vec![*class]], Some(*count)),
+            Pattern::Variables(variables) => projection::factor(basis, variables, budget),
+            Pattern::Stickers(groups) => marks::factor(basis, groups, None, budget),
+            Pattern::Some { class, count } => {
+                marks::factor(basis, &[vec![*class]], Some(*count), budget)
+            }
         }
     }
 
@@ -112,9 +122,5 @@ impl Factor {
         };
         let open: usize = self.next.chunks(self.columns).map(open).sum();
         open as f64 / (self.states * self.column_of.len()) as f64
-    }
-
-    pub(in crate::rules) fn bytes(&self) -> u64 {
-        (2 * self.next.len() + self.states * (32 + self.goals.len())) as u64
     }
 }

@@ -12,7 +12,7 @@ use crate::Stopped;
 use crate::rules::derive::estimator::{Gauge, NEVER};
 use crate::rules::derive::pieces::Pieces;
 use crate::rules::derive::samples::Samples;
-use crate::runtime::Watch;
+use crate::runtime::{Booking, Watch};
 
 /// Pairs are measured only if all their tables together have at most this many entries.
 const MOST_PAIR_ENTRIES: f64 = 4e6;
@@ -32,16 +32,21 @@ pub(in crate::rules) struct Grouping {
     gains: Vec<Vec<f64>>,
     /// For each element, how well it suits to begin a table.
     openers: Vec<f64>,
+    _booking: Option<Booking>,
 }
 
 impl Grouping {
     pub(in crate::rules) fn new(elements: Elements) -> Self {
-        Self { elements, gains: Vec::new(), openers: Vec::new() }
+        Self { elements, gains: Vec::new(), openers: Vec::new(), _booking: None }
     }
 
     /// Pieces get in each other's way where their homes are near. Tables begin far from the shared
     /// piece, so that the odd few which are left for the last table lie together around it.
-    pub(in crate::rules) fn of_pieces(elements: Elements, pieces: &Pieces) -> Self {
+    pub(in crate::rules) fn of_pieces(
+        elements: Elements,
+        pieces: &Pieces,
+        watch: &Watch<'_>,
+    ) -> Result<Self, Stopped> {
         let home = |pattern: &Pattern| {
             let class = pattern.groups().first()?.first()?;
             pieces.home.iter().position(|found| found == class)
@@ -51,10 +56,12 @@ impl Grouping {
             let steps = steps_from(pieces, from);
             homes.iter().map(move |&home| steps[home] as f64)
         };
-        let gains =
-            homes.iter().map(|&from| to_homes(from).map(|steps| -steps).collect()).collect();
+        let booking = watch.book((homes.len().pow(2) * size_of::<f64>()) as u64)?;
+        let row =
+            |&from: &usize| watch.poll().map(|()| to_homes(from).map(|steps| -steps).collect());
+        let gains = homes.iter().map(row).collect::<Result<_, _>>()?;
         let openers = to_homes(elements.shared.iter().find_map(home).unwrap_or(0)).collect();
-        Self { elements, gains, openers }
+        Ok(Self { elements, gains, openers, _booking: Some(booking) })
     }
 
     /// About how long [`measure_pairs`](Self::measure_pairs) takes, unless it is done or not worth it.
@@ -116,7 +123,7 @@ impl Grouping {
             _ => {}
         }
         let mut designs = Vec::new();
-        while !left.is_empty() && designs.len() < MOST_TABLES {
+        while !left.is_empty() && designs.len() < MOST_TABLES && !workshop.is_stopped() {
             if order == Order::ByGain {
                 self.sort_by_gain(&mut left);
             }
@@ -137,15 +144,17 @@ impl Grouping {
 
     /// Begins with the best opener, and always adds the element that gains most with those so far.
     fn sort_by_gain(&self, elements: &mut [usize]) {
+        let mut sums = vec![0.0; self.openers.len()];
         for next in 0..elements.len() {
-            let gain = |element: usize| match next {
-                0 => self.openers[element],
-                _ => elements[..next].iter().map(|&other| self.gains[element][other]).sum(),
-            };
+            let gain =
+                |element: usize| if next == 0 { self.openers[element] } else { sums[element] };
             let places = (next..elements.len()).rev();
             let best =
                 places.max_by(|&one, &other| gain(elements[one]).total_cmp(&gain(elements[other])));
             elements[next..=best.unwrap_or(next)].rotate_right(1);
+            for (sum, gains) in sums.iter_mut().zip(&self.gains) {
+                *sum += gains[elements[next]];
+            }
         }
     }
 }

@@ -13,6 +13,7 @@ use super::factor::{BLOCKED, Factor, Locator, MOST_STATES, MOST_STEPS};
 use crate::rules::derive::Basis;
 use crate::rules::derive::numbering::Numbering;
 use crate::rules::derive::pieces::{Class, Demands, Permutation, Pieces};
+use crate::runtime::Budget;
 
 const POINT_BITS: u32 = 11;
 const POINT_MASK: u16 = (1 << POINT_BITS) - 1;
@@ -83,11 +84,13 @@ impl MarkIndex {
     }
 
     /// Adds all states that the permutations reach, and returns where each takes each state.
-    fn close(&mut self, permutations: &[Permutation]) -> Option<Vec<u16>> {
+    fn close(&mut self, permutations: &[Permutation], budget: &mut Budget<'_>) -> Option<Vec<u16>> {
         let mut images = Vec::new();
         let mut moved = Marks::from_elem(0, self.length);
         let mut state = 0;
         while state < self.count() {
+            let known = self.count();
+            budget.spend(permutations.len() * self.length).ok()?;
             for permutation in permutations {
                 for (new, old) in moved.iter_mut().zip(self.state(state)) {
                     *new = old & !POINT_MASK | permutation[usize::from(old & POINT_MASK)];
@@ -99,6 +102,9 @@ impl MarkIndex {
                 images.push(if is_same { state as u16 } else { self.number(&moved)? });
             }
             (images.len() <= MOST_STEPS).then_some(())?;
+            // The lists may have just doubled.
+            let new_marks = (self.count() - known) * (self.length + 2);
+            budget.allocate(2 * size_of::<u16>() * (new_marks + permutations.len())).ok()?;
             state += 1;
         }
         Some(images)
@@ -106,7 +112,12 @@ impl MarkIndex {
 }
 
 /// With `only`, just that many of the stickers are marked, and the others may be anywhere else.
-pub(super) fn factor(basis: &Basis, groups: &[Vec<Class>], only: Option<usize>) -> Option<Factor> {
+pub(super) fn factor(
+    basis: &Basis,
+    groups: &[Vec<Class>],
+    only: Option<usize>,
+    mut budget: Budget<'_>,
+) -> Option<Factor> {
     let pieces = basis.pieces.as_ref().filter(|_| groups.len() <= MOST_COLOURS)?;
     let colour_of = colours(pieces, groups);
     let mut index =
@@ -116,7 +127,7 @@ pub(super) fn factor(basis: &Basis, groups: &[Vec<Class>], only: Option<usize>) 
     index.length = home.len();
     index.number(&home)?;
     let permutations = &pieces.layout.permutations;
-    let images = index.close(permutations)?;
+    let images = index.close(permutations, &mut budget)?;
 
     let coloured =
         |demands| colour_demands(demands, &index.colour_of, groups.len(), only.is_some());
@@ -130,10 +141,13 @@ pub(super) fn factor(basis: &Basis, groups: &[Vec<Class>], only: Option<usize>) 
         return None;
     }
     let goals: Vec<_> = pieces.goals.iter().map(coloured).collect();
+    let bytes = index.count() * (2 * actions.len() + goals.len());
+    budget.allocate(bytes).ok()?;
     let mut goal_states = vec![Vec::new(); goals.len()];
     let mut next = Vec::with_capacity(index.count() * actions.len());
     let mut shown = vec![0; pieces.points()];
     for (state, images) in images.chunks(permutations.len()).enumerate() {
+        budget.spend(actions.len() + goals.len()).ok()?;
         paint(&mut shown, index.state(state), u16::MAX);
         let meets = |demands: &ColourDemands| {
             demands.iter().all(|&(point, colours)| colours >> shown[usize::from(point)] & 1 == 1)
@@ -154,6 +168,7 @@ pub(super) fn factor(basis: &Basis, groups: &[Vec<Class>], only: Option<usize>) 
         column_of,
         next,
         goals: goal_states,
+        _booking: budget.keep(bytes + 2 * index.marks.capacity() + 8 * states),
         locator: Locator::Marks(index),
     })
 }

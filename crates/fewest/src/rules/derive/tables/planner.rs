@@ -15,7 +15,7 @@ use crate::rules::derive::estimator::{Estimator, Gauge};
 use crate::rules::derive::pieces::Class;
 use crate::rules::derive::samples::Samples;
 use crate::rules::derive::symmetry::{Symmetry, symmetries};
-use crate::runtime::{Booking, Watch, lock};
+use crate::runtime::{Watch, lock};
 use crate::search::ladder::{Offer, Tiers};
 use crate::store::Recipe;
 use crate::{Cache, Limit};
@@ -47,7 +47,6 @@ pub(in crate::rules) struct Tier {
     best_order: Order,
     /// What its tables are called, the dropped ones too.
     identities: Vec<String>,
-    _factors: Booking,
 }
 
 /// Some tables that belong together.
@@ -109,26 +108,28 @@ impl Planner {
         }
     }
 
-    fn bench(&self) -> Bench {
-        let mut workshop = Workshop::new(Arc::clone(&self.basis));
+    fn bench(&self, watch: &Watch<'_>) -> Result<Bench, Halt> {
+        let mut workshop = Workshop::new(Arc::clone(&self.basis), watch);
         let pieces = self.basis.pieces.as_ref();
-        let views = pieces.map(|pieces| symmetries(pieces, self.basis.cases())).unwrap_or_default();
+        let views =
+            pieces.map(|pieces| symmetries(pieces, self.basis.cases(), watch)).unwrap_or_default();
         let elements =
             Elements::of_pieces(&mut workshop).filter(|elements| !elements.list.is_empty());
         let strategy = match pieces.zip(elements) {
             Some((pieces, elements)) if elements.is_additive => {
-                Strategy::Groups(Grouping::of_pieces(elements, pieces))
+                Strategy::Groups(Grouping::of_pieces(elements, pieces, watch)?)
             }
             Some((pieces, elements)) => {
                 Strategy::Coarse(Chooser::new(&workshop, pieces, elements, views.len() > 2))
             }
             None => Strategy::Groups(Grouping::new(Elements::of_variables(&mut workshop))),
         };
-        Bench {
+        watch.poll()?;
+        Ok(Bench {
             workshop,
             strategy,
             views: views.into_iter().skip(1).take(MOST_VIEWS).map(Arc::new).collect(),
-        }
+        })
     }
 
     fn prepare(&self, bench: &mut Bench, has_tier: bool, watch: &Watch<'_>) -> Result<(), Halt> {
@@ -196,6 +197,39 @@ impl Planner {
         } else {
             Vec::new()
         }
+    }
+
+    /// The first plan above the budget of the tier at hand that is new, and fits in `room`.
+    fn next_offer(
+        &self,
+        bench: &mut Bench,
+        held: Option<&Tier>,
+        [held_budget, most_budget]: [f64; 2],
+        room: u64,
+        watch: &Watch<'_>,
+    ) -> Result<Option<Offer<Plan>>, Halt> {
+        let too_large = || Halt::from(watch.stopped(Limit::Memory));
+        self.prepare(bench, held.is_some(), watch)?;
+        let mut budget = held_budget;
+        let mut offer = loop {
+            if budget >= most_budget {
+                return if budget < LAST_BUDGET { Err(too_large()) } else { Ok(None) };
+            }
+            budget = most_budget.min(budget * GROWTH);
+            let plan = self.plan(bench, held, budget);
+            watch.poll()?;
+            if plan.is_new(held) {
+                break self.priced(plan, held);
+            }
+        };
+        // What does not fit the memory may fit in a smaller size.
+        while offer.bytes > room {
+            budget /= LEAST_GROWTH;
+            let plan = (budget > held_budget).then(|| self.plan(bench, held, budget));
+            offer = self.priced(plan.filter(|plan| plan.is_new(held)).ok_or_else(too_large)?, held);
+            watch.poll()?;
+        }
+        Ok(Some(offer))
     }
 
     fn priced(&self, plan: Plan, held: Option<&Tier>) -> Offer<Plan> {
@@ -280,33 +314,16 @@ impl Tiers for Planner {
         let room =
             watch.memory_left().saturating_add(held.map_or(0, |held| held.estimator.table_bytes()));
         let most_budget = (room as f64).min(LAST_BUDGET);
-        let too_large = || Halt::from(watch.stopped(Limit::Memory));
         if most_budget < LEAST_GROWTH * held_budget {
-            return Err(too_large());
+            return Err(watch.stopped(Limit::Memory).into());
         }
-        let mut bench = lock(&self.bench);
-        let bench = bench.get_or_insert_with(|| self.bench());
-        self.prepare(bench, held.is_some(), watch)?;
-        let mut budget = held_budget;
-        let mut offer = loop {
-            if budget >= most_budget {
-                return if budget < LAST_BUDGET { Err(too_large()) } else { Ok(None) };
-            }
-            budget = most_budget.min(budget * GROWTH);
-            let plan = self.plan(bench, held, budget);
-            watch.poll()?;
-            if plan.is_new(held) {
-                break self.priced(plan, held);
-            }
-        };
-        // What does not fit the memory may fit in a smaller size.
-        while offer.bytes > room {
-            budget /= LEAST_GROWTH;
-            let plan = (budget > held_budget).then(|| self.plan(bench, held, budget));
-            offer = self.priced(plan.filter(|plan| plan.is_new(held)).ok_or_else(too_large)?, held);
-            watch.poll()?;
-        }
-        Ok(Some(offer))
+        let mut slot = lock(&self.bench);
+        let mut bench = slot.take().map_or_else(|| self.bench(watch), Ok)?;
+        let offer = self.next_offer(&mut bench, held, [held_budget, most_budget], room, watch);
+        // What a stop has cut short would give the next start poorer tables.
+        watch.poll()?;
+        *slot = Some(bench);
+        offer
     }
 
     fn make(&self, plan: Plan, held: Option<&Tier>, watch: &Watch<'_>) -> Result<Tier, Halt> {
@@ -338,19 +355,11 @@ impl Tiers for Planner {
             }
         }
         candidates.extend(held.iter().flat_map(|held| held.estimator.gauges.clone()));
-        let (gauges, strength) = self.samples.select(candidates);
+        let (gauges, strength) = self.samples.select(candidates, watch)?;
         let estimator = Estimator::new(&self.basis, gauges);
         let (strength_before, doubt) =
             held.map_or((self.bounds.1, 1.0), |held| (held.strength, held.doubt));
         Ok(Tier {
-            _factors: watch.book(
-                estimator
-                    .tracks
-                    .iter()
-                    .filter(|track| !track.is_viewed())
-                    .map(|track| track.factor.bytes())
-                    .sum(),
-            )?,
             estimator,
             budget,
             strength,

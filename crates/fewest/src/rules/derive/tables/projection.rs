@@ -5,8 +5,9 @@ use crate::rank::MixedRadix;
 use crate::rules::cases::{Change, Guards};
 use crate::rules::derive::Basis;
 use crate::rules::derive::numbering::Numbering;
+use crate::runtime::Budget;
 
-pub(super) fn factor(basis: &Basis, seen: &[usize]) -> Option<Factor> {
+pub(super) fn factor(basis: &Basis, seen: &[usize], mut budget: Budget<'_>) -> Option<Factor> {
     let variables = basis.variables();
     let sizes = seen.iter().map(|&variable| variables.size(variable));
     let states = MixedRadix::new(sizes, MOST_STATES as u64)?;
@@ -28,6 +29,8 @@ pub(super) fn factor(basis: &Basis, seen: &[usize]) -> Option<Factor> {
     if states.size() as usize * actions.len() > MOST_STEPS {
         return None;
     }
+    let bytes = states.size() as usize * (2 * actions.len() + basis.goals.len());
+    budget.allocate(bytes + states.size() as usize * (48 + 8 * seen.len())).ok()?;
     let tuples: Vec<Vec<u64>> =
         (0..states.size()).map(|state| states.digits(state).collect()).collect();
     let meets =
@@ -43,8 +46,11 @@ pub(super) fn factor(basis: &Basis, seen: &[usize]) -> Option<Factor> {
             BLOCKED
         }
     };
-    let next =
-        tuples.iter().flat_map(|tuple| actions.items.iter().map(|action| step(tuple, action)));
+    let mut next = Vec::with_capacity(tuples.len() * actions.len());
+    for tuple in &tuples {
+        budget.spend(actions.len() * seen.len()).ok()?;
+        next.extend(actions.items.iter().map(|action| step(tuple, action)));
+    }
     let goal_states = |guards: Guards| tuples.iter().map(|tuple| meets(tuple, &guards)).collect();
     let weight =
         |at: usize| seen[..at].iter().map(|&earlier| variables.size(earlier) as usize).product();
@@ -52,7 +58,8 @@ pub(super) fn factor(basis: &Basis, seen: &[usize]) -> Option<Factor> {
         states: tuples.len(),
         columns: actions.len(),
         column_of,
-        next: next.collect(),
+        next,
+        _booking: budget.keep(bytes),
         goals: basis.goals.iter().map(|goal| goal_states(restricted(&goal.guards))).collect(),
         locator: Locator::Digits(
             (0..seen.len()).map(|at| (variables.field(seen[at]), weight(at))).collect(),

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::factor::{Factor, MOST_STATES, Pattern};
 use super::marks::{MOST_COLOURS, colours};
 use super::product::{Charge, MOST_FACTORS, Product};
 use super::table::{Design, Method};
+use crate::Limits;
 use crate::rules::derive::Basis;
 use crate::rules::derive::pieces::Pieces;
 use crate::runtime::Watch;
@@ -22,13 +22,18 @@ pub(in crate::rules) struct Workshop {
     factors: HashMap<Pattern, Option<Arc<Factor>>>,
     /// The most states that a factor may have, for the memory that is left.
     most_states: f64,
-    /// After this, no more factors are made.
-    deadline: Option<Instant>,
+    /// Those of the start that is planning.
+    pub(super) limits: Limits,
 }
 
 impl Workshop {
-    pub(in crate::rules) fn new(basis: Arc<Basis>) -> Self {
-        Self { basis, factors: HashMap::new(), most_states: MOST_STATES as f64, deadline: None }
+    pub(in crate::rules) fn new(basis: Arc<Basis>, watch: &Watch<'_>) -> Self {
+        Self {
+            basis,
+            factors: HashMap::new(),
+            most_states: MOST_STATES as f64,
+            limits: watch.limits(),
+        }
     }
 
     /// Keeps the factors to come within the limits.
@@ -36,17 +41,20 @@ impl Workshop {
         let bytes_per_state = 8 * (200 + 6 * self.basis.cases().len().min(1000));
         self.most_states =
             (watch.memory_left() as f64 / bytes_per_state as f64).min(MOST_STATES as f64);
-        self.deadline = watch.time_left().and_then(|left| Instant::now().checked_add(left));
+        self.limits = watch.limits();
+    }
+
+    pub(super) fn is_stopped(&self) -> bool {
+        Watch::start(&self.limits).poll().is_err()
     }
 
     pub(in crate::rules) fn factor(&mut self, pattern: &Pattern) -> Option<Arc<Factor>> {
-        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         let is_too_large =
             self.most_states < MOST_STATES as f64 && self.size(pattern) > 3.0 * self.most_states;
-        if is_late || is_too_large {
+        if is_too_large || self.is_stopped() {
             return self.factors.get(pattern)?.clone();
         }
-        let make = || Factor::new(&self.basis, pattern).map(Arc::new);
+        let make = || Factor::new(&self.basis, pattern, &Watch::start(&self.limits)).map(Arc::new);
         self.factors.entry(pattern.clone()).or_insert_with(make).clone()
     }
 

@@ -75,8 +75,12 @@ fn counting_bounds_never_exceed_a_distance() {
     let mut fired = BTreeSet::new();
     for_samples(&Family::ALL, 8, |sample, _| {
         let (basis, oracle) = study(sample);
-        let counts = potentials(&basis).into_iter().map(Arc::new).map(Gauge::Potential);
-        let gaps = neighbour_bounds(&basis).into_iter().map(Arc::new).map(Gauge::Neighbours);
+        let counts =
+            potentials(&basis, Watch::unlimited()).into_iter().map(Arc::new).map(Gauge::Potential);
+        let gaps = neighbour_bounds(&basis, Watch::unlimited())
+            .into_iter()
+            .map(Arc::new)
+            .map(Gauge::Neighbours);
         for gauge in counts.chain(gaps) {
             check(&basis, &Estimator::new(&basis, vec![gauge]), &oracle, &mut fired);
         }
@@ -91,7 +95,7 @@ fn tables_never_exceed_a_distance() {
     let watch = Watch::start(&limits);
     for_samples(&Family::ALL, 10, |sample, random| {
         let (basis, oracle) = study(sample);
-        let samples = Samples::new(&basis, &sample.starts[0].0);
+        let samples = Samples::new(&basis, &sample.starts[0].0, Watch::unlimited()).unwrap();
         let first_budget = f64::from(8 << random.below(5));
         let planner = Planner::new(&basis, samples, (Vec::new(), 0.0), None, first_budget);
         let mut held: Option<Tier> = None;

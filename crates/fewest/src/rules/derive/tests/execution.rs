@@ -10,6 +10,7 @@ use crate::rules::derive::backward::Undoer;
 use crate::rules::derive::pieces::meets;
 use crate::rules::machine::Machine;
 use crate::rules::model::Model;
+use crate::runtime::Watch;
 
 fn meets_guards(model: &Model, guards: &Guards, state: &[u64]) -> bool {
     guards.iter().all(|(variable, set)| set.contains(model.variables.field(*variable).get(state)))
@@ -130,7 +131,9 @@ fn each_move_moves_the_stickers_as_its_case_says() {
 fn running_backwards_finds_every_predecessor_and_nothing_else() {
     let mut undone = 0;
     for_samples(&Family::ALL, 12, |sample, _| {
-        let Some(backward) = Undoer::new(&Basis::of(&sample.rules, &sample.starts[0].0)) else {
+        let Some(backward) =
+            Undoer::new(&Basis::of(&sample.rules, &sample.starts[0].0), Watch::unlimited())
+        else {
             return;
         };
         let oracle = Oracle::new(&sample.rules, &sample.starts);

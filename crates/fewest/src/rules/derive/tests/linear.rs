@@ -12,7 +12,7 @@ use crate::runtime::Watch;
 use crate::{Limit, Limits, Obstacle, Random};
 
 fn linear(rules: &Rules) -> Result<Linear, Refusal> {
-    Linear::new(&Basis::of(rules, &rules.start().unwrap().0))
+    Linear::new(&Basis::of(rules, &rules.start().unwrap().0), Watch::unlimited())
 }
 
 fn solve(linear: &Linear, start: &Values) -> Result<Option<Vec<usize>>, Halt> {
@@ -45,7 +45,9 @@ fn every_answer_is_the_canonical_one() {
     let (mut solved, mut unsolvable, mut refused) = (0, 0, 0);
     let families = [Family::Dials, Family::FlawedDials, Family::Formulas, Family::Psvn];
     for_samples(&families, 60, |sample, _| {
-        let Ok(linear) = Linear::new(&Basis::of(&sample.rules, &sample.starts[0].0)) else {
+        let Ok(linear) =
+            Linear::new(&Basis::of(&sample.rules, &sample.starts[0].0), Watch::unlimited())
+        else {
             refused += 1;
             return;
         };

@@ -12,12 +12,15 @@ use crate::rules::derive::pieces::meets;
 use crate::rules::derive::redundant::Pruning;
 use crate::rules::derive::symmetry::symmetries;
 use crate::rules::{Rules, Values};
+use crate::runtime::Watch;
 
 #[test]
 fn sorting_interchangeable_parts_keeps_every_distance() {
     let mut sorted_states = 0;
     for_samples(&Family::ALL, 20, |sample, _| {
-        let Some(interchange) = Interchange::new(&sample.rules.model) else { return };
+        let Some(interchange) = Interchange::new(&sample.rules.model, Watch::unlimited()) else {
+            return;
+        };
         let states = Oracle::new(&sample.rules, &sample.starts).states.items;
         let mut twins = states.clone();
         twins.iter_mut().for_each(|twin| interchange.sort(&mut twin.0));
@@ -46,7 +49,7 @@ fn no_canonical_solution_has_a_redundant_sequence() {
     let mut learned = 0;
     for_samples(&Family::ALL, 5, |sample, _| {
         let basis = Basis::of(&sample.rules, &sample.starts[0].0);
-        let Some(pruning) = Pruning::new(&basis) else { return };
+        let Some(pruning) = Pruning::new(&basis, Watch::unlimited()) else { return };
         learned += pruning.learned;
         let oracle = Oracle::new(&sample.rules, &sample.starts);
         for number in 0..oracle.len() {
@@ -90,7 +93,8 @@ fn a_symmetry_keeps_the_distance_where_stickers_are_the_whole_puzzle() {
             return;
         }
         let mut image = vec![0; pieces.points()];
-        for symmetry in symmetries(pieces, basis.cases()).iter().skip(1).take(8) {
+        for symmetry in symmetries(pieces, basis.cases(), Watch::unlimited()).iter().skip(1).take(8)
+        {
             for (classes, distance) in &distances {
                 symmetry.apply(classes, &mut image);
                 if let Some(mirrored) = distances.get(&image) {
@@ -105,7 +109,7 @@ fn a_symmetry_keeps_the_distance_where_stickers_are_the_whole_puzzle() {
 
 fn symmetry_count(rules: &Rules) -> usize {
     let basis = Basis::of(rules, &rules.start().unwrap().0);
-    symmetries(basis.pieces.as_ref().unwrap(), basis.cases()).len()
+    symmetries(basis.pieces.as_ref().unwrap(), basis.cases(), Watch::unlimited()).len()
 }
 
 #[test]
@@ -134,7 +138,8 @@ fn one_move_cost_condition_or_goal_sets_a_part_apart() {
             move shift(a: 1..4, b: 1..4) when a != b and {guard} cost {cost} {{ heap[a] -= 1; heap[b] += 1 }}
             {rest} any(i in 1..4: heap[i] == 3)"
         ));
-        Interchange::new(&rules.model).map_or(0, |interchange| interchange.parts())
+        Interchange::new(&rules.model, Watch::unlimited())
+            .map_or(0, |interchange| interchange.parts())
     };
     assert_eq!(parts("true", "1", "goal"), 4);
     assert_eq!(parts("(a != 1 or b != 2)", "1", "goal"), 2);

@@ -9,6 +9,7 @@ use crate::rules::derive::Basis;
 use crate::rules::derive::stated::assess;
 use crate::rules::solver::Tuning;
 use crate::rules::{RuleSolver, Rules};
+use crate::runtime::Watch;
 use crate::{Event, Limits, Outcome, Random, Solver};
 
 const MOVES: [&str; 9] = [
@@ -90,7 +91,7 @@ fn an_estimate_is_trusted_exactly_when_it_is_consistent() {
         );
         states.retain(|state| matches!(rules.model.broken_invariant(state), Ok(None)));
         let is_sound = states.iter().all(|state| is_sound_at(&rules, state));
-        let assessment = assess(&Basis::of(&rules, &start.0)).unwrap();
+        let assessment = assess(&Basis::of(&rules, &start.0), Watch::unlimited()).unwrap();
         assert_eq!(assessment.doubt.is_none(), is_sound, "{:?}", assessment.doubt);
         assert!(assessment.doubt.is_none_or(|doubt| !doubt.contains("intricate")));
         for state in &states {
@@ -110,7 +111,7 @@ fn eager(rules: &Rules) -> RuleSolver {
 
 fn doubt(text: &str) -> Option<String> {
     let rules = Rules::parse(&format!("rules 2 {text}"), &[]).unwrap();
-    assess(&Basis::of(&rules, &rules.start().unwrap().0)).unwrap().doubt
+    assess(&Basis::of(&rules, &rules.start().unwrap().0), Watch::unlimited()).unwrap().doubt
 }
 
 #[test]

@@ -9,6 +9,7 @@ use crate::outcome::Halt;
 use crate::rules::derive::Basis;
 use crate::rules::derive::estimator::{Estimator, Survey};
 use crate::rules::derive::redundant::Pruning;
+use crate::runtime::Watch;
 use crate::search::deepening::{Meter, Tree};
 
 /// A level is filled this far before the search goes deeper, so that its batches are full.
@@ -25,13 +26,13 @@ pub(super) struct MoveFacts {
 }
 
 impl MoveFacts {
-    pub(super) fn new(basis: &Basis) -> Self {
+    pub(super) fn new(basis: &Basis, watch: &Watch<'_>) -> Self {
         let (cases, model) = (basis.cases(), &basis.machine.model);
         let is_free =
             !model.can_fail() && cases.iter().all(|case| case.is_exact && case.guards.is_empty());
         let costs: Vec<_> = cases.iter().map(|case| case.cost).collect();
         Self {
-            pruning: Pruning::new(basis),
+            pruning: Pruning::new(basis, watch),
             is_free,
             most_cost: costs.iter().copied().max().unwrap_or(1),
             costs,

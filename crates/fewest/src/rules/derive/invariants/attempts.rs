@@ -4,43 +4,15 @@ use std::sync::{Mutex, MutexGuard, OnceLock, TryLockError};
 use std::time::Duration;
 
 use crate::Stopped;
-use crate::runtime::Watch;
+use crate::runtime::{Booking, Budget, Cut, Watch};
 
 /// The unit of work is one entry of a table read and written.
 const WORK_PER_SECOND: f64 = 1e9;
-const WORK_PER_POLL: u64 = 1_000_000;
-
-/// The work that one attempt may still do.
-pub(super) struct Budget<'a> {
-    left: u64,
-    unpolled: u64,
-    watch: &'a Watch<'a>,
-}
-
-/// Why an attempt ended early.
-pub(super) enum Cut {
-    Spent,
-    /// It would take too much memory, however much work is allowed.
-    TooLarge,
-    Stopped(Stopped),
-}
-
-impl Budget<'_> {
-    pub(super) fn spend(&mut self, work: usize) -> Result<(), Cut> {
-        self.left = self.left.checked_sub(work as u64).ok_or(Cut::Spent)?;
-        self.unpolled += work as u64;
-        if self.unpolled >= WORK_PER_POLL {
-            self.unpolled = 0;
-            self.watch.poll().map_err(Cut::Stopped)?;
-        }
-        Ok(())
-    }
-}
 
 #[derive(Debug)]
 pub(super) struct Attempts<Fact> {
     /// None inside if there is no such fact.
-    settled: OnceLock<Option<Fact>>,
+    settled: OnceLock<Option<(Fact, Booking)>>,
     /// The most work that was not enough.
     too_little: Mutex<u64>,
 }
@@ -61,19 +33,20 @@ impl<Fact> Attempts<Fact> {
         derive: impl FnOnce(&mut Budget<'_>) -> Result<Option<Fact>, Cut>,
     ) -> Result<Option<&Fact>, Stopped> {
         if let Some(settled) = self.settled.get() {
-            return Ok(settled.as_ref());
+            return Ok(settled.as_ref().map(|(fact, _)| fact));
         }
         let work = (seconds * WORK_PER_SECOND) as u64;
         let mut too_little = self.wait_for_turn(watch)?;
         if self.settled.get().is_none() && work / 2 >= *too_little {
-            match derive(&mut Budget { left: work, unpolled: 0, watch }) {
-                Ok(fact) => drop(self.settled.set(fact)),
+            let mut budget = Budget::new(work, watch);
+            match derive(&mut budget) {
+                Ok(fact) => drop(self.settled.set(fact.map(|fact| (fact, budget.into_booking())))),
                 Err(Cut::TooLarge) => drop(self.settled.set(None)),
                 Err(Cut::Spent) => *too_little = work,
                 Err(Cut::Stopped(stopped)) => return Err(stopped),
             }
         }
-        Ok(self.settled.get().and_then(Option::as_ref))
+        Ok(self.settled.get().and_then(|settled| Some(&settled.as_ref()?.0)))
     }
 
     /// Waits for another thread's attempt, but not beyond this thread's own limits.
