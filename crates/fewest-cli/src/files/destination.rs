@@ -61,6 +61,14 @@ pub(crate) fn write_whole(path: &Path, text: &str) -> Result<(), Failure> {
     })
 }
 
+/// Writes a checker's report. A contest system may grant the file alone, and not its folder.
+pub(crate) fn write_in_place(path: &Path, text: &str) -> io::Result<()> {
+    match Destination::of(path)? {
+        Destination::File(file) => fs::write(file, text),
+        Destination::Stream => append(path, text),
+    }
+}
+
 fn append(path: &Path, text: &str) -> io::Result<()> {
     let identity = Identity::of_path(path);
     let is = |stream| identity.is_some() && identity == Identity::of_stream(stream);

@@ -4,7 +4,7 @@ mod destination;
 mod identity;
 mod roles;
 
-pub(crate) use destination::write_whole;
+pub(crate) use destination::{write_in_place, write_whole};
 pub(crate) use roles::Roles;
 
 use std::fs::File;

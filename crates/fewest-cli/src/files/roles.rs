@@ -50,7 +50,7 @@ impl Roles {
         self.with(named(argument, path), Access::Read, Identity::of_path(path))
     }
 
-    /// Adds a file for [`write_whole`](super::write_whole).
+    /// Adds a file that is written.
     pub(crate) fn output(mut self, argument: &str, path: &Path) -> Self {
         if is_checkpoint(path) {
             let name = named(argument, path);

@@ -1,14 +1,14 @@
 //! The validator protocol of Kattis and DOMjudge.
 
 use std::ffi::OsString;
+use std::io;
 use std::path::Path;
-use std::{fs, io};
 
 use super::mark::{Rejection, mark};
 use super::report_clash;
 use super::tokens::{read_all, read_file};
 use crate::exit::tell;
-use crate::files::Roles;
+use crate::files::{Roles, write_in_place};
 use crate::problems::Problem;
 
 const RIGHT: u8 = 42;
@@ -38,7 +38,7 @@ pub(super) fn run(problem: &Problem, arguments: &[OsString]) -> u8 {
     if code == FAIL {
         tell(format_args!("error: {reason}"));
     }
-    match fs::write(&feedback, reason + "\n") {
+    match write_in_place(&feedback, &(reason + "\n")) {
         Ok(()) => code,
         Err(error) => {
             tell(format_args!("error: cannot write {}: {error}", feedback.display()));

@@ -1,14 +1,13 @@
 //! The checker protocol of testlib, which Codeforces, Polygon and PCMS speak.
 
 use std::ffi::OsString;
-use std::fs;
 use std::path::Path;
 
 use super::mark::{Rejection, mark};
 use super::report_clash;
 use super::tokens::read_file;
 use crate::exit::{TESTLIB_FAIL, tell};
-use crate::files::Roles;
+use crate::files::{Roles, write_in_place};
 use crate::problems::Problem;
 
 const USAGE: &str = "call it with [--testset T] [--group G] INPUT OUTPUT ANSWER [REPORT [-appes]]";
@@ -91,7 +90,7 @@ pub(super) fn run(problem: &Problem, arguments: &[OsString]) -> u8 {
     };
     if let Some(report) = call.report {
         let text = if call.is_xml { verdict.xml(&reason) } else { reason.clone() };
-        if let Err(error) = fs::write(report, text) {
+        if let Err(error) = write_in_place(report, &text) {
             return FAILED.announce(&format!("cannot write {}: {error}", report.display()));
         }
     }

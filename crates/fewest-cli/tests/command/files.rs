@@ -144,6 +144,20 @@ fn a_descriptor_is_added_to() {
     assert_eq!(shell.run("ls -F").out, "examples@\nfd1@\nfd2@\nfd3@\ngraph\n");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_checkers_report_keeps_the_log_behind_a_descriptor() {
+    let shell = Shell::new();
+    shell.write("in", "3 5 3\n");
+    shell.write("out", "1\nFILL(1)\n");
+    shell.run("ln -s /proc/self/fd/1 judgemessage.txt");
+    for call in ["--testlib in out out judgemessage.txt", "--kattis in out . < out"] {
+        let run =
+            shell.run(&format!("echo old > log; fewest judge poj3414 {call} >> log; cat log"));
+        assert!(run.out.starts_with("old\n") && run.out.contains("1 case"), "{run:?}");
+    }
+}
+
 #[test]
 fn pipes_serve_as_input_and_output_but_not_as_both() {
     let shell = Shell::new();
