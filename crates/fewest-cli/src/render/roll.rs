@@ -1,6 +1,6 @@
 //! The states of a census, a line each.
 
-use fewest::request::{Finding, Report};
+use fewest::request::{Finding, Report, Scene};
 
 use crate::output::Output;
 
@@ -11,8 +11,11 @@ const FORMULA_MARKS: [char; 5] = ['=', '+', '-', '@', '"'];
 pub(super) fn line(report: &Report, output: &mut Output<'_>) {
     let (Some(mut state), Some(start)) = (report.entry(), &report.start) else { return };
     // In a level a space may be a cell, so the guard below cannot stand before one.
-    if state.starts_with(FORMULA_MARKS) && report.as_level.is_some() {
-        state = start.state_in_level();
+    if state.starts_with(FORMULA_MARKS)
+        && let (Some(level), Scene::Variables(variables)) = (&report.as_level, start.scene())
+    {
+        let values = Vec::from_iter(variables.into_iter().map(|(_, value)| value));
+        state = format!("{} in {level}", values.join(" "));
     }
     // A space keeps the cell as text, and is skipped when the state is read again.
     let guard = if state.starts_with(FORMULA_MARKS) { " " } else { "" };

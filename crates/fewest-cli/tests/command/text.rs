@@ -2,11 +2,20 @@
 
 use crate::shell::Shell;
 
+/// Its states are levels, in which a space is a cell.
+const LAMPS: &str = r#"rules 2
+    level board: grid of lamp { off = "- ", on = "o" } = "-o-/ooo"
+    state lit[1..height(board), 1..width(board)]: lamp = board
+    move light(c: 1..width(board)) { lit[1, c] = if lit[1, c] == on then off else on }
+    goal lit[1, 2] == on"#;
+
 #[test]
 fn a_listed_state_opens_as_no_formula_and_is_read_again() {
     let shell = Shell::new();
     shell.write("marks.psvn", "DOMAIN d 3 =1+1 @a +b 1 d  =1+1 => @a  @a => +b  GOAL +b");
-    for puzzle in ["rules marks.psvn", "water-sort rb/br/-", "sokoban '@$-.'"] {
+    shell.write("lamps.rules", LAMPS);
+    for puzzle in ["rules marks.psvn", "rules lamps.rules", "water-sort rb/br/-", "sokoban '@$-.'"]
+    {
         let census = shell.run(&format!("fewest census {puzzle} --to-goal --states")).out;
         let rows = Vec::from_iter(census.lines().filter_map(|line| line.split_once('\t')));
         assert!(rows.len() > 2, "{census}");
