@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::fmt::Debug;
 
 use fewest::hanoi::{Hanoi, HanoiSolver, Towers};
-use fewest::jugs::JugSolver;
+use fewest::jugs::{JugSolver, Jugs, Target};
 use fewest::tiles::{Goal, TileSolver, Tiles};
 use fewest::{
     Answer, ErrorKind, Limit, Limits, Listing, MoveOf, Notation, Outcome, Random, Sample, Solution,
@@ -138,4 +138,16 @@ fn a_seed_gives_the_same_starts_whatever_the_tables_and_threads() {
     let pancakes = example("pancakes", &[]);
     let start = pancakes.puzzle().start().unwrap();
     assert_repeats(pancakes, &start, 3);
+}
+
+#[test]
+fn jugs_with_no_tap_keep_their_water() {
+    let jugs = Jugs::new(&[8, 5, 3], Target::AnyJug(4)).unwrap().without_tap();
+    let (like, solver) = (jugs.usual_start(), JugSolver::new(jugs));
+    let (sample, limits) = (Sample::new(12, 1), Limits::new());
+    let listed = proved(generate(&solver, &like, sample, &limits)).unwrap();
+    let drawn = proved(generate(&Unlisted(solver), &like, sample, &limits)).unwrap();
+    for (start, _) in listed.into_iter().chain(drawn) {
+        assert_eq!(start.levels().iter().sum::<u64>(), 8);
+    }
 }
