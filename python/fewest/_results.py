@@ -200,7 +200,7 @@ class Verdict(Result):
 
 
 def _in_level(state: str, level: str | None) -> str:
-    return state if level is None or level == state else f"{state} in {level}"
+    return state if level is None else f"{state} in {level}"
 
 
 def _state_and_distance(report: _native.Report) -> tuple[str, int | float]:

@@ -22,6 +22,8 @@ def test_a_generated_start_keeps_its_level() -> None:
     assert other.to_level(starts[0]) == starts[0].as_level
     assert other.solve(starts[0].as_level).length == other.solve(starts[0]).length == 3
     assert fewest.puzzle("rush-hour", level=starts[0]).solve().length == 3
+    stack = fewest.puzzle("pancakes", level="2 1 3").generate(distance=3, seed=1)[0]
+    assert fewest.puzzle("pancakes").solve(stack).level == stack.start == "1 3 2"
 
 
 def test_numbers_are_given_only_for_the_puzzles_own_level() -> None:
