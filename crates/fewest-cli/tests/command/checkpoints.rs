@@ -60,11 +60,12 @@ fn a_killed_batch_keeps_its_answers() {
 fn what_cannot_be_a_checkpoint_exits_2() {
     let shell = Shell::new();
     shell.write("notes", "my notes\n");
-    for rest in ["notes", ".", "/dev/null", "missing/proof", "proof --quick", "-", "a --html a"] {
+    shell.run("mkfifo pipe");
+    for rest in ["notes", ".", "pipe", "missing/proof", "proof --quick", "-", "a --html a"] {
         let run = shell.run(&format!("fewest solve tiles 123406758 --checkpoint {rest}"));
         assert!(run.code == 2 && run.out.is_empty() && run.err.contains("--checkpoint"), "{run:?}");
     }
-    assert_eq!(shell.run("cat notes; ls").out, "my notes\nexamples\nnotes\n");
+    assert_eq!(shell.run("cat notes; ls").out, "my notes\nexamples\nnotes\npipe\n");
 }
 
 #[test]
