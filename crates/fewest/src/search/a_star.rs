@@ -20,7 +20,7 @@ pub fn a_star<P: Puzzle>(
     super::run(puzzle, start, limits, |watch| a_star_moves(puzzle, start, watch))
 }
 
-pub(crate) fn a_star_moves<P: Puzzle>(
+fn a_star_moves<P: Puzzle>(
     puzzle: &P,
     start: &P::State,
     watch: &Watch<'_>,
