@@ -142,6 +142,7 @@ impl Guide for Measured<'_, '_> {
             moves: &shape.moves,
             estimator: self.estimator,
             start: proof.start,
+            watch: proof.watch,
             bound: round.bound,
             most_moves,
         };

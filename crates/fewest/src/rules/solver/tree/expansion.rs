@@ -86,6 +86,10 @@ impl BoundedTree<'_> {
         if batch.least_excess != u64::MAX {
             meter.exceed(self.bound.saturating_add(batch.least_excess + 1));
         }
+        if self.moves.costs.len() > MOVES_PER_BATCH {
+            // The meter polls after a number of nodes, which is too seldom where each has so many moves.
+            self.watch.poll()?;
+        }
         Ok(meter.count(parents.done - first)?)
     }
 

@@ -57,6 +57,7 @@ pub(super) struct BoundedTree<'a> {
     pub(super) moves: &'a MoveFacts,
     pub(super) estimator: &'a Estimator,
     pub(super) start: &'a [u64],
+    pub(super) watch: &'a Watch<'a>,
     /// No solution costs less, so only those that cost exactly this are looked for.
     pub(super) bound: u64,
     pub(super) most_moves: usize,
