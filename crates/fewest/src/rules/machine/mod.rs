@@ -15,7 +15,7 @@ use index::Index;
 use walker::Errand;
 pub(super) use walker::Walker;
 
-use super::cases::{Cases, Condition, Effort};
+use super::cases::{Case, Cases, Condition, Effort};
 use super::model::{Model, Rule, Variables};
 use crate::Error;
 use crate::rank::copy_words;
@@ -204,6 +204,14 @@ impl Machine {
     /// The same machine, with other descriptions of the same cases.
     pub(super) fn described_by(&self, cases: Cases) -> Self {
         Self { cases, ..self.clone() }
+    }
+
+    /// About what it takes, with its model.
+    pub(super) fn bytes(&self) -> u64 {
+        const BYTES_PER_OPERATION: usize = 50;
+        let operations: usize = self.model.moves.iter().map(Rule::size).sum();
+        let cases: usize = self.cases.list.iter().map(Case::bytes).sum();
+        (operations * BYTES_PER_OPERATION + cases) as u64
     }
 
     pub(super) fn words(&self) -> usize {

@@ -23,7 +23,7 @@ use crate::rules::cases::Effort;
 use crate::rules::derive::interchange::Interchange;
 use crate::rules::machine::Machine;
 use crate::rules::model::{Model, Rule};
-use crate::runtime::{Phrase, Technique, Watch, lock};
+use crate::runtime::{Booking, Phrase, Technique, Watch, lock};
 use crate::search::deepening::{Ledger, Wanted};
 use crate::{Cache, Event, Limit};
 
@@ -66,6 +66,8 @@ struct Analysed {
     analysis: Option<Arc<Analysis>>,
     /// The most work that splitting has been allowed.
     splitting: u64,
+    /// For the model and the light machine, which derivations and searches must leave room for.
+    loaded: Option<Booking>,
 }
 
 impl Engine {
@@ -303,6 +305,10 @@ impl Engine {
     ) -> Result<Arc<Analysis>, Halt> {
         let mut progress = lock(&self.progress);
         let light = self.light_machine();
+        if progress.loaded.is_none() {
+            // They are there already, so what does not fit is no reason to stop.
+            progress.loaded = watch.book(light.bytes().min(watch.memory_left() / 2)).ok();
+        }
         let unsplit = progress
             .analysis
             .as_ref()
