@@ -12,6 +12,7 @@ mod estimates;
 mod execution;
 mod families;
 mod invariants;
+mod limits;
 mod linear;
 mod oracle;
 mod reductions;
