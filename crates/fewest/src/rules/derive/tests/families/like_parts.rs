@@ -70,6 +70,31 @@ pub(super) fn tanks(random: &mut Random) -> Sample {
     sample(text, &Vec::from_iter((0..4).map(start)))
 }
 
+/// Counters on a ring, which are no pieces. Where a tank is empty, its moves are never legal.
+pub(super) fn counters(random: &mut Random) -> Sample {
+    let (cells, most) = (random.within(3..=4), random.within(9..=14));
+    let last = cells - 1;
+    let text = format!(
+        "rules 2
+        state visits[0..{last}]: 0..3 = 0
+        state at: 0..{last} = 0
+        state twice: 0..{} = 0
+        state fuel[1..2]: 0..{most} = 0
+        move hop(from: 0..{last}, by: 1..2, tank: 1..2) when at == from {{
+            at = (from + by) % {cells}
+            twice = 2 * at
+            visits[at] += 1
+            fuel[tank] -= 1
+        }}
+        goal visits == [{}]",
+        2 * last,
+        joined((0..cells).map(|_| random.within(1..=3)), ", "),
+    );
+    let fuel = [[most, 0], [0, most], [most, most]][random.index(3)];
+    let start = |at| [vec![0; cells], vec![at, 2 * at], fuel.to_vec()].concat();
+    sample(text, &Vec::from_iter((0..cells).map(start)))
+}
+
 /// Like robots, each of which stays on the ring where it starts.
 pub(super) fn rings(random: &mut Random) -> Sample {
     let length = random.within(4..=6);

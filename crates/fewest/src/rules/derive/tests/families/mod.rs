@@ -37,6 +37,7 @@ pub(super) enum Family {
     LikeBoards,
     LikeTanks,
     LikeRobots,
+    LikeTanksAndCounters,
 }
 
 impl Family {
@@ -61,7 +62,8 @@ impl Family {
     ];
 
     /// Their starts need not have the same pieces, which the tests of single derivations assume.
-    pub(super) const LIKE_PARTS: [Self; 3] = [Self::LikeBoards, Self::LikeTanks, Self::LikeRobots];
+    pub(super) const LIKE_PARTS: [Self; 4] =
+        [Self::LikeBoards, Self::LikeTanks, Self::LikeRobots, Self::LikeTanksAndCounters];
 
     pub(super) fn sample(self, random: &mut Random) -> Sample {
         let draft = match self {
@@ -85,6 +87,7 @@ impl Family {
             Self::LikeBoards => return like_parts::boards(random),
             Self::LikeTanks => return like_parts::tanks(random),
             Self::LikeRobots => return like_parts::rings(random),
+            Self::LikeTanksAndCounters => return like_parts::counters(random),
         };
         draft.finish(random)
     }
