@@ -63,16 +63,13 @@ impl Book {
         self.saved.as_ref().map_or(0, |saved| saved.bytes()) + self.unsaved_bytes > FULL
     }
 
-    /// Those under a former key are entered under the current one, which outlasts edits to the file.
-    pub(super) fn findings(&mut self, keys: Keys) -> Findings {
-        if let Some(findings) = self.look_up(keys.current) {
-            return findings;
-        }
-        let Some(former) = keys.former().find_map(|key| self.look_up(key)) else {
-            return Findings::default();
-        };
-        self.merge(keys, former.clone());
-        former
+    pub(super) fn findings(&self, keys: Keys) -> Option<Findings> {
+        self.look_up(keys.current)
+    }
+
+    /// What release 0.2 entered.
+    pub(super) fn former_findings(&self, keys: Keys) -> Option<Findings> {
+        keys.former().find_map(|key| self.look_up(key))
     }
 
     fn look_up(&self, key: Key) -> Option<Findings> {

@@ -16,7 +16,8 @@ use crate::request::{Report, SolveRequest};
 use crate::runtime::{Watch, lock};
 use crate::search::deepening::{Errand, Findings, Ledger, Prefix, Wanted};
 use crate::{
-    Answer, Count, Error, Limit, Limits, MoveOf, Notation, Outcome, Puzzle, Solution, Unsolvable,
+    Answer, Count, Error, Event, Limit, Limits, MoveOf, Notation, Outcome, Puzzle, Solution,
+    Unsolvable,
 };
 
 /// A longer solution is not kept. It comes from a formula, or nearly.
@@ -56,7 +57,10 @@ impl<S: Served> KeptProof<S> {
         checkpoint: &Checkpoint,
         limits: &Limits,
     ) -> Answer<Proved<MoveOf<S>>> {
-        let known = lock(&checkpoint.book).findings(self.key);
+        let known = match self.findings(checkpoint, &Watch::start(limits)) {
+            Ok(known) => known,
+            Err(halt) => return halt.into_answer(),
+        };
         let outcome = match self.recall(&known, wanted, &Watch::start(limits)).transpose() {
             Some(recalled) => settle(recalled)?,
             None => self.resume(&known, wanted, checkpoint, limits)?,
@@ -65,6 +69,25 @@ impl<S: Served> KeptProof<S> {
         checkpoint.has_unfinished.store(true, Relaxed);
         let bound = stopped.lower_bound().clone().max(known.bound.into());
         Halt::from(stopped).with_bound(bound).into_answer()
+    }
+
+    /// Those under a former key are entered under the current one, which outlasts edits to the file.
+    fn findings(&self, checkpoint: &Checkpoint, watch: &Watch<'_>) -> Result<Findings, Halt> {
+        let mut book = lock(&checkpoint.book);
+        if let Some(findings) = book.findings(self.key) {
+            return Ok(findings);
+        }
+        let Some(former) = book.former_findings(self.key) else { return Ok(Findings::default()) };
+        drop(book);
+        if !self.start.solver.trusts_former(&former, &self.start.state, watch)? {
+            watch.tell(Event::Note(
+                "release 0.2 could be wrong about this kind of puzzle, so its proof is done again",
+            ));
+            return Ok(Findings::default());
+        }
+        book = lock(&checkpoint.book);
+        book.merge(self.key, former.clone());
+        Ok(former)
     }
 
     /// The end, if it needs no search.

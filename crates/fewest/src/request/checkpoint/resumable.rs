@@ -5,7 +5,7 @@ use crate::jugs::JugSolver;
 use crate::outcome::Halt;
 use crate::rules::{RuleMove, RuleSolver, Values};
 use crate::runtime::Watch;
-use crate::search::deepening::{Ledger, Numbered, Wanted};
+use crate::search::deepening::{Findings, Ledger, Numbered, Wanted};
 use crate::tiles::{Board, Direction, TileSolver};
 use crate::{Answer, Error, Limits, MoveOf, Notation, Puzzle, Solution, Solver, StateOf};
 
@@ -31,6 +31,16 @@ pub(in crate::request) trait Resumable:
     /// Fails if a stored proof that no legal moves reach a goal is not enough to call `start` unsolvable.
     fn confirm_unsolvable(&self, _start: &StateOf<Self>, _watch: &Watch<'_>) -> Result<(), Halt> {
         Ok(())
+    }
+
+    /// Whether release 0.2 was sound for this start, so that what it stored may be used.
+    fn trusts_former(
+        &self,
+        _findings: &Findings,
+        _start: &StateOf<Self>,
+        _watch: &Watch<'_>,
+    ) -> Result<bool, Halt> {
+        Ok(true)
     }
 
     /// What tells the questions about one puzzle apart. Its hash is stored.
@@ -65,6 +75,15 @@ impl Resumable for RuleSolver {
 
     fn confirm_unsolvable(&self, start: &Values, watch: &Watch<'_>) -> Result<(), Halt> {
         self.rule_out_errors(start, watch)
+    }
+
+    fn trusts_former(
+        &self,
+        findings: &Findings,
+        start: &Values,
+        watch: &Watch<'_>,
+    ) -> Result<bool, Halt> {
+        self.was_sound_in_0_2(findings, start, watch)
     }
 
     /// Whether a state is printed as a level may depend on the file's picture, and its values do not.

@@ -78,6 +78,10 @@ impl Interchange {
         Self::of_sets(scope.variables, sets.collect())
     }
 
+    pub(in crate::rules) fn sets(&self) -> &[Vec<Slice>] {
+        &self.sets
+    }
+
     /// How many parts may trade places with another.
     pub(in crate::rules) fn parts(&self) -> usize {
         self.sets.iter().map(Vec::len).sum()

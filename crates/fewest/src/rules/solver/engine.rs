@@ -271,6 +271,22 @@ impl Engine {
         self.analysis(seconds, start, watch)?.study(start, self.cache.as_ref(), self.tuning, watch)
     }
 
+    /// Whether every swap of like parts keeps the scope of what is derived for this start.
+    pub(super) fn keeps_all_object_symmetry(
+        &self,
+        start: &[u64],
+        watch: &Watch<'_>,
+    ) -> Result<bool, Halt> {
+        // Splitting every rule is slow, and most puzzles have no like parts.
+        if self.analysis(0.0, start, watch)?.interchange.is_none() {
+            return Ok(true);
+        }
+        let analysis = self.analysis(f64::INFINITY, start, watch)?;
+        let study = analysis.study(start, self.cache.as_ref(), self.tuning, watch)?;
+        let [kept, all] = [&study.interchange, &analysis.interchange].map(Option::as_deref);
+        Ok(kept.map(Interchange::sets) == all.map(Interchange::sets))
+    }
+
     /// The places of the rules of a shortest solution. It begins again whenever more rules are split.
     pub(super) fn shortest(
         &self,

@@ -4,7 +4,7 @@ use super::RuleSolver;
 use crate::outcome::Halt;
 use crate::rules::{RuleMove, Values};
 use crate::runtime::Watch;
-use crate::search::deepening::{Ledger, Wanted};
+use crate::search::deepening::{Findings, Ledger, Wanted};
 use crate::{Answer, Error, Limits, Solution};
 
 impl RuleSolver {
@@ -21,6 +21,26 @@ impl RuleSolver {
     /// Fails unless `start` reaches no error, of which a ledger says nothing.
     pub(crate) fn rule_out_errors(&self, start: &Values, watch: &Watch<'_>) -> Result<(), Halt> {
         self.engine.rule_out_errors(&start.0, watch)
+    }
+
+    /// Whether none of the false proofs of release 0.2 could have led to these findings. It took an
+    /// overflow of costs or of the file's estimate for a dead end, missed the first solution among dear
+    /// moves, and swapped like parts out of the scope of its facts.
+    pub(crate) fn was_sound_in_0_2(
+        &self,
+        findings: &Findings,
+        start: &Values,
+        watch: &Watch<'_>,
+    ) -> Result<bool, Halt> {
+        const DEAR: u64 = 1 << 20;
+        let model = &self.rules.model;
+        let may_overflow = model.has_costs() || model.estimate.is_some();
+        if (findings.is_unsolvable() && may_overflow)
+            || model.moves.iter().any(|rule| rule.cost >= DEAR)
+        {
+            return Ok(false);
+        }
+        self.engine.keeps_all_object_symmetry(&start.0, watch)
     }
 
     /// The number that a ledger has for a legal move.
