@@ -77,16 +77,17 @@ impl Coordinator {
         asking: Asking<'_>,
     ) -> Result<Self, Error> {
         let checkpoint = Checkpoint::open(options, Subject::Start(proof.key()), asking.limits)?;
-        let findings = lock(&checkpoint.book).findings(proof.key());
+        // The report meets the same stop again, and tells it.
+        let findings = proof.findings(&checkpoint, asking.limits).ok();
         Ok(Self {
             stamp: Stamp::new(proof.key()),
-            is_stuck: !proof.can_be_shared(),
+            is_stuck: findings.is_none() || !proof.can_be_shared(),
             proof,
             options: options.clone(),
             limits: asking.limits.started(),
             naming: asking.naming,
             checkpoint,
-            findings,
+            findings: findings.unwrap_or_default(),
             lent: BTreeMap::new(),
             pieces_made: 0,
             cuts: BTreeSet::new(),

@@ -57,7 +57,7 @@ impl<S: Served> KeptProof<S> {
         checkpoint: &Checkpoint,
         limits: &Limits,
     ) -> Answer<Proved<MoveOf<S>>> {
-        let known = match self.findings(checkpoint, &Watch::start(limits)) {
+        let known = match self.findings(checkpoint, limits) {
             Ok(known) => known,
             Err(halt) => return halt.into_answer(),
         };
@@ -69,25 +69,6 @@ impl<S: Served> KeptProof<S> {
         checkpoint.has_unfinished.store(true, Relaxed);
         let bound = stopped.lower_bound().clone().max(known.bound.into());
         Halt::from(stopped).with_bound(bound).into_answer()
-    }
-
-    /// Those under a former key are entered under the current one, which outlasts edits to the file.
-    fn findings(&self, checkpoint: &Checkpoint, watch: &Watch<'_>) -> Result<Findings, Halt> {
-        let mut book = lock(&checkpoint.book);
-        if let Some(findings) = book.findings(self.key) {
-            return Ok(findings);
-        }
-        let Some(former) = book.former_findings(self.key) else { return Ok(Findings::default()) };
-        drop(book);
-        if !self.start.solver.trusts_former(&former, &self.start.state, watch)? {
-            watch.tell(Event::Note(
-                "release 0.2 could be wrong about this kind of puzzle, so its proof is done again",
-            ));
-            return Ok(Findings::default());
-        }
-        book = lock(&checkpoint.book);
-        book.merge(self.key, former.clone());
-        Ok(former)
     }
 
     /// The end, if it needs no search.
@@ -193,6 +174,10 @@ impl<S: Served> KeptProof<S> {
 pub(in crate::request) trait AnyProof: Send + Sync {
     fn key(&self) -> Keys;
 
+    /// What the checkpoint has. Findings under a former key are entered under the current one, which
+    /// outlasts edits to the file.
+    fn findings(&self, checkpoint: &Checkpoint, limits: &Limits) -> Result<Findings, Halt>;
+
     fn can_be_shared(&self) -> bool;
 
     fn has_costs(&self) -> bool;
@@ -212,6 +197,25 @@ pub(in crate::request) trait AnyProof: Send + Sync {
 impl<S: Served> AnyProof for KeptProof<S> {
     fn key(&self) -> Keys {
         self.key
+    }
+
+    fn findings(&self, checkpoint: &Checkpoint, limits: &Limits) -> Result<Findings, Halt> {
+        let watch = &Watch::start(limits);
+        let mut book = lock(&checkpoint.book);
+        if let Some(findings) = book.findings(self.key) {
+            return Ok(findings);
+        }
+        let Some(former) = book.former_findings(self.key) else { return Ok(Findings::default()) };
+        drop(book);
+        if !self.start.solver.trusts_former(&former, &self.start.state, watch)? {
+            watch.tell(Event::Note(
+                "release 0.2 could be wrong about this kind of puzzle, so its proof is done again",
+            ));
+            return Ok(Findings::default());
+        }
+        book = lock(&checkpoint.book);
+        book.merge(self.key, former.clone());
+        Ok(former)
     }
 
     fn can_be_shared(&self) -> bool {
