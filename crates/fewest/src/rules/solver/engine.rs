@@ -129,7 +129,9 @@ impl Engine {
         } else if let Some(error) =
             self.light_machine().skipped_error().or(self.latest_machine().skipped_error())
         {
-            watch.tell(Event::Note(&format!("{error}; the search took that for an illegal move")));
+            watch.tell(Event::Note(&format!(
+                "the search left out a move that raises an error: {error}"
+            )));
         }
         result
     }
