@@ -231,7 +231,10 @@ impl Objects {
             // A null answer is none, where an empty one is an answer of no moves.
             Role::Moves if is_null(value) => Ok(None),
             _ => text_of(value, *role == Role::Moves).map(Some).map_err(|_| {
-                Error::input(format!("{} has a broken escape, or too large a number", quoted(name)))
+                Error::input(format!(
+                    "{} has a broken escape, too large a number, or over {MOST_FIELDS} fields",
+                    quoted(name)
+                ))
             }),
         };
         self.roles.iter().zip(&self.names).zip(values).map(text).collect()
