@@ -3,6 +3,7 @@
 //! A file is a sorted run, as in a log-structured merge tree: a look-up reads one block, and a save
 //! merges the run with the entries that have changed.
 
+use std::cmp::Ordering;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::{Arc, Mutex};
@@ -15,8 +16,8 @@ use crate::Error;
 use crate::runtime::lock;
 use crate::search::deepening::Findings;
 
-/// A block is read in microseconds, and the index of the largest file takes half a megabyte.
-const BLOCK_BYTES: usize = 1 << 14;
+/// A block is read in microseconds, and the index of the largest file takes a megabyte.
+const BLOCK_BYTES: usize = 1 << 13;
 
 /// A start's key, and its line of the file.
 pub(super) type Entry = (Key, Arc<str>);
@@ -79,9 +80,7 @@ impl Saved {
     pub(super) fn findings(&self, key: Key) -> Option<Findings> {
         let block =
             self.blocks[..self.blocks.partition_point(|block| block.first <= key)].last()?;
-        let text = self.text(block).ok()?;
-        let (_, entry) = entries(&text).find(|entry| entry.0 >= key).filter(|it| it.0 == key)?;
-        format::findings_of(entry)
+        format::findings_of(find(&self.text(block).ok()?, key)?)
     }
 
     fn texts(&self) -> impl Iterator<Item = io::Result<String>> {
@@ -103,6 +102,20 @@ impl Saved {
 
 fn entries(text: &str) -> impl Iterator<Item = (Key, &str)> {
     text.split_inclusive('\n').filter_map(|entry| Some((format::key_of(entry)?, entry)))
+}
+
+/// Binary search, since a batch looks up several keys for each start.
+fn find(mut text: &str, key: Key) -> Option<&str> {
+    loop {
+        let line_feed = text.as_bytes()[..text.len() / 2].iter().rposition(|&byte| byte == b'\n');
+        let (before, rest) = text.split_at(line_feed.map_or(0, |at| at + 1));
+        let (entry, after) = rest.split_once('\n')?;
+        text = match key.cmp(&format::key_of(entry)?) {
+            Ordering::Less => before,
+            Ordering::Equal => return Some(entry),
+            Ordering::Greater => after,
+        };
+    }
 }
 
 fn hash(bytes: &[u8]) -> u32 {
