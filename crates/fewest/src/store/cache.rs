@@ -111,7 +111,7 @@ impl Cache {
         self.folder.join(format!("{name}.{ending}"))
     }
 
-    pub(super) fn is_being_built(&self, name: &str) -> bool {
+    fn is_being_built(&self, name: &str) -> bool {
         // On NFS, an exclusive lock needs a file that is open for writing.
         let lock = File::options().read(true).write(true).open(self.path(name, LOCK));
         lock.is_ok_and(|lock| matches!(lock.try_lock(), Err(TryLockError::WouldBlock)))

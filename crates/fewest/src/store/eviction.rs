@@ -4,23 +4,21 @@
 //! removal costs at most a rebuild. Each writer trims the folder again once its table is there, so
 //! the last of them leaves it within the limit.
 
-use std::fs::{self, File};
+use std::fs::{self, TryLockError};
 use std::path::Path;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use super::cache::{Cache, LOCK, PARTIAL, TABLE, TableFile};
 use super::file;
+
+/// A draft is written to every few seconds, even on a slow disk.
+const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 
 impl Cache {
     /// The time goes on the table's empty lock file. To stamp the table itself would make a
     /// container copy all of it out of its image.
     pub(super) fn record_use(&self, name: &str) {
         let _ = self.open_lock(name).and_then(|lock| lock.set_modified(SystemTime::now()));
-    }
-
-    pub(super) fn open_lock(&self, name: &str) -> std::io::Result<File> {
-        let path = self.path(name, LOCK);
-        File::options().read(true).write(true).create(true).truncate(false).open(path)
     }
 
     /// Removes tables, and the drafts of killed builds, until `room` more bytes fit.
@@ -48,28 +46,48 @@ impl Cache {
     }
 
     fn last_use(&self, file: &TableFile) -> Option<SystemTime> {
-        let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
         modified(&file.path).max(modified(&self.path(&file.name, LOCK)))
     }
 
     /// Returns whether the file is gone, which may be another process's doing.
     fn evict(&self, file: &TableFile) -> bool {
-        if !self.is_being_built(&file.name) && fs::remove_file(&file.path).is_ok() {
+        // While it is held, no build of this table can begin.
+        let lock = self.open_lock(&file.name).map_err(TryLockError::Error).and_then(|lock| {
+            lock.try_lock()?;
+            self.confirm_lock(&file.name, lock)
+        });
+        let is_idle = match lock {
+            Ok(_) => true,
+            Err(TryLockError::WouldBlock) => false,
+            Err(TryLockError::Error(_)) => !may_be_in_progress(file),
+        };
+        if is_idle {
+            let _ = fs::remove_file(&file.path);
             let _ = fs::remove_file(self.path(&file.name, LOCK));
         }
         !file.path.exists()
     }
 }
 
+/// For a file whose lock cannot tell: the file system has none, or it is another user's.
+fn may_be_in_progress(file: &TableFile) -> bool {
+    let age = modified(&file.path).and_then(|time| time.elapsed().ok());
+    file.path.extension() == Some(PARTIAL.as_ref()) && age < Some(ABANDONED_AFTER)
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).and_then(|file| file.modified()).ok()
+}
+
 #[cfg(test)]
 mod tests {
+    use std::fs::File;
     use std::thread;
-    use std::time::Duration;
 
     use super::*;
     use crate::runtime::{Pages, Watch};
     use crate::store::{Kind, Recipe, obtain};
-    use crate::{Limits, Random};
+    use crate::{Event, Limits, Random};
 
     const PAYLOAD: u64 = 1000;
 
@@ -82,7 +100,10 @@ mod tests {
         let identity = format!("rules-{number}");
         let recipe =
             Recipe { kind: Kind::Derived, identity, bytes: 0, build_bytes: 0, build_seconds: 0.0 };
-        let limits = Limits::new();
+        let limits = Limits::new().with_observer(|event| {
+            let is_lost = matches!(event, Event::Note(note) if note.contains("os error"));
+            assert!(!is_lost, "a draft was taken away: {event:?}");
+        });
         let watch = Watch::start(&limits);
         let mut is_built = false;
         let build = || {
@@ -166,12 +187,28 @@ mod tests {
     }
 
     #[test]
+    fn a_draft_whose_lock_cannot_be_tried_stays_until_it_is_old() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = holding(1, folder.path());
+        get(&cache, 1);
+        let [table, draft, lock] = [TABLE, PARTIAL, LOCK].map(|it| cache.path("rules-1", it));
+        fs::copy(&table, &draft).unwrap();
+        fs::remove_file(&lock).and_then(|()| fs::create_dir(&lock)).unwrap();
+        holding(0, folder.path()).trim(0);
+        assert!(draft.exists() && !table.exists());
+        let long_ago = SystemTime::now() - 2 * ABANDONED_AFTER;
+        File::options().write(true).open(&draft).unwrap().set_modified(long_ago).unwrap();
+        holding(0, folder.path()).trim(0);
+        assert!(!draft.exists());
+    }
+
+    #[test]
     fn writers_that_evict_each_other_get_right_tables_and_end_within_the_limit() {
         let folder = tempfile::tempdir().unwrap();
         thread::scope(|scope| {
             for seed in 0..4 {
                 let (cache, mut random) = (holding(2, folder.path()), Random::new(seed, 0));
-                scope.spawn(move || (0..25).for_each(|_| _ = get(&cache, random.index(6) as u8)));
+                scope.spawn(move || (0..300).for_each(|_| _ = get(&cache, random.index(6) as u8)));
             }
         });
         assert!(Cache::new(folder.path()).list().unwrap().len() <= 2);

@@ -4,11 +4,13 @@ mod cache;
 mod eviction;
 mod file;
 mod kind;
+mod locks;
 mod obtain;
 mod recipe;
 
 pub use cache::{Cache, Condition, TableFile};
 
 pub(crate) use kind::Kind;
+pub(crate) use locks::is_named;
 pub(crate) use obtain::obtain;
 pub(crate) use recipe::Recipe;

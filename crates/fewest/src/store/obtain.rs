@@ -101,11 +101,12 @@ fn wait_for_lock(
     watch: &Watch<'_>,
 ) -> Result<Option<File>, FileFault> {
     fs::create_dir_all(cache.folder())?;
-    let lock = cache.open_lock(&recipe.name())?;
+    let name = recipe.name();
     let give_up = Instant::now() + Duration::from_secs_f64(2.0 + 4.0 * recipe.build_seconds);
     loop {
-        match try_lock(&lock) {
-            Ok(()) => return Ok(Some(lock)),
+        let lock = cache.open_lock(&name)?;
+        match try_lock(&lock).and_then(|()| cache.confirm_lock(&name, lock)) {
+            Ok(lock) => return Ok(Some(lock)),
             Err(TryLockError::Error(_)) => return Ok(None),
             Err(TryLockError::WouldBlock) => watch.poll()?,
         }

@@ -16,6 +16,7 @@ use tempfile::{NamedTempFile, PersistError};
 use super::format::{LARGEST, refusal};
 use super::identity::Subject;
 use super::saved::{Entry, Saved};
+use crate::store::is_named;
 use crate::{Error, Limits, Place};
 
 /// A killed process keeps its locks until the system has freed its memory.
@@ -166,18 +167,6 @@ fn locked(file: File, path: &Path) -> io::Result<File> {
         return Err(ErrorKind::WouldBlock.into());
     }
     Ok(file)
-}
-
-/// Whether no other file has taken its name since it was opened.
-#[cfg(unix)]
-fn is_named(file: &File, path: &Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    matches!((file.metadata(), fs::metadata(path)), (Ok(own), Ok(named)) if own.ino() == named.ino())
-}
-
-#[cfg(not(unix))]
-fn is_named(_file: &File, _path: &Path) -> bool {
-    true
 }
 
 fn is_busy(error: &io::Error) -> bool {
