@@ -66,8 +66,10 @@ impl CheckpointFile {
         changes: &[Entry],
     ) -> Result<Saved, Error> {
         let replace = || {
-            let (draft, saved) = self.draft(earlier, changes)?;
-            draft.persist(&self.path)?;
+            let (mut draft, saved) = self.draft(earlier, changes)?;
+            // On Windows, `persist` cannot replace a file that is open, as this one is for its lock.
+            fs::rename(&draft, &self.path)?;
+            draft.disable_cleanup(true);
             io::Result::Ok(saved)
         };
         replace().map_err(|error| {
