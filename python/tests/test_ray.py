@@ -316,6 +316,15 @@ class TestScarceCpus:
             fewest.ray.solve(fewest.tiles(), ENDLESS, time_limit=120)
         assert spy.threads == [1, 2]
 
+    def test_a_node_that_never_reports_a_free_cpu_gives_a_turn(
+        self, hold: Callable[[int], object], spy: Spy, monkeypatch: pytest.MonkeyPatch
+    ) -> None:
+        # So it looks behind a queue of short tasks.
+        monkeypatch.setattr(_nodes, "_available_resources", dict)
+        with pytest.warns(fewest.Note, match="every CPU of the cluster is taken"):
+            assert fewest.ray.distances(self.PUZZLE, [[0, 0]], time_limit=120).tolist() == [6]
+        assert spy.threads == [1]
+
     def test_the_wait_for_a_cpu_keeps_to_the_time_limit(
         self, hold: Callable[[int], object], spy: Spy
     ) -> None:

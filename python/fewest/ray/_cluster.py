@@ -20,7 +20,7 @@ from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 import fewest
 from fewest._errors import Error
 from fewest._work import Limits, Listener
-from fewest.ray._nodes import Node, connect, demand_cpu, nodes
+from fewest.ray._nodes import Node, connect, demand_cpu, granting_node, nodes
 
 _Task = TypeVar("_Task")
 
@@ -152,8 +152,9 @@ class _Crew(Generic[_Task]):
         if (self._posts or self._demand) and time.monotonic() < self._next_survey:
             return
         self._next_survey = time.monotonic() + _SURVEY_SECONDS
+        granted = None
         if self._demand and ray.wait([self._demand], timeout=0)[0]:
-            self._stop_waiting()
+            granted, self._demand = granting_node(self._demand), None
             time.sleep(_REPORT_SECONDS)
         found = nodes()
         usable = [node for node in found if self._losses[node.key] < _MOST_LOSSES]
@@ -162,7 +163,7 @@ class _Crew(Generic[_Task]):
         # Until the demand is met, it holds a CPU that the first actor should get.
         if self._demand is None:
             for node in usable:
-                self._staff(node)
+                self._staff(node, node.key == granted)
         if all(post.is_queued() for post in self._posts.values()):
             self._wait(has_nodes=bool(usable))
         else:
@@ -200,10 +201,12 @@ class _Crew(Generic[_Task]):
         for post in self._posts.values():
             ray.kill(post.actor)
 
-    def _staff(self, node: Node) -> None:
+    def _staff(self, node: Node, has_granted: bool) -> None:
         most = min(node.cpus, self._limits.get("threads") or node.cpus)
+        # A node with a queue of short tasks never has a free CPU, but gives each asker a turn.
+        free = max(node.free_cpus, int(has_granted))
         post = self._posts.get(node.key)
-        threads = post.better_size(node.free_cpus, most) if post else min(node.free_cpus, most)
+        threads = post.better_size(free, most) if post else min(free, most)
         if threads:
             if post:
                 self._retire(post)

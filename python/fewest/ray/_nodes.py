@@ -14,6 +14,7 @@ import ray
 
 # Despite its module, Ray marks this as a developer API. Nothing else tells what one node has free.
 from ray._private.state import available_resources_per_node
+from ray.exceptions import RayError
 from ray.util.client import ray as client
 
 
@@ -52,12 +53,21 @@ def nodes() -> list[Node]:
 
 
 def demand_cpu() -> Any:
-    """An empty task that needs a CPU on any node. An autoscaler starts a node for it.
+    """A brief task that needs a CPU on any node. An autoscaler starts a node for it.
 
     Unlike `request_resources`, it replaces no request of the user's and ends with the caller.
     """
     # A worker process that lived on would hold the CPU a while longer.
-    return ray.remote(num_cpus=1, max_calls=1)(lambda: None).remote()
+    task = ray.remote(num_cpus=1, max_calls=1)(lambda: ray.get_runtime_context().get_node_id())
+    return task.remote()
+
+
+def granting_node(demand: Any) -> str | None:
+    """The key of the node that has met a demand, unless the task was lost."""
+    try:
+        return str(ray.get(demand))
+    except RayError:
+        return None
 
 
 def _available_resources() -> Any:
