@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use tempfile::{NamedTempFile, PersistError};
 
 use super::format::{LARGEST, refusal};
-use super::identity::Subject;
+use super::identity::{Subject, hash};
 use super::saved::{Entry, Saved};
 use crate::store::is_named;
 use crate::{Error, Limits, Place};
@@ -25,6 +25,8 @@ const PAUSE: Duration = Duration::from_millis(10);
 /// A draft of `FILE` is `.FILE.`, so many random characters, and this ending.
 const DRAFT_CHARACTERS: usize = 6;
 const DRAFT_ENDING: &str = ".fewest-draft";
+/// A longer name gives way to its hash, so that the draft's is within every file system's limit.
+const LONGEST_IN_DRAFT: usize = 100;
 
 pub(super) struct CheckpointFile {
     /// As the user gave it.
@@ -132,9 +134,11 @@ impl CheckpointFile {
     }
 
     fn draft_prefix(&self) -> OsString {
-        [".".as_ref(), self.path.file_name().unwrap_or_default(), ".".as_ref()]
-            .into_iter()
-            .collect()
+        let name = self.path.file_name().unwrap_or_default();
+        if name.len() > LONGEST_IN_DRAFT {
+            return format!(".{:032x}.", hash(&name.to_string_lossy())).into();
+        }
+        [".".as_ref(), name, ".".as_ref()].into_iter().collect()
     }
 
     /// A run that is killed while it saves leaves its draft.

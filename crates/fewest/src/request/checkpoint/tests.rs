@@ -226,15 +226,31 @@ fn a_save_that_fails_is_reported_and_loses_nothing() {
     let session = tiles(BOARD);
     ask(&session, keeping(&first), &cancelling_after(10, 1)).unwrap();
     let saved = fs::read(&first).unwrap();
-    // A draft of it would need a longer name than a file may have.
-    let path = first.with_file_name("p".repeat(250));
-    fs::rename(&first, &path).unwrap();
+    // It goes so deep that the path of a draft would be longer than the system allows.
+    let mut path = first.canonicalize().unwrap();
+    for step in [200, 10] {
+        loop {
+            let folder = path.with_file_name("f".repeat(step));
+            if fs::create_dir(&folder).and_then(|()| fs::rename(&path, folder.join("p"))).is_err() {
+                break;
+            }
+            path = folder.join("p");
+        }
+    }
     let error = ask(&session, keeping(&path), &cancelling_after(10, 1)).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Storage);
     let (limits, notes) = noting(Limits::new());
     assert_eq!(json_of(&ask(&session, keeping(&path), &limits).unwrap()), unbroken(&session));
     assert!(notes.lock().unwrap().contains("cannot save the checkpoint"));
     assert_eq!(fs::read(&path).unwrap(), saved);
+}
+
+#[test]
+fn a_file_may_have_the_longest_name() {
+    let (folder, _) = scratch();
+    let path = folder.path().join("p".repeat(255));
+    ask(&tiles("1 2 3/4 0 5"), keeping(&path), &Limits::new()).unwrap();
+    assert!(fs::read_to_string(&path).unwrap().contains("solution"));
 }
 
 #[test]
