@@ -96,9 +96,8 @@ fn build(
     if tables.len() < names.len() {
         let message = format!(
             "the tables could not all be kept in {}; set FEWEST_CACHE_DIR to a writable folder with room, \
-             or raise FEWEST_CACHE_LIMIT from {}",
-            cache.folder().display(),
-            megabytes(cache.limit())
+             or raise FEWEST_CACHE_LIMIT",
+            cache.folder().display()
         );
         return Err(Failure::Message(Exit::Fault, message));
     }

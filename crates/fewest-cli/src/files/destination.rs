@@ -1,7 +1,7 @@
 //! Writes an output to the place that its name leads to. No link is ever replaced.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::identity::{Identity, Stream};
@@ -25,7 +25,8 @@ impl Destination {
         // `canonicalize` would fail at a link to a new file, and pass through a descriptor unseen.
         let mut path = std::path::absolute(path)?;
         for _ in 0..MOST_LINKS {
-            let (folder, name) = split(&path).ok_or(ErrorKind::IsADirectory)?;
+            let (folder, name) =
+                split(&path).ok_or_else(|| io::Error::other("that is how a folder is named"))?;
             let folder = folder.canonicalize()?;
             if lists_descriptors(&folder) {
                 return Ok(Self::Stream);
