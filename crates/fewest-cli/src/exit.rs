@@ -137,7 +137,7 @@ pub(crate) fn report_usage(error: &clap::Error, words: &[OsString]) -> u8 {
     Exit::BadInput.code()
 }
 
-fn print_json_error(message: &str) {
+pub(crate) fn print_json_error(message: &str) {
     let mut line = String::new();
     let _ = Report::error(&Error::input(message), flag).write_json(&mut line);
     let _ = io::stdout().write_all(line.as_bytes());

@@ -8,13 +8,13 @@ pub(crate) use destination::{write_in_place, write_whole};
 pub(crate) use roles::Roles;
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use fewest::input::Arrival;
 
 use crate::arguments::{Command, PuzzleArguments};
-use crate::exit::Failure;
+use crate::exit::{Exit, Failure, print_json_error, tell};
 use identity::Stream;
 
 /// Opens a file, or standard input for `-`.
@@ -31,11 +31,18 @@ pub(crate) fn open(path: &Path) -> Result<(Box<dyn Read + Send>, Arrival), Failu
 /// If one file would serve a command in two roles that clash, says so and gives the exit code.
 pub(crate) fn require_apart(command: &Command, as_json: bool) -> Result<(), u8> {
     let roles = roles_in(command).standard_outputs();
+    let Err(message) = roles.require_apart() else { return Ok(()) };
     // The refusal must not do the damage that it is there to prevent.
-    roles.require_apart().map_err(|failure| match failure {
-        Failure::Message(exit, _) if roles.leads_to_checkpoint(Stream::Error) => exit.code(),
-        _ => failure.report(as_json && !roles.is_shared(Stream::Output)).code(),
-    })
+    let [has_output, has_error] = [Stream::Output, Stream::Error].map(|it| !roles.is_shared(it));
+    if has_error {
+        tell(format_args!("error: {message}"));
+    }
+    if has_output && as_json {
+        print_json_error(&message);
+    } else if has_output && !has_error {
+        let _ = writeln!(io::stdout(), "error: {message}");
+    }
+    Err(Exit::BadInput.code())
 }
 
 fn roles_in(command: &Command) -> Roles {

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use super::destination::Destination;
 use super::identity::{Identity, Stream};
-use crate::exit::Failure;
 
 /// How a checkpoint of any format begins.
 const CHECKPOINT_TITLE: &[u8] = b"fewest checkpoint ";
@@ -16,7 +15,6 @@ enum Access {
     Read,
     Append,
     Replace,
-    Checkpoint,
 }
 
 impl Access {
@@ -61,7 +59,7 @@ impl Roles {
     }
 
     pub(super) fn checkpoint(self, argument: &str, path: &Path) -> Self {
-        self.written(argument, path, Access::Checkpoint)
+        self.written(argument, path, Access::Replace)
     }
 
     pub(super) fn optional(
@@ -83,33 +81,25 @@ impl Roles {
     }
 
     /// Fails if the run would destroy one of its files, or read what it has written.
-    pub(crate) fn require_apart(&self) -> Result<(), Failure> {
+    pub(crate) fn require_apart(&self) -> Result<(), String> {
         for (index, one) in self.roles.iter().enumerate() {
             let clashes =
                 |other: &&Role| one.identity == other.identity && !one.access.suits(other.access);
             if let Some(other) = self.roles[index + 1..].iter().find(clashes) {
-                return Err(Failure::usage(format!(
+                return Err(format!(
                     "{} and {} are the same file; give each its own",
                     one.name, other.name
-                )));
+                ));
             }
         }
-        self.fault.as_ref().map_or(Ok(()), |fault| Err(Failure::usage(fault)))
+        self.fault.clone().map_or(Ok(()), Err)
     }
 
     /// Whether a stream leads to a file that must not be added to.
     pub(super) fn is_shared(&self, stream: Stream) -> bool {
-        self.accesses(stream).any(|access| access != Access::Append)
-    }
-
-    pub(super) fn leads_to_checkpoint(&self, stream: Stream) -> bool {
-        self.accesses(stream).any(|access| access == Access::Checkpoint)
-    }
-
-    fn accesses(&self, stream: Stream) -> impl Iterator<Item = Access> {
         let identity = Identity::of_stream(stream);
-        let same = self.roles.iter().filter(move |role| Some(&role.identity) == identity.as_ref());
-        same.map(|role| role.access)
+        let mut same = self.roles.iter().filter(|role| Some(&role.identity) == identity.as_ref());
+        same.any(|role| role.access != Access::Append)
     }
 
     fn written(mut self, argument: &str, path: &Path, access: Access) -> Self {

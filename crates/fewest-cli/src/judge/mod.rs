@@ -53,10 +53,7 @@ fn problem_and_call<'a>(
 /// Why a checker's report may not be written, if it would replace one of the files that it was given.
 fn report_clash(streams: Roles, given: &[(&str, &Path)], report: &Path) -> Option<String> {
     let roles = given.iter().fold(streams, |roles, (name, path)| roles.input(name, path));
-    match roles.output("the report", report).require_apart() {
-        Err(Failure::Message(_, clash)) => Some(clash),
-        _ => None,
-    }
+    roles.output("the report", report).require_apart().err()
 }
 
 fn no_problem() -> String {

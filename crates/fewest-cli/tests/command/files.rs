@@ -87,12 +87,17 @@ fn a_checkpoint_outlasts_other_runs_and_the_refusal_itself() {
 }
 
 #[test]
-fn errors_that_go_to_the_input_are_not_read_again() {
+fn a_refusal_goes_to_a_stream_that_is_not_the_input() {
     let shell = Shell::new();
-    shell.write("boards", "1 1 3 4 0 6 7 5 8\n");
-    let run =
-        shell.run("ulimit -f 100; fewest solve tiles --input boards --length-only 2>> boards");
-    assert!(run.code == 2 && run.out.is_empty(), "{run:?}");
+    let boards = "1 1 3 4 0 6 7 5 8\n";
+    shell.write("boards", boards);
+    for (rest, out) in
+        [("2>> boards", "error: "), ("--json 2>> boards", "{"), (">> boards 2>&1", "")]
+    {
+        let run = shell.run(&format!("ulimit -f 100; fewest solve tiles --input boards {rest}"));
+        assert!(run.code == 2 && run.out.starts_with(out), "{rest}: {run:?}");
+        assert_eq!(fs::read_to_string(shell.path("boards")).unwrap(), boards, "{rest}");
+    }
 }
 
 #[test]
