@@ -238,9 +238,15 @@ impl Solver for HanoiSolver {
                     distance,
                 )
             };
-            let fits = count.saturating_mul(2 * self.puzzle.heap_bytes(like) as u64)
-                <= Watch::start(limits).memory_left();
-            return settle(Ok((count <= most && fits).then(|| (0..count).map(state).collect())));
+            if count > most {
+                return settle(Ok(None));
+            }
+            // Too little memory is a stop, since drawing instead would give a seed other starts.
+            let bytes = size_of::<(Towers, u64)>() + self.puzzle.heap_bytes(like);
+            let booked = Watch::start(limits).book(count.saturating_mul(bytes as u64));
+            return settle(
+                booked.map(|_| Some((0..count).map(state).collect())).map_err(Halt::from),
+            );
         }
         settle(list_to_goal(&self.puzzle, goal, distance, most, &Watch::start(limits)))
     }

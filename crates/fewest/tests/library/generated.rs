@@ -141,6 +141,23 @@ fn a_seed_gives_the_same_starts_whatever_the_tables_and_threads() {
 }
 
 #[test]
+fn a_limit_on_memory_stops_a_sample_and_does_not_change_it() {
+    let (solver, like) = (HanoiSolver::new(Hanoi::default()), Towers::full(20, 3, 0).unwrap());
+    // There are 2^14 starts at this distance.
+    let sample = Sample::new(3, 1).with_distance((1 << 14) - 1);
+    let expected = proved(generate(&solver, &like, sample, &Limits::new())).unwrap();
+    let is_stopped = |bytes| {
+        match generate(&solver, &like, sample, &Limits::new().with_memory(bytes)).unwrap() {
+            Outcome::Solved(made) => assert_eq!(made, expected),
+            Outcome::Stopped(stopped) => return stopped.reason() == Limit::Memory,
+            other => panic!("{other:?}"),
+        }
+        false
+    };
+    assert_eq!([100_000, 100_000_000].map(is_stopped), [true, false]);
+}
+
+#[test]
 fn jugs_with_no_tap_keep_their_water() {
     let jugs = Jugs::new(&[8, 5, 3], Target::AnyJug(4)).unwrap().without_tap();
     let (like, solver) = (jugs.usual_start(), JugSolver::new(jugs));
