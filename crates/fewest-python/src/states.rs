@@ -110,8 +110,8 @@ impl Position {
         self.0.to_level().map_err(raise)
     }
 
-    fn is_goal(&self) -> bool {
-        self.0.is_goal()
+    fn is_goal(&self) -> PyResult<bool> {
+        self.0.is_goal().map_err(raise)
     }
 
     fn legal_moves(&self) -> PyResult<Vec<String>> {

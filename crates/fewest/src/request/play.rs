@@ -57,8 +57,8 @@ impl Position {
         self.0.numbers()
     }
 
-    /// Whether the puzzle is solved here.
-    pub fn is_goal(&self) -> bool {
+    /// Whether the puzzle is solved here. It fails where a file's goal has an error in this state.
+    pub fn is_goal(&self) -> Result<bool, Error> {
         self.0.is_goal()
     }
 
@@ -110,7 +110,7 @@ impl<S: Served> AnyPositions for Opened<S> {
 /// What a position of any puzzle can do.
 pub(super) trait AnyPlay {
     fn numbers(&self) -> Vec<i64>;
-    fn is_goal(&self) -> bool;
+    fn is_goal(&self) -> Result<bool, Error>;
     fn legal_moves(&self) -> Result<Vec<String>, Error>;
     fn play(&self, moves: &str) -> Result<Position, Error>;
     /// Each position that is one move away, with that move as the list of all moves has it.
@@ -129,8 +129,8 @@ impl<S: Served> AnyPlay for OwnState<S> {
         self.solver.puzzle().numbers(&self.state)
     }
 
-    fn is_goal(&self) -> bool {
-        self.solver.puzzle().is_goal(&self.state)
+    fn is_goal(&self) -> Result<bool, Error> {
+        self.solver.puzzle().try_is_goal(&self.state)
     }
 
     fn legal_moves(&self) -> Result<Vec<String>, Error> {

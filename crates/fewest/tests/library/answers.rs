@@ -220,6 +220,15 @@ fn an_answer_that_ends_where_the_goal_is_broken_is_an_error() {
 }
 
 #[test]
+fn a_position_where_the_goal_is_broken_is_neither_solved_nor_unsolved() {
+    let text = "rules 2 state n: 0..2 = 1 move down { n -= 1 } goal 2 / n == 1";
+    let start = session(json!({"puzzle": "rules", "text": text})).position(None, &Limits::new());
+    let start = start.unwrap();
+    assert!(!start.is_goal().unwrap());
+    assert!(start.play("down").unwrap().is_goal().unwrap_err().to_string().contains("zero"));
+}
+
+#[test]
 fn an_incomplete_answer_gets_the_distance_left() {
     let remaining = |spec: Value, start: &str, moves: &str| {
         let report = marked(

@@ -124,7 +124,7 @@ fn numbers_and_text_name_the_same_positions() {
         let session = session(spec);
         let mut position = session.position(None, &limits).unwrap();
         let distance = |text: String| session.distances(&vec![text], &limits).unwrap()[0];
-        while !position.is_goal() {
+        while !position.is_goal().unwrap() {
             let again = session.position(Some(Stated::Numbers(&position.numbers())), &limits);
             assert_eq!(again.unwrap().text(), position.text());
             let after = session.move_distances(&vec![position.text()], &limits).unwrap();
