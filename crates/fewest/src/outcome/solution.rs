@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::puzzle::declared_cost;
+use crate::search::add_costs;
 use crate::{Count, Error, ErrorKind, Puzzle};
 
 /// Makes the moves of a solution that may be too long to hold.
@@ -57,7 +58,7 @@ impl<Move: Clone + 'static> Solution<Move> {
                 ErrorKind::IllegalMove => Error::internal("a solver made an illegal move"),
                 _ => error,
             })?;
-            cost = cost.saturating_add(declared_cost(puzzle, step_cost)?);
+            cost = add_costs(cost, declared_cost(puzzle, step_cost)?)?;
         }
         if !puzzle.is_goal(&state) {
             return Err(Error::internal("a solver's moves do not reach the goal"));

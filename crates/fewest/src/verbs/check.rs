@@ -2,6 +2,7 @@
 
 use crate::outcome::{Halt, settle};
 use crate::puzzle::declared_cost;
+use crate::search::add_costs;
 use crate::solver::{is_within, proved_distance};
 use crate::{Answer, Error, ErrorKind, Limits, MoveOf, Puzzle, Solver, StateOf};
 
@@ -51,7 +52,8 @@ pub fn check_legal<P: Puzzle>(
     moves: &[P::Move],
 ) -> Result<Verdict, Error> {
     let mut state = start.clone();
-    let mut distance = 0_u64;
+    // Too large a sum is an error only where it is reported.
+    let mut distance = Ok(0);
     for (step, at) in moves.iter().zip(1..) {
         let cost = puzzle.cost(&state, step);
         match puzzle.play(&mut state, step) {
@@ -60,9 +62,14 @@ pub fn check_legal<P: Puzzle>(
             }
             played => played?,
         }
-        distance = distance.saturating_add(declared_cost(puzzle, cost)?);
+        let cost = declared_cost(puzzle, cost)?;
+        distance = distance.and_then(|distance| add_costs(distance, cost));
     }
-    Ok(if puzzle.try_is_goal(&state)? { Verdict::Legal { distance } } else { Verdict::Incomplete })
+    Ok(if puzzle.try_is_goal(&state)? {
+        Verdict::Legal { distance: distance? }
+    } else {
+        Verdict::Incomplete
+    })
 }
 
 /// Replays `moves`, and compares a solution with the shortest.

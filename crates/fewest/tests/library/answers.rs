@@ -229,6 +229,18 @@ fn a_position_where_the_goal_is_broken_is_neither_solved_nor_unsolved() {
 }
 
 #[test]
+fn an_answer_whose_cost_exceeds_64_bits_gets_no_smaller_one() {
+    let text = "rules 2 state x: 0..9 = 0 move a cost 4611686018427387904 { x += 1 } goal x == 5";
+    let session = session(json!({"puzzle": "rules", "text": text}));
+    let report = verdict(&session, "0", "a a a a a");
+    assert!(report["message"].as_str().unwrap().contains("exceeds 64 bits"), "{report}");
+    assert_eq!(verdict(&session, "0", "a a a a")["status"], "incomplete");
+    let legal =
+        marked(&session, "0", json!({"verb": "check", "moves": "a a a a a", "any_length": true}));
+    assert_eq!(legal["message"], report["message"]);
+}
+
+#[test]
 fn an_incomplete_answer_gets_the_distance_left() {
     let remaining = |spec: Value, start: &str, moves: &str| {
         let report = marked(
