@@ -313,6 +313,20 @@ fn starts_are_generated_around_a_goal_that_is_a_scramble() {
 }
 
 #[test]
+fn a_refusal_names_the_open_goal_or_the_lack_of_starts() {
+    let refusal = |arguments, request| {
+        let dial = session(with_arguments(&dials().0[0], arguments));
+        let request = serde_json::from_value(request).unwrap();
+        dial.ask(&request, &Limits::new()).err().unwrap().to_string()
+    };
+    let census = refusal(json!({"goal": "1 ? ? ? ? ?"}), json!({"verb": "census"}));
+    assert!(census.contains("a goal with `?`"), "{census}");
+    let few = |far| refusal(json!({}), json!({"verb": "generate", "distance": far, "number": 2}));
+    assert_eq!(few(2), "there is no start at distance 2");
+    assert!(few(0).starts_with("there is only 1 start at distance 0"));
+}
+
+#[test]
 fn the_gallerys_cubes_take_a_scramble_as_a_goal_where_that_is_one_state() {
     let text = |name| fewest::gallery::find(name).unwrap().text();
     let cube = json!({"puzzle": "rules", "text": text("cube"), "level": "F D L", "goal": "F D"});

@@ -68,7 +68,12 @@ impl Survey<'_> {
 
     fn backward(&self) -> Result<&Machine, Error> {
         let regression = self.backward.regression(self.rules).ok_or_else(|| {
-            Error::input("this puzzle's moves cannot be reversed").with_hint(Hint::give_start())
+            let fault = if self.rules.is_twisty() && self.machine.model.has_open_goal() {
+                "a goal with `?` also matches states that are no positions, so a census cannot begin at it"
+            } else {
+                "this puzzle's moves cannot be reversed"
+            };
+            Error::input(fault).with_hint(Hint::give_start())
         })?;
         Ok(&regression.machine)
     }

@@ -122,14 +122,17 @@ impl<S: Solver> Maker<'_, S> {
         if count >= number as u64 {
             return Ok(());
         }
-        let kind = distances.map_or("solvable starts".to_owned(), |distances| {
-            format!("starts at distance {distances}")
+        let noun = if count > 1 { "starts" } else { "start" };
+        let kind = distances.map_or(format!("solvable {noun}"), |distances| {
+            format!("{noun} at distance {distances}")
         });
         let scope = self.solver.scope_of_starts(self.like);
         let scope = scope.map(|scope| format!(" among {scope}")).unwrap_or_default();
-        Err(Error::input(format!(
-            "there are only {count} {kind}{scope}, fewer than the {number} asked for"
-        )))
+        Err(Error::input(match count {
+            0 => format!("there is no {kind}{scope}"),
+            1 => format!("there is only 1 {kind}{scope}, fewer than the {number} asked for"),
+            _ => format!("there are only {count} {kind}{scope}, fewer than the {number} asked for"),
+        }))
     }
 }
 
