@@ -245,12 +245,17 @@ impl Report {
         self
     }
 
-    /// A generated start that did not name its goal would be solved for the default one.
+    /// A result that did not name its goal would be read back as one for the default goal.
     pub(super) fn with_given_goal(mut self, given: &str) -> Self {
-        if let (Status::Generated, Some(start)) = (self.status, &self.start) {
-            let goal = start.goal().unwrap_or_else(|| given.to_owned());
-            self.arguments.push(("goal", goal.into()));
-        }
+        let has_own = self.arguments.iter().any(|(name, _)| matches!(*name, "goal" | "target"));
+        let Some(start) = self.start.as_ref().filter(|_| !has_own) else { return self };
+        let goal = match (self.status, start.goal()) {
+            (Status::Generated, Some(state)) => state,
+            // A goal that is one state is printed anyway.
+            (Status::Error(_), _) | (_, Some(_)) => return self,
+            (_, None) => given.to_owned(),
+        };
+        self.arguments.push(("goal", goal.into()));
         self
     }
 

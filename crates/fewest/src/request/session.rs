@@ -99,6 +99,11 @@ impl Session {
         limits: &Limits,
         mut deliver: impl FnMut(Vec<Report>) -> ControlFlow<()> + Send,
     ) -> Result<(), Error> {
+        let goal = self.goal_to_repeat(request);
+        let mut deliver = |reports: Vec<Report>| match goal {
+            Some(goal) => deliver(reports.into_iter().map(|it| it.with_given_goal(goal)).collect()),
+            None => deliver(reports),
+        };
         as_batch(self.pool.spec(), self.asking(request, limits), |asking| {
             self.puzzle.ask_each(Box::new(source), arrival, &self.pool, asking, &mut deliver)
         })
@@ -117,11 +122,16 @@ impl Session {
         } else {
             self.puzzle.ask(start, asking)?
         };
-        let (Request::Generate(_), Some(goal)) = (request, self.pool.spec().given_goal()) else {
-            return Ok(reports);
-        };
+        let Some(goal) = self.goal_to_repeat(request) else { return Ok(reports) };
         let goal = goal.to_owned();
         Ok(Box::new(reports.map(move |report| report.with_given_goal(&goal))))
+    }
+
+    /// The goal that was given, unless each report is sure to name it as one state.
+    fn goal_to_repeat(&self, request: &Request) -> Option<&str> {
+        let goal = self.pool.spec().given_goal()?;
+        let is_one_state = matches!(self.pool.spec(), PuzzleSpec::Tiles(_)) && !goal.contains('?');
+        (!is_one_state || matches!(request, Request::Generate(_))).then_some(goal)
     }
 
     pub(super) fn asking<'a>(&self, request: &'a Request, limits: &'a Limits) -> Asking<'a> {

@@ -170,3 +170,34 @@ fn a_distance_that_a_float_might_round_is_an_error() {
     assert_eq!(distance(53), Some(vec![2_f64.powi(53) - 1.0]));
     assert_eq!(distance(54), None);
 }
+
+#[test]
+fn a_result_names_a_goal_that_is_several_states() {
+    let text = |name| fewest::gallery::find(name).unwrap().text();
+    let cases = [
+        (json!({"puzzle": "rules", "text": text("klotski")}), "A.B/...", ".AB/..."),
+        (json!({"puzzle": "rules", "text": text("pancakes")}), "3 1 2 5 4", "1 ? ? ? ?"),
+        (json!({"puzzle": "tiles"}), "1 2 3/4 0 6/7 5 8", "2 ? ?/? ? ?/? ? ?"),
+    ];
+    for (spec, start, goal) in cases {
+        let mut aimed = spec.clone();
+        aimed["goal"] = goal.into();
+        let field = if spec["puzzle"] == "tiles" { "start" } else { "level" };
+        aimed[field] = start.into();
+        let solve = || json!({"verb": "solve"});
+        let alone = json!(ask(&session(aimed.clone()), solve())[0]);
+        let mut entry = start.to_owned();
+        if field == "start" {
+            aimed[field].take();
+        } else {
+            entry = alone["start"].as_str().unwrap().to_owned();
+        }
+        let in_batch = ask_each(&session(aimed), solve(), &entry).remove(0);
+        for result in [alone, in_batch] {
+            assert_eq!(result["goal"], goal, "{result}");
+            let again =
+                ask_each(&session(spec.clone()), json!({"verb": "check"}), &result.to_string());
+            assert_eq!(again[0]["status"], "shortest", "{}", again[0]);
+        }
+    }
+}
