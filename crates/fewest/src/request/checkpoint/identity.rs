@@ -49,6 +49,8 @@ pub(in crate::request) struct Identity {
     spec: Arc<HashedSpec>,
     /// A level, and a goal that came with it.
     level: String,
+    /// What a goal's text was read as. Release 0.2 left this out.
+    goal: String,
 }
 
 struct HashedSpec {
@@ -64,17 +66,19 @@ struct Hashes {
 
 impl Identity {
     pub(in crate::request) fn new(spec: PuzzleSpec) -> Self {
-        Self { spec: Arc::new(HashedSpec { spec, hashes: OnceLock::new() }), level: String::new() }
+        let spec = Arc::new(HashedSpec { spec, hashes: OnceLock::new() });
+        Self { spec, level: String::new(), goal: String::new() }
     }
 
     /// That of one level of a file.
     pub(in crate::request) fn at_level(&self, level: &str, goal: Option<&str>) -> Self {
-        Self { spec: Arc::clone(&self.spec), level: json!([level, goal]).to_string() }
+        let level = json!([level, goal]).to_string();
+        Self { spec: Arc::clone(&self.spec), level, goal: String::new() }
     }
 
-    /// The same, with a goal whose text does not tell that it leaves these variables open.
-    pub(in crate::request) fn leaving_open(self, variables: &[usize]) -> Self {
-        Self { level: format!("{}{}", self.level, json!(variables)), ..self }
+    /// The same, with the stored values that the goal's text stands for.
+    pub(in crate::request) fn with_goal_values(self, values: &[Option<u64>]) -> Self {
+        Self { goal: json!(values).to_string(), ..self }
     }
 
     pub(in crate::request) fn batch(&self) -> Subject {
@@ -89,7 +93,8 @@ impl Identity {
         let former = |puzzle: Option<u128>| {
             [puzzle.map(|it| key(it, question)), puzzle.map(|it| key(it, &printed()))]
         };
-        Keys { current: key(hashes.current, question), former: hashes.former.map(former) }
+        let current = key(hashes.current, &format!("{question}{}", self.goal));
+        Keys { current, former: hashes.former.map(former) }
     }
 }
 

@@ -322,14 +322,15 @@ impl Levels {
         })
     }
 
-    /// `goal` is a record's own. Which variables a goal leaves open by being a level depends on how the
-    /// file writes levels, and that is otherwise no part of a key.
+    /// `goal` is a record's own. Whether a goal is read as a level, and what that leaves open, depends on
+    /// the file's picture and on how it writes levels, which are otherwise no part of a key.
     fn identity(&self, rules: &Rules, level: &Level, goal: Option<&str>) -> Identity {
         let identity = self.variation.identity.at_level(level.text(), goal);
         let goal = goal.or(self.variation.goal.as_deref());
-        let values = goal.and_then(|goal| rules.read_goal_of_level(goal)).unwrap_or_default();
-        let open = Vec::from_iter((0..values.len()).filter(|&variable| values[variable].is_none()));
-        if open.is_empty() { identity } else { identity.leaving_open(&open) }
+        match goal.and_then(|goal| rules.goal_values(goal)) {
+            Some(values) => identity.with_goal_values(&values),
+            None => identity,
+        }
     }
 
     /// The solver for a level, and what keeps its tables unless it is the session's own.

@@ -89,6 +89,11 @@ impl Rules {
         Some(goal)
     }
 
+    /// The stored values of a goal that is a level or a list of values.
+    pub(crate) fn goal_values(&self, text: &str) -> Option<Vec<Option<u64>>> {
+        self.read_goal_of_level(text).or_else(|| self.read_values(text, true).ok())
+    }
+
     /// A state in one of the forms that only a puzzle with levels has.
     pub(crate) fn read_state_of_level(&self, text: &str) -> Option<Values> {
         let Some((state, level)) = text.split_once(WITHIN) else {
