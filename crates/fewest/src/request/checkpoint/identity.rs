@@ -60,7 +60,7 @@ struct HashedSpec {
 
 struct Hashes {
     current: u128,
-    /// Release 0.2 hashed all of a `.rules` file: this very text, or the one that its gallery had.
+    /// Release 0.2 hashed all of a file: this very text, or the one that its gallery had.
     former: [Option<u128>; 2],
 }
 
@@ -119,7 +119,8 @@ impl Hashes {
         let settings = Vec::from_iter(spec.set.iter().map(|(name, value)| (&**name, &**value)));
         let substance = (spec.ending() == "rules").then(|| rules::substance(&spec.text, &settings));
         let Some(Ok(substance)) = substance else {
-            return Self { current: whole, former: [None; 2] };
+            // A key of its own tells today's findings from those that must be checked.
+            return Self { current: of_rules(spec, "file", &spec.text), former: [Some(whole), None] };
         };
         let of_gallery = gallery_text(hash(&substance)).map(|text| of_rules(spec, "text", text));
         Self { current: of_rules(spec, "tokens", &substance), former: [Some(whole), of_gallery] }
