@@ -133,8 +133,11 @@ impl Levels {
     pub(in crate::request) fn position(&self, entry: &str) -> Result<Position, Error> {
         let mut subject = self.whole.read_entry(entry)?;
         // A level that was written for a state of the session's own is that state, and has its numbers.
-        if !self.whole.has_levels_for_start() && self.whole.read_state_of_level(entry).is_some() {
-            subject = Subject { level: None, state: Some(entry.to_owned()) };
+        if !self.whole.has_levels_for_start()
+            && subject.level.is_some()
+            && let Some(state) = self.whole.read_state_of_level(entry)
+        {
+            subject = Subject { level: None, state: Some(self.whole.state_text(&state)) };
         }
         let Visit { opened, .. } = self.visit(subject, None)?;
         Ok(Position::new(opened.own(opened.start.required()?.clone())))

@@ -81,6 +81,10 @@ impl Rules {
     /// The stored values of a goal in one of the forms that only a puzzle with levels has. A level
     /// leaves open the variables that it does not show.
     pub(crate) fn read_goal_of_level(&self, text: &str) -> Option<Vec<Option<u64>>> {
+        // As for a start, values come first, so that declaring `written` changes no goal.
+        if !self.has_levels_as_states() && self.read_values(text, true).is_ok() {
+            return None;
+        }
         let state = self.read_state_of_level(text)?;
         let mut goal = Vec::from_iter(self.model.variables.packing.unpack(&state.0).map(Some));
         if !text.contains(WITHIN) {

@@ -115,7 +115,18 @@ impl Rules {
         if self.appearance.has_given_goal && self.writes_levels() && !self.has_levels_as_states() {
             return Err(Error::input("a level cannot show the goal that was given"));
         }
-        self.level_starting_from(&self.position_of(state))
+        let position = self.position_of(state);
+        let level = self.level_starting_from(&position)?;
+        // Where a state is expected, values come before a level.
+        let stored = || self.model.variables.packing.unpack(&position.0).map(Some);
+        let is_other = |values: Vec<Option<u64>>| !values.into_iter().eq(stored());
+        if !self.has_levels_as_states() && self.read_values(&level, true).is_ok_and(is_other) {
+            return Err(Error::input(format!(
+                "the level that is written, {}, would be read as the values of another state",
+                quoted(&level)
+            )));
+        }
+        Ok(level)
     }
 
     /// The same, unless the level would lose something of the state.

@@ -200,6 +200,24 @@ fn a_level_as_the_goal_is_a_position_and_no_level_is_written_for_it() {
 }
 
 #[test]
+fn a_level_of_numbers_is_never_taken_for_values() {
+    let text = r#"rules 2 level pair: list of 1..9 = "2 1 9"
+        state x: 1..3 = pair[2] state y: 1..3 = pair[1] state z: 1..9 = pair[3]
+        move right when pair[3] == 9 { x += 1 } move up { y += 1 }
+        goal x == 3"#;
+    let text = format!("{text} written pair[i] = if i == 1 then y else if i == 2 then x else z");
+    let own = file(&text);
+    let position = |entry| own.position(Some(Stated::Text(entry)), &Limits::new()).unwrap();
+    assert_eq!(position("2 1 9").numbers(), [1, 2, 9]);
+    assert_eq!(position("2 1 9").play("right").unwrap().entry(), "2 2 9");
+    let moved = position("2 1 9").play("up").unwrap();
+    assert_eq!(moved.entry(), "1 3 9 in 2 1 9");
+    assert!(moved.to_level().unwrap_err().to_string().contains("values of another state"));
+    let aimed = session(json!({"puzzle": "rules", "text": text, "goal": "3 2 9"}));
+    assert_eq!(json!(ask(&aimed, solve())[0])["moves"], json!(["right", "right"]));
+}
+
+#[test]
 fn numbers_are_given_only_for_the_level_that_reads_them() {
     let cases = [
         ("sokoban", "#@$ .#", "#-@$.#/", true),
