@@ -120,7 +120,10 @@ impl Hashes {
         let substance = (spec.ending() == "rules").then(|| rules::substance(&spec.text, &settings));
         let Some(Ok(substance)) = substance else {
             // A key of its own tells today's findings from those that must be checked.
-            return Self { current: of_rules(spec, "file", &spec.text), former: [Some(whole), None] };
+            return Self {
+                current: of_rules(spec, "file", &spec.text),
+                former: [Some(whole), None],
+            };
         };
         let of_gallery = gallery_text(hash(&substance)).map(|text| of_rules(spec, "text", text));
         Self { current: of_rules(spec, "tokens", &substance), former: [Some(whole), of_gallery] }

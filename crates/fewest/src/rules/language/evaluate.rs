@@ -5,6 +5,7 @@
 
 use smallvec::SmallVec;
 
+use super::as_level::equal_by_cases;
 use super::tree::{Expression, Form, Relation, Whole};
 use crate::rules::model::{Builder, Operator, Term, Terms, Variables};
 use crate::rules::source::{Fault, Span};
@@ -218,7 +219,12 @@ impl<'a> Evaluator<'a> {
             let Some(right) = self.under(holds, |evaluator| evaluator.value(right))? else { break };
             let terms = &mut self.builder.terms;
             let sides = if relation.is_swapped { (right, left) } else { (left, right) };
-            let link = terms.apply(relation.operator, sides.0, sides.1);
+            let link = match relation.operator {
+                Operator::Equal if !self.traced.is_empty() => {
+                    equal_by_cases(terms, sides.0, sides.1)
+                }
+                operator => terms.apply(operator, sides.0, sides.1),
+            };
             let link = if relation.is_negated { terms.not(link) } else { link };
             (left, holds) = (right, terms.and(holds, link));
         }

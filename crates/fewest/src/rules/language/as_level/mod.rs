@@ -6,11 +6,13 @@
 //! come from the cells, and `compile` evaluates that symbolically, once, on the written cells. The result is
 //! one condition on the state, under which the written level has this puzzle's rules and that start.
 
+mod cases;
 mod compile;
 mod parse;
 mod trace;
 mod unshown;
 
+pub(super) use cases::equal_by_cases;
 pub(super) use compile::compile;
 pub(super) use parse::WrittenLevel;
 pub(super) use trace::{Definition, Trace};
