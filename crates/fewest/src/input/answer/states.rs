@@ -78,7 +78,10 @@ impl<P: Notation> List<'_, P> {
     fn add_each<'a>(&mut self, pieces: impl Iterator<Item = &'a str>) -> Result<(), Error> {
         for piece in pieces.filter(|piece| !is_blank(piece)) {
             require_short(piece)?;
-            self.states.push(self.puzzle.read_state(piece)?);
+            let state = self.puzzle.read_state(piece).or_else(|error| {
+                inside_quotes(piece).map_or(Err(error), |text| self.puzzle.read_state(&text))
+            });
+            self.states.push(state?);
         }
         Ok(())
     }
@@ -116,6 +119,12 @@ impl<P: Notation> List<'_, P> {
         }
         Ok(())
     }
+}
+
+/// The content of a string in JSON or Python.
+fn inside_quotes(text: &str) -> Option<String> {
+    let single = || Some(text.strip_prefix('\'')?.strip_suffix('\'')?.to_owned());
+    serde_json::from_str(text).ok().or_else(single)
 }
 
 /// Ten million moves on one line are not worth trying as a state.

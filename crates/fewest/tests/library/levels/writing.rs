@@ -183,8 +183,14 @@ fn a_state_that_remembers_a_block_travels_as_a_state() {
     let reports = ask_each(&file(gallery_text("klotski")), solve(), &(moved.entry() + "\n.AB/."));
     assert_eq!(column(&reports, "cost"), json!([0, 1]));
     assert_eq!(column(&reports, "as_level"), json!([null, ".AB/."]));
-    let answer = json!({"verb": "check", "moves": "A.B/...\n.AB/...\n..B/.A."});
-    assert_eq!(json!(ask(&own, answer)[0])["status"], "shortest");
+    for levels in [
+        "A.B/...\n.AB/...\n..B/.A.",
+        r#"["A.B/.", ".AB\n...", "..B/.A"]"#,
+        "['A.B/.', '.AB/.', '..B/.A']",
+    ] {
+        let answer = json!({"verb": "check", "moves": levels});
+        assert_eq!(json!(ask(&own, answer)[0])["status"], "shortest", "{levels}");
+    }
 }
 
 #[test]
