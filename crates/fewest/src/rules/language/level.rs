@@ -248,7 +248,7 @@ fn clash(earlier: &Member, symbols: &Symbols) -> Option<String> {
 }
 
 /// A block of lines without the indentation that they share.
-fn unindented(text: &str) -> String {
+pub(super) fn unindented(text: &str) -> String {
     if !text.contains('\n') {
         return text.to_owned();
     }

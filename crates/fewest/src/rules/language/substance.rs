@@ -1,8 +1,10 @@
 //! The part of a file that decides its puzzle. Checkpoints store its hash, so for a file that loads
 //! today it must never change.
 
+use super::level::unindented;
 use super::lexer::tokens;
 use super::parser::Parser;
+use super::text::BLOCK;
 use super::uses::Uses;
 use crate::Error;
 use crate::rules::source::Source;
@@ -26,8 +28,34 @@ pub(crate) fn substance(file: &str, settings: &[(&str, &str)]) -> Result<String,
             let own = tokens(&source.0[declaration.span.start..declaration.span.end]);
             // The first of the tokens is the end.
             let own = own.map_err(|fault| Error::internal(&fault.message))?;
-            text.extend(own[1..].iter().rev().flat_map(|token| [token.text, " "]));
+            // No statement could take the beginning of the next for its own, so `;` decides nothing.
+            for token in own[1..].iter().rev().filter(|token| token.text != ";") {
+                match token.text.strip_prefix(BLOCK).and_then(|rest| rest.strip_suffix(BLOCK)) {
+                    Some(rows) if declaration.word == "level" => {
+                        text.extend([BLOCK, &unindented(rows), BLOCK, " "]);
+                    }
+                    _ => text.extend([token.text, " "]),
+                }
+            }
         }
     }
     Ok(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn indentation_counts_only_where_it_makes_cells() {
+        let of = |rows: &str, joint: &str| {
+            let text = format!(
+                r#"rules 2 level map: grid of spot {{ open = " ", wall = "x" }} = """{rows}"""
+                state n: 0..3 = 0 move up {{ n += 1{joint} n += 1 }}"#
+            );
+            substance(&text, &[]).unwrap()
+        };
+        assert_eq!(of("\n  xx\n   x\n", ";"), of("\nxx\n x\n", "\n"));
+        assert_ne!(of("\n  xx\n   x\n", ";"), of("\n  xx\n  x\n", ";"));
+    }
 }

@@ -4,7 +4,7 @@ use super::lexer::Kind;
 use super::parser::{Parsed, Parser};
 use crate::rules::source::Span;
 
-const BLOCK: &str = r#"""""#;
+pub(super) const BLOCK: &str = r#"""""#;
 
 /// What stands between the quotes.
 #[derive(Clone, Copy, Debug)]

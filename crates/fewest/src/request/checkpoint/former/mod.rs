@@ -7,14 +7,14 @@
 /// level that the old text reads still has the same states, moves, costs and goal, in the same order.
 const GALLERY: [(u128, &str); 9] = [
     (0x1b5a2c49_2c173fa0_ea678b47_a56cee35, include_str!("cube.rules")),
-    (0x96c4bc68_2af8dfa0_a386b5f9_ad23132f, include_str!("klotski.rules")),
-    (0x9c3de8ba_8aad587b_3b6b99b4_a5420794, include_str!("lights-out.rules")),
+    (0x610b220f_49b3a017_e57bb2ff_cce9739c, include_str!("klotski.rules")),
+    (0x32b6afd4_a514f94b_f11ffff3_52c86810, include_str!("lights-out.rules")),
     (0xae0796b7_9a53c659_94eb0c43_a36361db, include_str!("pancakes.rules")),
-    (0x8fcc1f2f_6728eeaf_880fb5e7_7439158c, include_str!("peg-solitaire.rules")),
+    (0xadb1af91_637dbcc4_742a2c19_000a5699, include_str!("peg-solitaire.rules")),
     (0x607f06e3_cca0dc95_4b3c0e74_2eaea8a5, include_str!("pocket-cube.rules")),
-    (0xba774b55_31e6c698_d0a0237b_bfe6935f, include_str!("rush-hour.rules")),
-    (0x73090a54_65bb1362_dc2c34a2_ffbb00e2, include_str!("sokoban.rules")),
-    (0x4ceac07b_d44b582e_c5594fda_5779bf13, include_str!("water-sort.rules")),
+    (0x7fe4248f_197b9807_7e945073_239fb1ba, include_str!("rush-hour.rules")),
+    (0x882e72ca_aeb73c55_34045ee3_7ea47af6, include_str!("sokoban.rules")),
+    (0xe1e2ea83_0bd1ddc9_d83b3105_6deb8b8a, include_str!("water-sort.rules")),
 ];
 
 /// The text that stood for the puzzle whose substance has this hash, if it is one of the gallery.
