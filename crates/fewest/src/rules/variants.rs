@@ -66,6 +66,7 @@ impl Rules {
                 let state = self.scrambled_goal(text)?;
                 Ok(self.model.variables.packing.unpack(&state.0).map(Some).collect())
             }
+            (None, Err(error)) => Err(self.foreign_goal(text).unwrap_or(error)),
             (None, values) => values,
         }
     }
@@ -98,7 +99,8 @@ impl Rules {
         if let Some(twisty) = &self.twisty {
             return twisty.scrambled(self, &twisty.read_turns(moves)?);
         }
-        let goal = self.solved().or_else(|| self.only_goal()).ok_or_else(|| {
+        let goal = self.solved().or_else(|| self.only_goal()).or_else(|| self.goal_position());
+        let goal = goal.ok_or_else(|| {
             Error::input("a scramble begins at the goal, which is not known to be one state")
                 .with_hint(Hint::new("give {} STATE", [Argument::Goal]))
         })?;

@@ -76,9 +76,11 @@ impl Identity {
         Self { spec: Arc::clone(&self.spec), level, goal: String::new() }
     }
 
-    /// The same, with the stored values that the goal's text stands for.
-    pub(in crate::request) fn with_goal_values(self, values: &[Option<u64>]) -> Self {
-        Self { goal: json!(values).to_string(), ..self }
+    /// The same, with the stored values that the goal's text stands for. If release 0.2 read that text
+    /// otherwise, none of its keys may match.
+    pub(in crate::request) fn with_goal_values(self, values: &[Option<u64>], is_new: bool) -> Self {
+        let goal = json!(values).to_string();
+        if is_new { Self { level: self.level + &goal, ..self } } else { Self { goal, ..self } }
     }
 
     pub(in crate::request) fn batch(&self) -> Subject {

@@ -330,8 +330,8 @@ impl Levels {
     fn identity(&self, rules: &Rules, level: &Level, goal: Option<&str>) -> Identity {
         let identity = self.variation.identity.at_level(level.text(), goal);
         let goal = goal.or(self.variation.goal.as_deref());
-        match goal.and_then(|goal| rules.goal_values(goal)) {
-            Some(values) => identity.with_goal_values(&values),
+        match goal.and_then(|goal| Some((goal, rules.read_goal_of_level(goal)?))) {
+            Some((goal, values)) => identity.with_goal_values(&values, rules.widens_goal(goal)),
             None => identity,
         }
     }

@@ -78,24 +78,41 @@ impl Rules {
         variables > 1 && list_items(text).count() == variables && !self.is_like_level(text)
     }
 
-    /// The stored values of a goal in one of the forms that only a puzzle with levels has. A level
-    /// leaves open the variables that it does not show.
+    /// The stored values of a goal that is a level, a state or a list of values, if the puzzle has
+    /// levels. It stands for a position, so it leaves open the variables that no level shows.
     pub(crate) fn read_goal_of_level(&self, text: &str) -> Option<Vec<Option<u64>>> {
+        self.level.as_ref()?;
+        let listed = || self.read_values(text, true).ok();
+        let shown = || {
+            let state = self.read_state_of_level(text)?;
+            Some(self.model.variables.packing.unpack(&state.0).map(Some).collect())
+        };
         // As for a start, values come first, so that declaring `written` changes no goal.
-        if !self.has_levels_as_states() && self.read_values(text, true).is_ok() {
-            return None;
-        }
-        let state = self.read_state_of_level(text)?;
-        let mut goal = Vec::from_iter(self.model.variables.packing.unpack(&state.0).map(Some));
-        if !text.contains(WITHIN) {
-            self.level.as_ref()?.writing.unshown.iter().for_each(|&variable| goal[variable] = None);
-        }
+        let mut goal = if self.has_levels_as_states() {
+            shown().or_else(listed)?
+        } else {
+            listed().or_else(shown)?
+        };
+        self.unshown().iter().for_each(|&variable| goal[variable] = None);
         Some(goal)
     }
 
-    /// The stored values of a goal that is a level or a list of values.
-    pub(crate) fn goal_values(&self, text: &str) -> Option<Vec<Option<u64>>> {
-        self.read_goal_of_level(text).or_else(|| self.read_values(text, true).ok())
+    /// Whether a goal leaves open a variable that its text gives a value.
+    pub(crate) fn widens_goal(&self, text: &str) -> bool {
+        self.has_unshown_variables()
+            && self.read_goal_of_level(text) != self.read_values(text, true).ok()
+    }
+
+    /// The error for a goal that cannot be read because it is a level of another puzzle.
+    pub(in crate::rules) fn foreign_goal(&self, text: &str) -> Option<Error> {
+        let level = text.split_once(WITHIN).map_or(text, |(_, level)| level);
+        let level = self.cell_form()?.read(level).ok()?;
+        let problem = if self.writes_levels() {
+            "this level has other sizes, pieces or fixed cells than the start's, so it is another puzzle"
+        } else {
+            "this is another level than the start's; give the values of the variables"
+        };
+        (!self.may_be_state(text) && !self.is_own_puzzle(&level)).then(|| Error::input(problem))
     }
 
     /// A state in one of the forms that only a puzzle with levels has.

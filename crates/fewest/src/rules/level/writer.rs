@@ -77,14 +77,19 @@ impl Rules {
         Values(position)
     }
 
-    /// Those variables, in order. There are none if a goal was given that tests them.
+    /// Those variables, in order.
     pub(in crate::rules) fn unshown(&self) -> &[usize] {
-        let unshown = self.level.as_ref().map_or(&[][..], |declared| &declared.writing.unshown);
-        let is_tested = |goal: &Rule| unshown.iter().any(|&it| goal.tested(it).is_some());
-        if self.appearance.has_given_goal && self.model.goals.iter().any(is_tested) {
-            return &[];
-        }
-        unshown
+        self.level.as_ref().map_or(&[], |declared| &declared.writing.unshown)
+    }
+
+    /// The one position that a given goal stands for, though it leaves those variables open.
+    pub(in crate::rules) fn goal_position(&self) -> Option<Values> {
+        let ([goal], Some(start)) = (&self.model.goals[..], &self.model.start) else { return None };
+        let stored = |variable: usize| {
+            goal.tested(variable).or(self.unshown().contains(&variable).then_some(start[variable]))
+        };
+        let stored: Vec<_> = (0..start.len()).map(stored).collect::<Option<_>>()?;
+        goal.checks.is_empty().then(|| Values(self.model.variables.pack(stored.into_iter())))
     }
 
     /// Whether the file says how to write its states as levels, or they are levels anyway.

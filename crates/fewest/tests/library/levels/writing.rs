@@ -206,6 +206,31 @@ fn a_level_as_the_goal_is_a_position_and_no_level_is_written_for_it() {
 }
 
 #[test]
+fn a_goal_in_any_form_is_a_position() {
+    let open = |goal: &str, scramble: Option<&str>| {
+        let text = gallery_text("klotski");
+        session(
+            json!({"puzzle": "rules", "text": text, "level": "A.B/...", "goal": goal, "scramble": scramble}),
+        )
+    };
+    for goal in [".AB/.", "1 1 2 3 false false", "1 1 2 3 false true in A.B/."] {
+        assert_eq!(json!(ask(&open(goal, None), solve())[0])["moves"], json!(["Ar"]), "{goal}");
+        assert_eq!(json!(ask(&open(goal, None), json!({"verb": "census"}))[0])["states"], 30);
+        assert_eq!(json!(ask(&open(goal, Some("Bd")), solve())[0])["moves"], json!(["Bu"]));
+    }
+}
+
+#[test]
+fn a_goal_of_another_puzzle_is_called_that() {
+    for (name, level, goal) in
+        [("sokoban", "#@$-.#/", "#-@.$#/"), ("water-sort", "rb/br/-", "gg/bb/-")]
+    {
+        let message = refusal(gallery_text(name), json!({"level": level, "goal": goal}));
+        assert!(message.contains("it is another puzzle"), "{message}");
+    }
+}
+
+#[test]
 fn a_level_of_numbers_is_never_taken_for_values() {
     let text = r#"rules 2 level pair: list of 1..9 = "2 1 9"
         state x: 1..3 = pair[2] state y: 1..3 = pair[1] state z: 1..9 = pair[3]
