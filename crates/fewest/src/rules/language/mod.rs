@@ -32,6 +32,7 @@ mod written;
 
 use std::sync::Arc;
 
+pub(super) use reach::compares_inside_size;
 pub(crate) use substance::substance;
 
 use super::appearance::LazyDrawing;

@@ -5,9 +5,11 @@
 //! the names of values are no reads, since they belong to the level's shape. If every read is in the
 //! start of a variable or in a requirement, then levels of one shape expand to the same rules.
 
+use super::lexer::tokens;
 use super::parser::Parser;
 use super::tree::{Array, Items, Whole};
 use crate::rules::level::{self, Reach};
+use crate::rules::source::Source;
 
 /// The reads of the level's cells so far.
 #[derive(Default)]
@@ -78,4 +80,13 @@ impl Parser<'_> {
             _ => Reach::Start,
         }
     }
+}
+
+/// Whether the file has a call such as `width(map == ...)`, of a formula or a procedure of its own.
+/// Release 0.2 took that for a size, and so missed the read.
+pub(in crate::rules) fn compares_inside_size(source: &Source) -> bool {
+    let reversed = tokens(&source.0).unwrap_or_default();
+    reversed.windows(4).any(|it| {
+        matches!((it[3].text, it[2].text, it[0].text), ("width" | "height", "(", "==" | "!="))
+    })
 }

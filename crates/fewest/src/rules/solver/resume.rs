@@ -2,6 +2,7 @@
 
 use super::RuleSolver;
 use crate::outcome::Halt;
+use crate::rules::language::compares_inside_size;
 use crate::rules::{RuleMove, Values};
 use crate::runtime::Watch;
 use crate::search::deepening::{Findings, Ledger, Wanted};
@@ -25,7 +26,7 @@ impl RuleSolver {
 
     /// Whether none of the false proofs of release 0.2 could have led to these findings. It took an
     /// overflow of costs or of the file's estimate for a dead end, missed the first solution among dear
-    /// moves, and swapped like parts out of the scope of its facts.
+    /// moves, swapped like parts out of the scope of its facts, and gave one level the rules of another.
     pub(crate) fn was_sound_in_0_2(
         &self,
         findings: &Findings,
@@ -33,9 +34,11 @@ impl RuleSolver {
         watch: &Watch<'_>,
     ) -> Result<bool, Halt> {
         const DEAR: u64 = 1 << 20;
+        const VAST: u64 = 1 << 23;
         let model = &self.rules.model;
         let may_overflow = model.has_costs() || model.estimate.is_some();
-        if (findings.is_unsolvable() && may_overflow)
+        if (may_overflow && (findings.is_unsolvable() || findings.bound >= VAST))
+            || (self.rules.own_level().is_some() && compares_inside_size(&model.source))
             || model.moves.iter().any(|rule| rule.cost >= DEAR)
         {
             return Ok(false);
