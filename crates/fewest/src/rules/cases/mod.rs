@@ -70,6 +70,8 @@ pub(super) enum Branch {
     Case(usize),
     /// A case whose rule must be run as it is written.
     Unsplit(usize),
+    /// A legal case, some of whose changes only its rule can work out.
+    Computed(usize),
     /// A decision for each stored value.
     Switch(usize, Vec<Decision>),
     Fork(Condition, Box<[Decision; 2]>),
@@ -158,35 +160,54 @@ impl Cases {
         (cases, budget.into_booking())
     }
 
-    /// Whether some state might raise an error in `rules`, whose cases these are.
-    pub(super) fn may_fail(&self, rules: &[Rule], invariants: &[Rule]) -> bool {
+    /// Whether a state might raise an error in `rules`, whose cases these are.
+    pub(super) fn may_fail(&self, rules: &[Rule], invariants: &[Rule], possible: &Possible<'_>) -> bool {
         let can_invariants_fail = invariants.iter().any(Rule::can_fail);
         self.decisions.iter().any(|(place, decision)| {
-            (can_invariants_fail || rules[*place].can_fail()) && decision.may_fail(&|_| None)
+            (can_invariants_fail || rules[*place].can_fail()) && decision.may_fail(possible)
         })
     }
 }
 
+/// Gives the values that a variable may have in the states in question, unless it may have any.
+pub(super) type Possible<'a> = dyn Fn(usize) -> Option<ValueSet> + 'a;
+
 impl Decision {
-    /// Whether the rules might raise an error in a state, of which `known` gives some stored values.
-    pub(super) fn may_fail(&self, known: &impl Fn(usize) -> Option<u64>) -> bool {
-        let truth = |condition: &Condition| match condition {
-            Condition::Within(variable, set) => known(*variable).map(|stored| set.contains(stored)),
-            _ => None,
-        };
-        self.requires.iter().all(|condition| truth(condition) != Some(false))
+    /// Whether the rules might raise an error in such a state.
+    pub(super) fn may_fail(&self, possible: &Possible<'_>) -> bool {
+        self.requires.iter().all(|condition| truth(condition, possible) != Some(false))
             && match &self.then {
-                Branch::Illegal | Branch::Case(_) => false,
+                Branch::Illegal | Branch::Case(_) | Branch::Computed(_) => false,
                 Branch::Fails | Branch::Unsplit(_) => true,
-                Branch::Switch(variable, decisions) => match known(*variable) {
-                    Some(stored) => decisions[stored as usize].may_fail(known),
-                    None => decisions.iter().any(|decision| decision.may_fail(known)),
+                Branch::Switch(variable, decisions) => match possible(*variable) {
+                    Some(set) => set.iter().any(|stored| decisions[stored as usize].may_fail(possible)),
+                    None => decisions.iter().any(|decision| decision.may_fail(possible)),
                 },
-                Branch::Fork(condition, sides) => match truth(condition) {
-                    Some(truth) => sides[usize::from(!truth)].may_fail(known),
-                    None => sides.iter().any(|side| side.may_fail(known)),
+                Branch::Fork(condition, sides) => match truth(condition, possible) {
+                    Some(truth) => sides[usize::from(!truth)].may_fail(possible),
+                    None => sides.iter().any(|side| side.may_fail(possible)),
                 },
             }
+    }
+}
+
+/// The truth of a condition, if it is easily seen to be the same in all such states.
+fn truth(condition: &Condition, possible: &Possible<'_>) -> Option<bool> {
+    let junction = |parts: &[Condition], decisive: bool| {
+        let truths = Vec::from_iter(parts.iter().map(|part| truth(part, possible)));
+        let is_decided = truths.contains(&Some(decisive));
+        (is_decided || !truths.contains(&None)).then_some(is_decided == decisive)
+    };
+    match condition {
+        Condition::Within(variable, set) => {
+            let values = possible(*variable)?;
+            let is_within = values.is_subset(set);
+            (is_within || values.intersection(set).is_empty()).then_some(is_within)
+        }
+        Condition::Not(inner) => truth(inner, possible).map(|truth| !truth),
+        Condition::All(parts) => junction(parts, false),
+        Condition::Any(parts) => junction(parts, true),
+        _ => None,
     }
 }
 

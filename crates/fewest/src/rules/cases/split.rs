@@ -369,7 +369,7 @@ impl RuleSplitter<'_> {
             return Err(Stuck::Spent);
         }
         let knowledge = &self.residuals.knowledge;
-        let ending = if changes.is_some() { Branch::Case } else { Branch::Unsplit };
+        let ending = if changes.is_some() { Branch::Case } else { Branch::Computed };
         self.cases.push(Case {
             rule: self.place,
             cost: self.rule.cost,

@@ -25,20 +25,22 @@ pub(in crate::rules) struct Envelope {
 }
 
 impl Envelope {
+    /// The variables that every case tests.
+    pub(in crate::rules) fn steering(variables: &Variables, cases: &[Case]) -> Vec<usize> {
+        let is_tested = |&one: &usize| cases.iter().all(|case| case.tested(one).is_some());
+        (0..variables.list.len()).filter(is_tested).collect()
+    }
+
     pub(in crate::rules) fn new(
         variables: &Variables,
         cases: &[Case],
         start: &[u64],
         watch: &Watch<'_>,
     ) -> Option<(Self, Booking)> {
-        let mut all = 0..variables.list.len();
-        let steering: Vec<_> = all
-            .clone()
-            .filter(|&one| cases.iter().all(|case| case.tested(one).is_some()))
-            .collect();
-        if steering.is_empty() || !all.all(|variable| variables.is_small(variable)) {
+        if !(0..variables.list.len()).all(|variable| variables.is_small(variable)) {
             return None;
         }
+        let steering = Self::steering(variables, cases);
         let mut envelope = Self { steering, possible: BTreeMap::new() };
         let mut steered: BTreeMap<Steering, Vec<&Case>> = BTreeMap::new();
         for case in cases {
@@ -90,6 +92,11 @@ impl Envelope {
         sets.is_some_and(|sets| {
             sets.iter().zip(variables.packing.unpack(state)).all(|(set, value)| set.contains(value))
         })
+    }
+
+    /// For each value of the steering variables, the values that each variable may have.
+    pub(in crate::rules) fn parts(&self) -> impl Iterator<Item = &[ValueSet]> {
+        self.possible.values().map(Vec::as_slice)
     }
 
     /// Whether every state stays inside when each variable trades its value with its `partner`.

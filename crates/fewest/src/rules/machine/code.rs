@@ -189,7 +189,7 @@ impl Writer<'_> {
             Branch::Illegal => ILLEGAL,
             Branch::Fails => FAILS,
             Branch::Case(case) => FIRST_ACTION + *case as u32,
-            Branch::Unsplit(case) => {
+            Branch::Unsplit(case) | Branch::Computed(case) => {
                 let Some(rule) = self.rule else { return FAILS };
                 let program = *self.program.get_or_insert_with(|| {
                     self.code.programs.push(Program::new(self.variables, rule));

@@ -15,7 +15,7 @@ use index::Index;
 use walker::Errand;
 pub(super) use walker::Walker;
 
-use super::cases::{Case, Cases, Condition, Effort};
+use super::cases::{Case, Cases, Condition, Effort, Possible};
 use super::model::{Model, Rule, Variables};
 use crate::Error;
 use crate::rank::copy_words;
@@ -152,6 +152,7 @@ pub(super) struct Machine {
     goal_can_fail: bool,
     /// False if the cases prove that no state raises an error.
     pub(super) may_fail: bool,
+    goal_may_fail: bool,
     /// The first error that an expansion skipped. Clones share it.
     skipped: Arc<OnceLock<Error>>,
     pub(super) has_costs: bool,
@@ -171,12 +172,13 @@ impl Machine {
             Cases::new(variables, &model.moves, &model.invariants, effort, watch);
         let (goal_cases, _) =
             Cases::new(variables, &model.goals, &[], Effort::Light, Watch::unlimited());
+        let goal_may_fail = goal_cases.may_fail(&model.goals, &[], &|_| None);
         Self {
             moves: RuleCode::new(variables, &model.moves, &model.invariants, &cases),
             goals: RuleCode::new(variables, &model.goals, &[], &goal_cases),
             goal_can_fail: model.goals.iter().any(Rule::can_fail),
-            may_fail: cases.may_fail(&model.moves, &model.invariants)
-                || goal_cases.may_fail(&model.goals, &[]),
+            may_fail: goal_may_fail || cases.may_fail(&model.moves, &model.invariants, &|_| None),
+            goal_may_fail,
             skipped: Arc::default(),
             has_costs: model.has_costs(),
             walker: Walker::new(model, &cases),
@@ -282,6 +284,11 @@ impl Machine {
             OnError::Skip => self.legal_successors(state, next, visit),
         }
         Ok(())
+    }
+
+    /// False if the cases prove that no such state raises an error.
+    pub(super) fn may_fail_in(&self, possible: &Possible<'_>) -> bool {
+        self.goal_may_fail || self.cases.may_fail(&self.model.moves, &self.model.invariants, possible)
     }
 
     /// An error that some expansion has skipped.

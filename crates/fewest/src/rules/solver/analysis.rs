@@ -59,6 +59,9 @@ impl Description {
 impl Narrowed {
     fn new(machine: &Machine, start: &[u64], watch: &Watch<'_>) -> Option<Self> {
         let cases = Some(&machine.cases.list).filter(|cases| cases.len() <= MOST_NARROWED_CASES)?;
+        if Envelope::steering(&machine.model.variables, cases).is_empty() {
+            return None;
+        }
         let (envelope, values) = Envelope::new(&machine.model.variables, cases, start, watch)?;
         let copy = watch.book(cases.iter().map(Case::bytes).sum::<usize>() as u64).ok()?;
         let cases = Cases { list: envelope.narrowed(cases)?, ..machine.cases.clone() };

@@ -6,6 +6,9 @@
 //!
 //! - before any search, among the nearest states, up to a fixed number or a shortest solution;
 //! - before "unsolvable" is said, among all states that the start reaches.
+//!
+//! Neither search is needed where the cases rule errors out, in all states or within the values that
+//! the start can reach, as where walls keep an index in range.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
@@ -15,10 +18,12 @@ use super::uniform_cost::UniformCost;
 use crate::Limit;
 use crate::outcome::Halt;
 use crate::rank::AnyWords;
+use crate::rules::cases::ValueSet;
+use crate::rules::derive::envelope::Envelope;
 use crate::rules::derive::interchange::Interchange;
 use crate::rules::machine::{Machine, OnError};
 use crate::rules::model::Rule;
-use crate::runtime::{Ticker, Watch};
+use crate::runtime::{Booking, Ticker, Watch};
 
 /// The operations of the search among the nearest states: a few milliseconds.
 const NEARBY_OPERATIONS: usize = 2_000_000;
@@ -28,11 +33,15 @@ const OPERATIONS_PER_STATE: usize = 50;
 const FEW_STATES: u64 = 10_000;
 /// A batch first tries to clear its whole space after searching this many times the nearest states.
 const SEARCHES_BEFORE_CLEARING: u64 = 4;
+/// That takes at most one part in so many of the time that a start has left.
+const SHARE_OF_TIME: u32 = 8;
 
 #[derive(Default)]
 pub(super) struct ErrorSearch {
     /// States from which no error can be reached. They only save work.
     cleared: RwLock<Option<States>>,
+    /// Reachable values within which no state raises an error.
+    safe: RwLock<Option<(Envelope, Booking)>>,
     expanded: AtomicU64,
     /// How many states the last try at clearing was allowed.
     last_allowance: AtomicU64,
@@ -46,7 +55,7 @@ impl ErrorSearch {
         start: &[u64],
         watch: &Watch<'_>,
     ) -> Result<(), Halt> {
-        if !machine.may_fail || is_among(&self.cleared(), start) {
+        if self.is_known_safe(machine, start) {
             return Ok(());
         }
         let model = &machine.model;
@@ -65,8 +74,7 @@ impl ErrorSearch {
         let total = self.expanded.fetch_add(expanded, Relaxed) + expanded;
         if total >= (SEARCHES_BEFORE_CLEARING * most).max(4 * self.last_allowance.load(Relaxed)) {
             self.last_allowance.store(total, Relaxed);
-            // An error out here is not this start's to report.
-            let _ = self.clear(machine, None, start, total, watch);
+            self.clear_for_batch(machine, start, total, watch);
         }
         Ok(())
     }
@@ -81,7 +89,7 @@ impl ErrorSearch {
         most: u64,
         watch: &Watch<'_>,
     ) -> Result<(), Halt> {
-        if !machine.may_fail {
+        if self.is_known_safe(machine, start) || self.proves_safe(machine, start, watch) {
             return Ok(());
         }
         match self.clear(machine, interchange, start, most.max(FEW_STATES), watch) {
@@ -90,6 +98,37 @@ impl ErrorSearch {
                 self.clear(machine, None, start, u64::MAX, watch)
             }
             result => result,
+        }
+    }
+
+    fn is_known_safe(&self, machine: &Machine, start: &[u64]) -> bool {
+        let is_within = |(envelope, _): &(Envelope, _)| envelope.contains(&machine.model.variables, start);
+        !machine.may_fail
+            || self.safe.read().unwrap_or_else(PoisonError::into_inner).as_ref().is_some_and(is_within)
+            || is_among(&self.cleared(), start)
+    }
+
+    /// Whether no state raises an error within the values that `start` can reach.
+    fn proves_safe(&self, machine: &Machine, start: &[u64], watch: &Watch<'_>) -> bool {
+        let is_safe = |sets: &[ValueSet]| {
+            watch.poll().is_ok() && !machine.may_fail_in(&|variable| Some(sets[variable].clone()))
+        };
+        let envelope = Envelope::new(&machine.model.variables, &machine.cases.list, start, watch);
+        let Some(safe) = envelope.filter(|(envelope, _)| envelope.parts().all(is_safe)) else { return false };
+        *self.safe.write().unwrap_or_else(PoisonError::into_inner) = Some(safe);
+        true
+    }
+
+    /// Spares later starts their search. It takes little of this start's time, and an error out here
+    /// is not this start's to report.
+    fn clear_for_batch(&self, machine: &Machine, start: &[u64], most: u64, watch: &Watch<'_>) {
+        let limits = match watch.time_left() {
+            Some(left) => watch.limits().with_time(left / SHARE_OF_TIME),
+            None => watch.limits(),
+        };
+        let watch = &Watch::start(&limits);
+        if !self.proves_safe(machine, start, watch) {
+            let _ = self.clear(machine, None, start, most, watch);
         }
     }
 

@@ -6,6 +6,8 @@ use super::families::Family;
 use super::oracle::Oracle;
 use super::searches::with_tables;
 use super::{for_samples, parse, state};
+use crate::rules::derive::interchange::Interchange;
+use crate::runtime::Watch;
 use crate::rules::solver::Tuning;
 use crate::rules::{RuleSolver, Rules, Values};
 use crate::{Event, Limits, Outcome, Solver};
@@ -86,14 +88,42 @@ fn a_far_error_beside_a_solution_is_a_note() {
     assert!(notes.lock().unwrap().contains("in the state 60000 0"));
 }
 
-/// Only the first tank is tested before it divides, so the two are not alike.
+/// A search for errors among sorted states would miss one if only the first tank were tested first.
 #[test]
 fn parts_that_raise_different_errors_are_not_interchangeable() {
-    let rules = parse(
-        "state tank[1..2]: 0..3 = 1
-        move one when tank[1] > 0 and 6 / tank[1] > 2 { tank[1] -= 1 }
-        move two when 6 / tank[2] > 2 and tank[2] > 0 { tank[2] -= 1 }
-        goal tank[1] + tank[2] == 5",
+    let are_alike = |guard: &str| {
+        let rules = parse(&format!(
+            "state tank[1..2]: 0..3 = 1
+            move one when tank[1] > 1 and 6 / tank[1] > 2 {{ tank[1] -= 1 }}
+            move two when {guard} {{ tank[2] -= 1 }}
+            goal tank[1] + tank[2] == 5"
+        ));
+        Interchange::new(&rules.model, Watch::unlimited()).is_some()
+    };
+    assert!(are_alike("tank[2] > 1 and 6 / tank[2] > 2"));
+    assert!(!are_alike("6 / tank[2] > 2 and tank[2] > 1"));
+}
+
+/// A ring of 14 tiles with two swapped, which an invariant proves unsolvable and no search could.
+fn ring_result(more: &str) -> Result<Option<u64>, String> {
+    let text = format!(
+        "rules 2
+        state p[i: 0..13]: 0..13 = if i < 2 then 1 - i else i
+        move turn(i: 0..11) {{ cycle p[i], p[i + 1], p[i + 2] }}
+        {more}
+        goal all(i in 0..13: p[i] == i)"
     );
-    assert!(result(&derived(&rules), &state(&rules, "1 1"), &Limits::new()).is_err());
+    let rules = Rules::parse(&text, &[]).unwrap();
+    result(&RuleSolver::new(rules.clone()), &rules.start().unwrap(), &Limits::new().with_memory(50_000_000))
+}
+
+#[test]
+fn errors_that_no_start_can_reach_leave_a_proof_of_unsolvable() {
+    let tested_index = "state gold: 0..5000 = 0  let price[0..2] = [3, 5, 7]
+        move sell when p[0] < 3 { gold += price[p[0]] }";
+    let walled_index = "state wall[0..4]: 0..1 = [1, 0, 0, 0, 1]  state at: 0..4 = 2
+        move walk(by: -1..1) when wall[at + by] == 0 { at += by }";
+    assert_eq!(ring_result(tested_index), Ok(None));
+    assert_eq!(ring_result(walled_index), Ok(None));
+    assert!(ring_result(&walled_index.replace("0, 1]", "0, 0]")).is_err());
 }

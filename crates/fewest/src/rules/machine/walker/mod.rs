@@ -18,7 +18,7 @@ use smallvec::SmallVec;
 pub(super) use tour::Errand;
 
 use crate::rank::{AnyWords, Field};
-use crate::rules::cases::{Case, Cases, Change};
+use crate::rules::cases::{Case, Cases, Change, ValueSet};
 use crate::rules::model::{Model, Operation, Rule, Variables};
 
 /// The values of the walker's variables, as one number.
@@ -210,8 +210,10 @@ fn troubled_spots(parts: &[Part], spots: Range<u64>, cases: &Cases) -> Vec<Spot>
     let decisions = cases.decisions.iter().map(|(_, decision)| decision);
     let fallible: Vec<_> = decisions.filter(|decision| decision.may_fail(&|_| None)).collect();
     let is_troubled = |&spot: &u64| {
-        let known =
-            |variable| Some(parts.iter().find(|part| part.variable == variable)?.value_on(spot));
+        let known = |variable| {
+            let part = parts.iter().find(|part| part.variable == variable)?;
+            Some(ValueSet::single(part.value_on(spot)))
+        };
         fallible.iter().any(|decision| decision.may_fail(&known))
     };
     spots.filter(is_troubled).map(|spot| spot as Spot).collect()
