@@ -161,7 +161,12 @@ impl Cases {
     }
 
     /// Whether a state might raise an error in `rules`, whose cases these are.
-    pub(super) fn may_fail(&self, rules: &[Rule], invariants: &[Rule], possible: &Possible<'_>) -> bool {
+    pub(super) fn may_fail(
+        &self,
+        rules: &[Rule],
+        invariants: &[Rule],
+        possible: &Possible<'_>,
+    ) -> bool {
         let can_invariants_fail = invariants.iter().any(Rule::can_fail);
         self.decisions.iter().any(|(place, decision)| {
             (can_invariants_fail || rules[*place].can_fail()) && decision.may_fail(possible)
@@ -180,7 +185,9 @@ impl Decision {
                 Branch::Illegal | Branch::Case(_) | Branch::Computed(_) => false,
                 Branch::Fails | Branch::Unsplit(_) => true,
                 Branch::Switch(variable, decisions) => match possible(*variable) {
-                    Some(set) => set.iter().any(|stored| decisions[stored as usize].may_fail(possible)),
+                    Some(set) => {
+                        set.iter().any(|stored| decisions[stored as usize].may_fail(possible))
+                    }
                     None => decisions.iter().any(|decision| decision.may_fail(possible)),
                 },
                 Branch::Fork(condition, sides) => match truth(condition, possible) {

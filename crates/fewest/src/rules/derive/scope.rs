@@ -4,8 +4,8 @@
 //!
 //! | Scope | Facts |
 //! |---|---|
-//! | every state | the cases, object symmetry, linear algebra, the distances of an atlas. The matching tests its own range of cells, and gives 0 outside it |
-//! | the reachable values (`Envelope`) | the narrowed cases, and so all that is derived from them: potentials, the file's estimate, pattern databases of variables, move pruning, sums, and the inverse operators of the perimeter |
+//! | every state | the cases, object symmetry, linear algebra, the distances of an atlas |
+//! | the reachable values (`Envelope`) | the narrowed cases, and so all that is derived from them: potentials, the matching, the file's estimate, pattern databases of variables, move pruning, sums, and the inverse operators of the perimeter |
 //! | one inventory of pieces, within those values | the `Pieces`, and so pattern databases of stickers, gaps, symmetries of the points, and the invariants of pieces |
 //!
 //! A step that maps one state to another must keep the scope of every fact that reads its result.

@@ -288,7 +288,8 @@ impl Machine {
 
     /// False if the cases prove that no such state raises an error.
     pub(super) fn may_fail_in(&self, possible: &Possible<'_>) -> bool {
-        self.goal_may_fail || self.cases.may_fail(&self.model.moves, &self.model.invariants, possible)
+        self.goal_may_fail
+            || self.cases.may_fail(&self.model.moves, &self.model.invariants, possible)
     }
 
     /// An error that some expansion has skipped.

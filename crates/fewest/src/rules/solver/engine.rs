@@ -15,7 +15,7 @@ use super::breadth::BreadthFirst;
 use super::errors::ErrorSearch;
 use super::graph::GraphSearch;
 use super::proof::Proof;
-use super::study::Study;
+use super::study::{Study, is_too_dear};
 use super::tuning::Tuning;
 use crate::outcome::Halt;
 use crate::rank::AnyWords;
@@ -38,8 +38,6 @@ const SPLITTING_PER_SECOND: f64 = 5e8;
 const SECONDS_PER_SPLITTING: f64 = 1e-8;
 /// For a case and its code.
 const BYTES_PER_CASE: u64 = 1000;
-/// From this cost of a move on, nothing is derived, because bounds and their sums could overflow.
-const TOO_DEAR: u64 = 1 << 32;
 /// Before the rules are split further to rule errors out, this many times the search's nodes are tried.
 const NODES_FOR_ERRORS: u64 = 8;
 /// A space that its start exhausts in this many operations is not worth splitting for.
@@ -76,7 +74,7 @@ impl Engine {
             model: Arc::clone(model),
             cache,
             tuning,
-            is_too_dear: model.moves.iter().any(|rule| rule.cost >= TOO_DEAR),
+            is_too_dear: is_too_dear(model),
             errors: model.can_fail().then(ErrorSearch::default),
             blind: OnceLock::new(),
             blind_nanoseconds: AtomicU64::new(0),

@@ -102,9 +102,15 @@ impl ErrorSearch {
     }
 
     fn is_known_safe(&self, machine: &Machine, start: &[u64]) -> bool {
-        let is_within = |(envelope, _): &(Envelope, _)| envelope.contains(&machine.model.variables, start);
+        let is_within =
+            |(envelope, _): &(Envelope, _)| envelope.contains(&machine.model.variables, start);
         !machine.may_fail
-            || self.safe.read().unwrap_or_else(PoisonError::into_inner).as_ref().is_some_and(is_within)
+            || self
+                .safe
+                .read()
+                .unwrap_or_else(PoisonError::into_inner)
+                .as_ref()
+                .is_some_and(is_within)
             || is_among(&self.cleared(), start)
     }
 
@@ -114,7 +120,9 @@ impl ErrorSearch {
             watch.poll().is_ok() && !machine.may_fail_in(&|variable| Some(sets[variable].clone()))
         };
         let envelope = Envelope::new(&machine.model.variables, &machine.cases.list, start, watch);
-        let Some(safe) = envelope.filter(|(envelope, _)| envelope.parts().all(is_safe)) else { return false };
+        let Some(safe) = envelope.filter(|(envelope, _)| envelope.parts().all(is_safe)) else {
+            return false;
+        };
         *self.safe.write().unwrap_or_else(PoisonError::into_inner) = Some(safe);
         true
     }

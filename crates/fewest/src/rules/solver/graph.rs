@@ -10,7 +10,7 @@ use super::wave::{Wave, WaveStep};
 use crate::outcome::Halt;
 use crate::rules::derive::estimator::{Estimator, Survey};
 use crate::rules::machine::OnError;
-use crate::runtime::{Phrase, Technique, Watch};
+use crate::runtime::{Method, Phrase, Technique, Watch};
 use crate::search::deepening::Wanted;
 use crate::{Limit, Unsolvable};
 
@@ -254,6 +254,9 @@ impl<'a> GraphSearch<'a> {
             (Some(End::Overflow), _) => {
                 let Self { study, start, watch, wave, .. } = self;
                 drop(wave);
+                let description =
+                    "cheapest-first search, because the total cost is too large for any other";
+                watch.tell_techniques(&Method::only(Technique::UniformCost, description));
                 UniformCost::new(&study.basis.machine, start, OnError::Skip, watch)?.solve()
             }
             _ => {

@@ -124,8 +124,9 @@ impl Known {
         let backward = goals.as_ref().and_then(|_| Undoer::new(basis, watch));
         watch.poll()?;
         let refusal = match (&goals, &backward) {
+            (None, _) if budget.is_spent() => Some("the goal states do not fit the memory"),
             (None, _) => Some("the goal leaves too many states open"),
-            (_, None) => Some("a move forgets too much to be undone"),
+            (_, None) => Some("a move forgets too much to be undone within the memory"),
             _ => None,
         };
         let plain = Unguided { machine: Arc::clone(&machine), backward, interchange };

@@ -27,6 +27,7 @@ use crate::rules::derive::samples::Samples;
 use crate::rules::derive::stated::{Assessment, assess};
 use crate::rules::derive::tables::{Planner, Tier};
 use crate::rules::machine::Machine;
+use crate::rules::model::Model;
 use crate::runtime::{Method, Phrase, Technique, Watch, lock};
 use crate::search::ladder::{Ladder, Rung};
 
@@ -66,6 +67,11 @@ pub(super) struct Study {
 pub(super) struct TreeShape {
     pub(super) moves: MoveFacts,
     pub(super) growth: f64,
+}
+
+/// Whether nothing is derived, because bounds and their sums could overflow.
+pub(super) fn is_too_dear(model: &Model) -> bool {
+    model.moves.iter().any(|rule| rule.cost >= 1 << 32)
 }
 
 fn matching(basis: &Basis, start: &[u64]) -> Option<Gauge> {
@@ -324,7 +330,10 @@ impl Study {
         }
         if self.ladder.is_none() {
             let what = if phrases.is_empty() { "nothing" } else { "nothing more" };
-            description += &format!("; {what} derived, because the search was short");
+            let is_too_dear = is_too_dear(&self.basis.machine.model);
+            let reason =
+                if is_too_dear { "a move costs 2^32 or more" } else { "the search was short" };
+            description += &format!("; {what} derived, because {reason}");
         } else if self.basis.machine.cases.unsplit_size > 0 {
             description += "; some moves are run whole, because they have too many cases";
         }

@@ -7,9 +7,9 @@ use super::oracle::Oracle;
 use super::searches::with_tables;
 use super::{for_samples, parse, state};
 use crate::rules::derive::interchange::Interchange;
-use crate::runtime::Watch;
 use crate::rules::solver::Tuning;
 use crate::rules::{RuleSolver, Rules, Values};
+use crate::runtime::Watch;
 use crate::{Event, Limits, Outcome, Solver};
 
 /// The distance, none if there is no solution, or the error.
@@ -114,7 +114,11 @@ fn ring_result(more: &str) -> Result<Option<u64>, String> {
         goal all(i in 0..13: p[i] == i)"
     );
     let rules = Rules::parse(&text, &[]).unwrap();
-    result(&RuleSolver::new(rules.clone()), &rules.start().unwrap(), &Limits::new().with_memory(50_000_000))
+    result(
+        &RuleSolver::new(rules.clone()),
+        &rules.start().unwrap(),
+        &Limits::new().with_memory(50_000_000),
+    )
 }
 
 #[test]
