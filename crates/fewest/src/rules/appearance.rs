@@ -96,6 +96,11 @@ impl Rules {
         opening.goal.clone().or_else(drawn).or_else(written)
     }
 
+    /// The goal that was given in place of the file's.
+    pub(crate) fn given_goal(&self) -> Option<&str> {
+        self.appearance.opening.goal.as_deref()
+    }
+
     fn drawing(&self) -> Result<Option<&Drawing>, Error> {
         let Some(lazy) = &self.appearance.drawing else { return Ok(None) };
         let compiled = lazy.compiled.get_or_init(|| (lazy.compile)(&self.model));

@@ -201,3 +201,20 @@ fn a_result_names_a_goal_that_is_several_states() {
         }
     }
 }
+
+#[test]
+fn a_headline_names_the_goal_of_its_own_start() {
+    let text = fewest::gallery::find("pancakes").unwrap().text();
+    let stack =
+        session(json!({"puzzle": "rules", "text": text, "level": "3 1 2", "goal": "1 ? ?"}));
+    let solve = json!({"verb": "solve"});
+    assert!(ask(&stack, solve.clone())[0].headline().unwrap().ends_with("; goal 1 ? ?)"));
+    let (record, mut headlines) = (r#"{"start": "3 1 2", "goal": "2 ? ?"}"#, Vec::new());
+    let request = serde_json::from_value(solve).unwrap();
+    let deliver = |reports: Vec<Report>| {
+        headlines.extend(reports.iter().filter_map(Report::headline));
+        ControlFlow::Continue(())
+    };
+    stack.ask_each(record.as_bytes(), Arrival::Stored, &request, &Limits::new(), deliver).unwrap();
+    assert!(headlines[0].ends_with("; goal 2 ? ?)"), "{headlines:?}");
+}

@@ -304,7 +304,17 @@ impl Present for Rules {
     fn caption(&self, start: &Values) -> String {
         let text = self.state_text(start);
         let is_plain = self.has_levels_as_states() && text.len() <= LONGEST_START_IN_CAPTION;
-        self.level_caption().filter(|_| !is_plain).unwrap_or_else(|| format!("start {text}"))
+        let start =
+            self.level_caption().filter(|_| !is_plain).unwrap_or_else(|| format!("start {text}"));
+        match self.given_goal() {
+            Some(goal)
+                if goal.len() <= LONGEST_START_IN_CAPTION && !goal.contains(char::is_control) =>
+            {
+                format!("{start}; goal {goal}")
+            }
+            Some(_) => format!("{start}; the given goal"),
+            None => start,
+        }
     }
 
     fn title(&self, _start: &Values) -> String {
