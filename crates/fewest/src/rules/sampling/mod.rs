@@ -5,15 +5,17 @@
 
 mod backward;
 mod proposals;
+mod retreat;
 mod stars;
 
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 pub(super) use backward::{Backward, BackwardRules};
 pub(super) use proposals::proposals;
 pub(super) use stars::{StarClaim, Stars};
 
 use backward::Regression;
+use retreat::Retreat;
 
 use super::census::Positions;
 use super::machine::Machine;
@@ -31,6 +33,7 @@ use crate::{Limits, Listing, Puzzle, Random, Solver, Unsolvable};
 #[derive(Debug, Default)]
 pub(super) struct Sampling {
     pub(super) backward: Backward,
+    retreat: OnceLock<Option<Retreat>>,
     /// Whether the state that `generate` is given is a stand-in, which tells nothing of the pieces.
     lacks_start: bool,
     /// The last state that walks began from, and whether it is solvable.
@@ -45,7 +48,7 @@ impl Sampling {
 
 impl Clone for Sampling {
     fn clone(&self) -> Self {
-        Self { backward: self.backward.clone(), root: Mutex::default(), ..*self }
+        Self { backward: self.backward.clone(), lacks_start: self.lacks_start, ..Self::default() }
     }
 }
 
@@ -54,7 +57,7 @@ enum Scope<'a> {
     /// All that reach a goal.
     ToGoals(&'a Regression),
     /// The solvable ones that `root` reaches, or `goal` does. That is the only goal state, if there
-    /// is just one. It adds nothing unless `root` is unsolvable.
+    /// is just one. A draw may also be a state of the same pieces that reaches it: see [`Retreat`].
     Reached { root: Values, goal: Option<Values> },
 }
 
@@ -189,11 +192,18 @@ impl Sampler<'_> {
     ) -> Result<Values, Halt> {
         let (puzzle, watch) = (self.positions::<AnyWords>(), Watch::start(limits));
         let walk = Walk::from(&puzzle, root.0.clone(), random, &watch)?;
-        // Where moves can be undone, a walk from the goal needs no search at all.
-        if let Some(goal) = goal.filter(|_| walk.undoable_end().is_some()) {
-            let walk = Walk::from(&puzzle, goal.0.clone(), random, &watch)?;
-            if let Some(end) = walk.undoable_end().filter(|end| **end != goal.0) {
-                return Ok(Values(end.clone()));
+        // A walk from the goal needs no search at all.
+        if let Some(goal) = goal {
+            let drawn = if walk.undoable_end().is_some() {
+                let walk = Walk::from(&puzzle, goal.0.clone(), random, &watch)?;
+                walk.undoable_end().filter(|end| **end != goal.0).cloned()
+            } else if let Some(retreat) = self.retreat() {
+                retreat.draw(self.machine, [&root.0, &goal.0], None, random, &watch)?
+            } else {
+                None
+            };
+            if let Some(drawn) = drawn {
+                return Ok(Values(drawn));
             }
         }
         if !self.is_root_solvable(root, limits)? {
@@ -201,6 +211,10 @@ impl Sampler<'_> {
         }
         let test = |state: &AnyWords| is_solvable(self.solver, &Values::new(state), limits);
         walk.solvable_state(test, random).map(Values)
+    }
+
+    fn retreat(&self) -> Option<&Retreat> {
+        self.sampling.retreat.get_or_init(|| Retreat::new(self.machine)).as_ref()
     }
 
     fn is_root_solvable(&self, root: Values, limits: &Limits) -> Result<bool, Halt> {

@@ -82,6 +82,27 @@ fn a_draw_is_one_of_those_states() {
     }
 }
 
+#[test]
+fn a_draw_walks_back_from_the_goal_only_as_far_as_the_pieces_go() {
+    // The English game has pegs for any walk, and the small level for few.
+    let english = Rules::parse(gallery_text("peg-solitaire"), &[]).unwrap();
+    let small = level("peg-solitaire", "...../oo.o*/.....");
+    for (rules, most_pegs, needs_search) in [(english, 32, false), (small, 3, true)] {
+        let (start, limits) = (rules.start().unwrap(), Limits::new());
+        let solver = RuleSolver::new(rules);
+        let rules = solver.puzzle();
+        let pegs = |state| rules.describe(state).iter().filter(|it| it.1 == "true").count();
+        let draw = |stream| proved(solver.draw(&start, None, &mut Random::new(1, stream), &limits));
+        let drawn = HashSet::<_>::from_iter((0..40).filter_map(draw));
+        assert!(needs_search || limits.nodes() == 0);
+        assert!(drawn.len() > if needs_search { 1 } else { 20 });
+        for state in &drawn {
+            assert!(pegs(state) <= most_pegs);
+            assert!(pegs(state) > 9 || least_cost(rules, state).is_some());
+        }
+    }
+}
+
 fn starts(spec: Value, number: usize) -> BTreeSet<String> {
     let reports = ask(&session(spec), json!({"verb": "generate", "number": number}));
     reports.iter().map(|report| report.start.as_ref().unwrap().text()).collect()
