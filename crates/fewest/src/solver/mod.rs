@@ -206,7 +206,8 @@ pub trait Solver: Sync {
         settle(draw_by_walking(self, like, random, &limits.started()))
     }
 
-    /// For [`generate`](crate::generate): whether a random start of this size is solved in moments.
+    /// For [`generate`](crate::generate): whether a start of this size that [`draw`](Self::draw) gives
+    /// for a wanted distance is solved in moments.
     fn solves_any_start(&self, _like: &StateOf<Self>) -> bool {
         false
     }

@@ -153,6 +153,12 @@ impl Sampler<'_> {
         }
     }
 
+    /// Whether no walk can climb from the goal, but a draw can go back from it to a wanted distance.
+    pub(super) fn draws_at_a_distance(&self, like: &Values) -> bool {
+        matches!(self.scope(like), Scope::Reached { goal: Some(goal), .. } if !self.has_moves(&goal))
+            && self.retreat().is_some()
+    }
+
     fn random_goal(&self, like: &Values, random: &mut Random) -> Values {
         self.machine.model.random_goal(random).map_or_else(|| like.clone(), Values)
     }
@@ -166,6 +172,7 @@ impl Sampler<'_> {
     pub(super) fn draw(
         &self,
         like: &Values,
+        wanted: Option<u64>,
         random: &mut Random,
         limits: &Limits,
     ) -> Result<Values, Halt> {
@@ -179,7 +186,7 @@ impl Sampler<'_> {
                 let backwards = Running::for_census(&regression.machine);
                 wander_forwards(&backwards, goal.0, long_walk(random), random, &watch).map(Values)
             }
-            Scope::Reached { root, goal } => self.draw_reached(root, goal, random, limits),
+            Scope::Reached { root, goal } => self.draw_reached(root, goal, wanted, random, limits),
         }
     }
 
@@ -187,6 +194,7 @@ impl Sampler<'_> {
         &self,
         root: Values,
         goal: Option<Values>,
+        wanted: Option<u64>,
         random: &mut Random,
         limits: &Limits,
     ) -> Result<Values, Halt> {
@@ -198,7 +206,7 @@ impl Sampler<'_> {
                 let walk = Walk::from(&puzzle, goal.0.clone(), random, &watch)?;
                 walk.undoable_end().filter(|end| **end != goal.0).cloned()
             } else if let Some(retreat) = self.retreat() {
-                retreat.draw(self.machine, [&root.0, &goal.0], None, random, &watch)?
+                retreat.draw(self.machine, [&root.0, &goal.0], wanted, random, &watch)?
             } else {
                 None
             };

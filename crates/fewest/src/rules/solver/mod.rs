@@ -290,12 +290,16 @@ impl Solver for RuleSolver {
     fn draw(
         &self,
         like: &Values,
-        _distance: Option<u64>,
+        distance: Option<u64>,
         random: &mut Random,
         limits: &Limits,
     ) -> Answer<Values> {
         self.require_question(like)?;
-        settle(self.sampler(Some(limits)).draw(like, random, &limits.started()))
+        settle(self.sampler(Some(limits)).draw(like, distance, random, &limits.started()))
+    }
+
+    fn solves_any_start(&self, like: &Values) -> bool {
+        self.rules.require_own(like).is_ok() && self.sampler(None).draws_at_a_distance(like)
     }
 
     fn census(&self, start: &Values, limits: &Limits) -> Result<Census<Values>, Error> {

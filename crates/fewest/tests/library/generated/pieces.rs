@@ -103,6 +103,18 @@ fn a_draw_walks_back_from_the_goal_only_as_far_as_the_pieces_go() {
     }
 }
 
+#[test]
+fn starts_near_a_goal_that_no_move_leaves_are_drawn_back_from_it() {
+    let rules = Rules::parse(gallery_text("peg-solitaire"), &[]).unwrap();
+    let (start, solver, limits) = (rules.start().unwrap(), RuleSolver::new(rules), Limits::new());
+    assert!(solver.solves_any_start(&start));
+    for stream in 0..20 {
+        let drawn = proved(solver.draw(&start, Some(6), &mut Random::new(1, stream), &limits));
+        assert_eq!(least_cost(solver.puzzle(), &drawn.unwrap()), Some(6));
+    }
+    assert_eq!(limits.nodes(), 0);
+}
+
 fn starts(spec: Value, number: usize) -> BTreeSet<String> {
     let reports = ask(&session(spec), json!({"verb": "generate", "number": number}));
     reports.iter().map(|report| report.start.as_ref().unwrap().text()).collect()
