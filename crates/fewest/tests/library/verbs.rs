@@ -178,7 +178,8 @@ fn asking_for_more_starts_than_exist_is_refused() {
             Sample::new(exist + 1, 1).with_distance(distance),
             &Limits::new(),
         );
-        assert!(refusal.unwrap_err().to_string().contains(&format!("only {exist} ")));
+        let count = if exist == 0 { "no start ".to_owned() } else { format!("only {exist} ") };
+        assert!(refusal.unwrap_err().to_string().contains(&count));
     }
     assert!(generate(&solver, &goal("2x2"), Sample::new(13, 1), &Limits::new()).is_err());
 }
