@@ -128,7 +128,7 @@ impl Engine {
             self.light_machine().skipped_error().or(self.latest_machine().skipped_error())
         {
             watch.tell(Event::Note(&format!(
-                "the search left out a move that raises an error: {error}"
+                "the search took a move for illegal, or the goal for not met, where it raises an error: {error}"
             )));
         }
         result
