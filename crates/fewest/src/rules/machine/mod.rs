@@ -152,7 +152,8 @@ pub(super) struct Machine {
     goal_can_fail: bool,
     /// False if the cases prove that no state raises an error.
     pub(super) may_fail: bool,
-    goal_may_fail: bool,
+    /// The cases of the goal, if some state might raise an error in it.
+    fallible_goals: Option<Cases>,
     /// The first error that an expansion skipped. Clones share it.
     skipped: Arc<OnceLock<Error>>,
     pub(super) has_costs: bool,
@@ -178,7 +179,7 @@ impl Machine {
             goals: RuleCode::new(variables, &model.goals, &[], &goal_cases),
             goal_can_fail: model.goals.iter().any(Rule::can_fail),
             may_fail: goal_may_fail || cases.may_fail(&model.moves, &model.invariants, &|_| None),
-            goal_may_fail,
+            fallible_goals: goal_may_fail.then_some(goal_cases),
             skipped: Arc::default(),
             has_costs: model.has_costs(),
             walker: Walker::new(model, &cases),
@@ -288,7 +289,8 @@ impl Machine {
 
     /// False if the cases prove that no such state raises an error.
     pub(super) fn may_fail_in(&self, possible: &Possible<'_>) -> bool {
-        self.goal_may_fail
+        (self.fallible_goals.as_ref())
+            .is_some_and(|goals| goals.may_fail(&self.model.goals, &[], possible))
             || self.cases.may_fail(&self.model.moves, &self.model.invariants, possible)
     }
 

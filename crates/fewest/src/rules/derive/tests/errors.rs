@@ -131,3 +131,23 @@ fn errors_that_no_start_can_reach_leave_a_proof_of_unsolvable() {
     assert_eq!(ring_result(walled_index), Ok(None));
     assert!(ring_result(&walled_index.replace("0, 1]", "0, 0]")).is_err());
 }
+
+#[test]
+fn walls_keep_an_index_of_the_goal_in_range_too() {
+    let result_with = |walls: &str| {
+        let text = format!(
+            "rules 2
+            state p[i: 0..13]: 0..13 = if i < 2 then 1 - i else i
+            state wall[0..4]: 0..1 = {walls}
+            state at: 0..4 = 2
+            move turn(i: 0..11) {{ cycle p[i], p[i + 1], p[i + 2] }}
+            move walk(from: 0..4, to: 0..4 if abs(from - to) == 1) when at == from and wall[to] == 0 {{ at = to }}
+            goal wall[at + 1] == 1 and all(i in 0..13: p[i] == i)"
+        );
+        let rules = Rules::parse(&text, &[]).unwrap();
+        let limits = Limits::new().with_memory(50_000_000);
+        result(&RuleSolver::new(rules.clone()), &rules.start().unwrap(), &limits)
+    };
+    assert_eq!(result_with("[1, 0, 0, 0, 1]"), Ok(None));
+    assert!(result_with("[1, 0, 0, 0, 0]").is_err());
+}
