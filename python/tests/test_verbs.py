@@ -41,7 +41,7 @@ def test_an_answer_is_the_commands_json(options: dict[str, object], flags: list[
 
 def test_every_verb_and_puzzle_gives_the_commands_json() -> None:
     jugs = fewest.jugs(8, 5, 3, goal=[4, None, 0], no_tap=True)
-    words = ["jugs", "8", "5", "3", "--goal=4,?,0", "--no-tap"]
+    words = ["jugs", "8", "5", "3", "--goal=4 ? 0", "--no-tap"]
     assert [jugs.solve().to_dict()] == command_json("solve", *words)
     verdict = fewest.hanoi(2).check(None, ["A->C"], remaining=True)
     assert [verdict.to_dict()] == command_json("check", "hanoi", "2", "--moves=A->C", "--remaining")
