@@ -16,8 +16,7 @@ use crate::search::exact::Exact;
 use crate::search::ladder::Ladder;
 use crate::search::{breadth_first_within, every_path, list_forwards};
 use crate::{
-    Answer, Census, Count, Error, Limit, Limits, Listing, Puzzle, Random, Solution, Solutions,
-    Solver,
+    Answer, Census, Count, Error, Limit, Limits, Listing, Random, Solution, Solutions, Solver,
 };
 
 /// The work of a quick search without a time limit. So large a search misses the cache, and takes longer.
@@ -148,35 +147,6 @@ fn census<const WORDS: usize>(
     Ok(census.map(|state| compact.unpack(&state)))
 }
 
-impl JugSolver {
-    /// With no tap, the water that every start has: that of the goal if it is one state, or of `like`.
-    fn fixed_total(&self, like: &Amounts) -> Option<u64> {
-        let jugs = self.puzzle();
-        (!jugs.has_tap).then(|| total_of(jugs.goal(like).as_ref().unwrap_or(like)))
-    }
-}
-
-fn total_of(amounts: &Amounts) -> u64 {
-    amounts.levels().iter().copied().fold(0, u64::saturating_add)
-}
-
-/// Random amounts that add up to `total`. Each jug in a random order takes any amount that leaves
-/// the others room for the rest.
-fn shared_out(mut total: u64, capacities: &[u64], random: &mut Random) -> Amounts {
-    let mut order = Vec::from_iter(0..capacities.len());
-    random.shuffle(&mut order);
-    let mut amounts = Amounts(capacities.iter().map(|_| 0).collect());
-    let mut room: u64 = capacities.iter().sum();
-    for jug in order {
-        room -= capacities[jug];
-        let most = total.min(capacities[jug]);
-        let least = total.saturating_sub(room).min(most);
-        amounts.0[jug] = least + random.below(most - least + 1);
-        total -= amounts.0[jug];
-    }
-    amounts
-}
-
 impl fmt::Debug for JugSolver {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_tuple("JugSolver").field(self.puzzle()).finish()
@@ -253,10 +223,10 @@ impl Solver for JugSolver {
         )
     }
 
-    /// Any amounts may be a start, whether or not `like` reaches them. But no pour changes the total.
+    /// Any amounts may be a start, whether or not `like` reaches them.
     fn list_starts(
         &self,
-        like: &Amounts,
+        _like: &Amounts,
         distance: Option<u64>,
         most: u64,
         limits: &Limits,
@@ -267,27 +237,19 @@ impl Solver for JugSolver {
             return settle(Ok(None));
         };
         let states = (0..all.size()).map(|rank| Amounts(all.digits(rank).collect()));
-        let total = self.fixed_total(like);
-        let states = states.filter(|state| total.is_none_or(|total| total == total_of(state)));
         settle(list_forwards(self.puzzle(), states, distance, most, &Watch::start(limits)))
-    }
-
-    fn scope_of_starts(&self, like: &Amounts) -> Option<&'static str> {
-        self.fixed_total(like).map(|_| "the states with as much water as the puzzle has")
     }
 
     fn draw(
         &self,
-        like: &Amounts,
+        _like: &Amounts,
         _distance: Option<u64>,
         random: &mut Random,
         limits: &Limits,
     ) -> Answer<Amounts> {
-        let capacities = &self.puzzle().capacities;
-        let state = match self.fixed_total(like) {
-            Some(total) => shared_out(total, capacities, random),
-            None => Amounts(capacities.iter().map(|capacity| random.below(capacity + 1)).collect()),
-        };
+        let state = Amounts(
+            self.puzzle().capacities.iter().map(|capacity| random.below(capacity + 1)).collect(),
+        );
         Ok(self.distance(&state, limits)?.map(|_| state))
     }
 

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::fmt::Debug;
 
 use fewest::hanoi::{Hanoi, HanoiSolver, Towers};
-use fewest::jugs::{JugSolver, Jugs, Target};
+use fewest::jugs::JugSolver;
 use fewest::tiles::{Goal, TileSolver, Tiles};
 use fewest::{
     Answer, ErrorKind, Limit, Limits, Listing, MoveOf, Notation, Outcome, Random, Sample, Solution,
@@ -155,16 +155,4 @@ fn a_limit_on_memory_stops_a_sample_and_does_not_change_it() {
         false
     };
     assert_eq!([100_000, 100_000_000].map(is_stopped), [true, false]);
-}
-
-#[test]
-fn jugs_with_no_tap_keep_their_water() {
-    let jugs = Jugs::new(&[8, 5, 3], Target::AnyJug(4)).unwrap().without_tap();
-    let (like, solver) = (jugs.usual_start(), JugSolver::new(jugs));
-    let (sample, limits) = (Sample::new(12, 1), Limits::new());
-    let listed = proved(generate(&solver, &like, sample, &limits)).unwrap();
-    let drawn = proved(generate(&Unlisted(solver), &like, sample, &limits)).unwrap();
-    for (start, _) in listed.into_iter().chain(drawn) {
-        assert_eq!(start.levels().iter().sum::<u64>(), 8);
-    }
 }
