@@ -56,8 +56,8 @@ impl Clone for Sampling {
 enum Scope<'a> {
     /// All that reach a goal.
     ToGoals(&'a Regression),
-    /// The solvable ones that `root` reaches, or `goal` does. That is the only goal state, if there
-    /// is just one. A draw may also be a state of the same pieces that reaches it: see [`Retreat`].
+    /// The solvable ones that `root` reaches. `goal` is the only goal state, if there is just one.
+    /// A draw may also be a state that it reaches, or that reaches it: see [`Retreat`].
     Reached { root: Values, goal: Option<Values> },
 }
 
@@ -137,6 +137,9 @@ impl Sampler<'_> {
                 list_backwards(goals, earlier, wanted, most, heap_bytes, watch)
             }
             Scope::Reached { root, goal } => {
+                // A goal may have other pieces than a real start. A solved position only stands in for one.
+                let is_stand_in = self.sampling.lacks_start || self.rules().solved().is_some();
+                let goal = goal.filter(|_| is_stand_in);
                 let roots = [root].into_iter().chain(goal).map(|root| State::from_words(&root.0));
                 list_forwards(&self.positions(), roots, wanted, most, watch)
             }

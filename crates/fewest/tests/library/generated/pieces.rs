@@ -68,6 +68,14 @@ fn a_list_holds_the_solvable_states_that_the_start_reaches() {
 }
 
 #[test]
+fn a_start_with_other_pieces_than_the_goal_has_no_solvable_states() {
+    let rules = Rules::parse(&KEPT_VALUE.replace("= 5 - i", "= [1, 1, 3, 4]"), &[]).unwrap();
+    let start = rules.start().unwrap();
+    let refusal = generate(&RuleSolver::new(rules), &start, Sample::new(1, 1), &Limits::new());
+    assert!(refusal.unwrap_err().to_string().contains("no solvable start"));
+}
+
+#[test]
 fn a_draw_is_one_of_those_states() {
     for rules in small_puzzles() {
         let (expected, start) = (solvable(&rules), rules.start().unwrap());
@@ -121,14 +129,11 @@ fn starts(spec: Value, number: usize) -> BTreeSet<String> {
 }
 
 #[test]
-fn a_start_that_the_chosen_moves_cannot_solve_is_no_obstacle() {
+fn a_scramble_that_the_chosen_moves_cannot_solve_is_no_obstacle() {
     for name in ["cube", "pocket-cube"] {
         let spec = json!({"puzzle": "rules", "text": gallery_text(name), "only": ["R2"]});
         assert_eq!(starts(spec, 2).len(), 2);
     }
-    let text = gallery_text("pancakes");
-    let spec = json!({"puzzle": "rules", "text": text, "level": "3 1 2", "only": ["2"]});
-    assert_eq!(starts(spec, 2), BTreeSet::from(["1 2 3".into(), "2 1 3".into()]));
 }
 
 #[test]
