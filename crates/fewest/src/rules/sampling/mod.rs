@@ -102,6 +102,9 @@ impl Sampler<'_> {
             Scope::Reached { .. } if self.sampling.lacks_start => {
                 Some("the states that moves make of the file's own goal")
             }
+            Scope::Reached { goal: Some(_), .. } if self.rules().solved().is_some() => {
+                Some("the states that moves make of the solved position or of the goal")
+            }
             Scope::Reached { .. } => Some("the states that moves make of the puzzle's own start"),
         }
     }
