@@ -72,6 +72,10 @@ fn load(
         }
         Err(FileFault::Stopped(stopped)) => return Err(stopped),
         Err(FileFault::Missing) => return Ok(None),
+        // Another process has evicted it since it was seen.
+        Err(FileFault::System(error)) if error.kind() == io::ErrorKind::NotFound => {
+            return Ok(None);
+        }
         Err(FileFault::OtherVersion) => "is from another version".to_owned(),
         Err(FileFault::Damaged(reason)) => format!("is damaged ({reason})"),
         Err(FileFault::System(error)) => format!("cannot be read ({error})"),
