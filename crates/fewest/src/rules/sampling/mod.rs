@@ -105,6 +105,9 @@ impl Sampler<'_> {
             Scope::Reached { goal: Some(_), .. } if self.rules().solved().is_some() => {
                 Some("the states that moves make of the solved position or of the goal")
             }
+            Scope::Reached { .. } if self.rules().solved().is_some() => {
+                Some("the states that moves make of the solved position")
+            }
             Scope::Reached { .. } => Some("the states that moves make of the puzzle's own start"),
         }
     }
