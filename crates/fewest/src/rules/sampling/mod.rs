@@ -102,13 +102,17 @@ impl Sampler<'_> {
             Scope::Reached { .. } if self.sampling.lacks_start => {
                 Some("the states that moves make of the file's own goal")
             }
-            Scope::Reached { goal: Some(_), .. } if self.rules().solved().is_some() => {
-                Some("the states that moves make of the solved position or of the goal")
+            Scope::Reached { root, goal } => {
+                let solved = self.rules().solved();
+                Some(match (solved.as_ref() == Some(&root), solved.and(goal).is_some()) {
+                    (true, true) => {
+                        "the states that moves make of the solved position or of the goal"
+                    }
+                    (true, false) => "the states that moves make of the solved position",
+                    (false, true) => "the states that moves make of the given start or of the goal",
+                    (false, false) => "the states that moves make of the puzzle's own start",
+                })
             }
-            Scope::Reached { .. } if self.rules().solved().is_some() => {
-                Some("the states that moves make of the solved position")
-            }
-            Scope::Reached { .. } => Some("the states that moves make of the puzzle's own start"),
         }
     }
 
