@@ -55,6 +55,16 @@ impl Analysis {
         self.general.generator.operators.unsplit_size
     }
 
+    fn family(&self, start: &[u64]) -> &TaskFamily {
+        self.narrowed.as_ref().filter(|narrowed| narrowed.contains(start)).unwrap_or(&self.general)
+    }
+
+    /// What has been derived for the scope of this start, unless some facts are being derived now.
+    pub(super) fn facts_at_hand(&self, start: &[u64]) -> Option<Arc<DerivedFacts>> {
+        let scope = self.family(start).scope_of(start);
+        self.facts.try_lock().ok()?.iter().rfind(|facts| *facts.task.scope() == scope).cloned()
+    }
+
     /// All that is derived for the scope of this start.
     pub(super) fn facts(
         &self,
@@ -63,8 +73,7 @@ impl Analysis {
         tuning: Tuning,
         watch: &Watch<'_>,
     ) -> Result<Arc<DerivedFacts>, Halt> {
-        let narrowed = self.narrowed.as_ref().filter(|narrowed| narrowed.contains(start));
-        let family = narrowed.unwrap_or(&self.general);
+        let family = self.family(start);
         let scope = family.scope_of(start);
         let mut known = lock(&self.facts);
         if let Some(index) = known.iter().rposition(|facts| *facts.task.scope() == scope) {

@@ -15,6 +15,7 @@ use super::compile::operators::Effort;
 use super::compile::successors::{OnError, SuccessorGenerator};
 use super::errors::ErrorSearch;
 use super::facts::DerivedFacts;
+use super::heuristics::guides::Guides;
 use super::heuristics::matching;
 use super::heuristics::maximum::MaxHeuristic;
 use super::interpreting::InterpretingRecord;
@@ -61,16 +62,26 @@ pub(crate) struct Engine {
     /// None if the rules have no operation that could raise an error.
     errors: Option<ErrorSearch>,
     record: Arc<InterpretingRecord>,
-    /// The space of the model as it was loaded, if that has interpreted moves and is worth a search.
-    interpreted: OnceLock<Option<MaxHeuristic>>,
-    /// The model with as many of its moves unrolled as can be, and the space of that.
-    unrolled: OnceLock<Arc<Model>>,
-    blind: OnceLock<MaxHeuristic>,
+    compiled: Arc<Compiled>,
+    /// Whether the model as it was loaded has interpreted moves and is worth a search.
+    interprets: OnceLock<bool>,
+    has_unrolled: OnceLock<()>,
     /// What all searches in each of the two spaces have taken.
     pub(super) interpreted_work: WorkAccount,
     pub(super) blind_work: WorkAccount,
     split: OnceCell<Option<SuccessorGenerator>>,
     progress: Mutex<Analysed>,
+}
+
+/// What depends on the model alone, and so on no start, limit or earlier search.
+#[derive(Default)]
+struct Compiled {
+    /// The space of the model as it was loaded.
+    interpreted: OnceLock<MaxHeuristic>,
+    /// The model with as many of its moves unrolled as can be, and the space of that.
+    unrolled: OnceLock<Arc<Model>>,
+    blind: OnceLock<MaxHeuristic>,
+    guides: OnceLock<Guides>,
 }
 
 /// What a search has before any analysis. An agent is found while the generator is made, and the
@@ -109,15 +120,21 @@ impl Engine {
             tuning,
             has_huge_costs: model.moves.iter().any(|rule| rule.cost >= HUGE_COST),
             errors: model.can_fail().then(ErrorSearch::default),
-            blind: OnceLock::new(),
-            unrolled: OnceLock::new(),
             record,
-            interpreted: OnceLock::new(),
+            compiled: Arc::default(),
+            interprets: OnceLock::new(),
+            has_unrolled: OnceLock::new(),
             interpreted_work: WorkAccount::default(),
             blind_work: WorkAccount::default(),
             split: OnceCell::new(),
             progress: Mutex::default(),
         }
+    }
+
+    /// An engine that has seen no start and has no stored table, so that its searches repeat.
+    pub(crate) fn afresh(&self) -> Self {
+        let compiled = Arc::clone(&self.compiled);
+        Self { compiled, ..Self::new(&self.model, None, self.tuning, Arc::default()) }
     }
 
     pub(crate) fn forget_tables(&self) {
@@ -126,24 +143,42 @@ impl Engine {
 
     /// The space for a first search, until the moves are unrolled.
     pub(super) fn interpreted_space(&self) -> Option<Forward<'_>> {
-        let make = || {
-            let is_wanted = self.model.has_interpreted_moves()
+        let is_wanted = || {
+            self.model.has_interpreted_moves()
                 && self.tuning.begins_blind
-                && self.record.begin_level();
-            is_wanted.then(|| blind_heuristic(&self.model))
+                && self.record.begin_level()
         };
-        let heuristic = self.blind.get().is_none().then(|| self.interpreted.get_or_init(make))?;
-        Some(Forward::new(heuristic.as_ref()?, 0, None))
+        let make = || blind_heuristic(&self.model);
+        (self.has_unrolled.get().is_none() && *self.interprets.get_or_init(is_wanted))
+            .then(|| Forward::new(self.compiled.interpreted.get_or_init(make), 0, None))
     }
 
     pub(super) fn blind_space(&self) -> Forward<'_> {
-        let make = || {
-            if matches!(self.interpreted.get(), Some(Some(_))) {
+        let heuristic = self.compiled.blind.get_or_init(|| blind_heuristic(self.unrolled_model()));
+        self.has_unrolled.get_or_init(|| {
+            if self.interprets.get() == Some(&true) {
                 self.record.note_failure();
             }
-            blind_heuristic(self.unrolled_model())
-        };
-        Forward::new(self.blind.get_or_init(make), 0, None)
+        });
+        Forward::new(heuristic, 0, None)
+    }
+
+    /// Runs `work` on the best informed space that there is for this start. It derives nothing, and
+    /// waits for no lock that a proof may hold.
+    pub(super) fn with_space_at_hand<T>(
+        &self,
+        start: &[u64],
+        work: impl FnOnce(Forward<'_>) -> T,
+    ) -> T {
+        let analysis = self.progress.try_lock().ok().and_then(|known| known.analysis.clone());
+        match analysis.and_then(|analysis| analysis.facts_at_hand(start)) {
+            Some(facts) => facts.with_space_at_hand(work),
+            None => work(self.interpreted_space().unwrap_or_else(|| self.blind_space())),
+        }
+    }
+
+    pub(super) fn guides(&self) -> &Guides {
+        self.compiled.guides.get_or_init(|| Guides::new(&self.model))
     }
 
     /// Whether a search begins with no analysis.
@@ -157,7 +192,7 @@ impl Engine {
     }
 
     pub(crate) fn unrolled_model(&self) -> &Arc<Model> {
-        self.unrolled.get_or_init(|| self.model.unrolled())
+        self.compiled.unrolled.get_or_init(|| self.model.unrolled())
     }
 
     /// The one of the first two successor generators that is at hand.

@@ -120,13 +120,28 @@ impl DerivedFacts {
     /// Runs `work` on the search space with these tables and the cost partitionings. The exact
     /// distances cannot grow meanwhile.
     pub(super) fn with_space<T>(&self, held: &Held, work: impl FnOnce(Forward<'_>) -> T) -> T {
-        let (heuristic, exact) = (self.heuristic(held.tier()), self.exact_distances());
+        self.with_space_of(held, self.exact_distances().as_ref(), work)
+    }
+
+    /// The same with the tables at hand, and without the exact distances if they are growing.
+    pub(super) fn with_space_at_hand<T>(&self, work: impl FnOnce(Forward<'_>) -> T) -> T {
+        let exact = self.exact.try_read().ok();
+        self.with_space_of(&self.schedule.held(), exact.as_deref().and_then(Option::as_ref), work)
+    }
+
+    fn with_space_of<T>(
+        &self,
+        held: &Held,
+        exact: Option<&ExactDistances>,
+        work: impl FnOnce(Forward<'_>) -> T,
+    ) -> T {
+        let heuristic = self.heuristic(held.tier());
         let (partitionings, changes) = self.partitionings.kept();
         let joined = (!partitionings.is_empty()).then(|| {
             MaxHeuristic::new(&self.task, [&heuristic.components()[..], &partitionings].concat())
         });
         let heuristic = joined.as_ref().unwrap_or(heuristic);
-        work(Forward::new(heuristic, held.version() + changes, exact.as_ref()))
+        work(Forward::new(heuristic, held.version() + changes, exact))
     }
 
     pub(super) fn linear(&self, watch: &Watch<'_>) -> Result<Option<&Linear>, Halt> {

@@ -8,7 +8,7 @@ use super::pieces::{Layout, Pieces, layouts};
 use super::reachable_values::ReachableValues;
 use super::scope::{CanonicalForm, Scope};
 use super::symmetry::objects::ObjectSymmetry;
-use crate::model::Variables;
+use crate::model::{Rule, Variables};
 use crate::runtime::{Booking, Watch};
 
 /// Operators are narrowed only if a copy of them is cheap.
@@ -62,6 +62,16 @@ impl Task {
             is_changed[*variable] = true;
         }
         is_changed
+    }
+
+    /// About what a successor takes for its canonical form and for the invariants.
+    pub(crate) fn seconds_beyond_operator(&self) -> f64 {
+        const PER_SORTED_VARIABLE: f64 = 1e-8;
+        const PER_OPERATION: f64 = 2e-9;
+        let sorted = self.canonical_form().map_or(0, |_| self.variables().list.len());
+        let operations: usize =
+            self.generator.model.invariants.iter().map(Rule::unrolled_size).sum();
+        sorted as f64 * PER_SORTED_VARIABLE + operations as f64 * PER_OPERATION
     }
 
     pub(crate) fn scope(&self) -> &Scope {

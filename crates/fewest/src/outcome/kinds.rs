@@ -1,7 +1,10 @@
 //! The one set of outcomes that every search and every puzzle shares.
 
+use std::any::Any;
 use std::convert::Infallible;
+use std::sync::Arc;
 
+use super::Solution;
 use crate::{Count, Error, Hint};
 
 /// An [`Outcome`], or the error that kept the question from being asked.
@@ -174,13 +177,37 @@ pub struct Stopped {
     lower_bound: Count,
     detail: Option<String>,
     hint: Option<Box<Hint>>,
+    best: Option<Arc<Best<dyn Any + Send + Sync>>>,
 }
+
+/// A solution in the moves of some puzzle. Two count as equal if their distances are.
+#[derive(Debug)]
+struct Best<S: ?Sized> {
+    distance: Count,
+    solution: S,
+}
+
+impl<S: ?Sized> PartialEq for Best<S> {
+    fn eq(&self, other: &Self) -> bool {
+        self.distance == other.distance
+    }
+}
+
+impl<S: ?Sized> Eq for Best<S> {}
 
 impl Stopped {
     /// For a [`Solver`](crate::Solver) that has reached `limit`, and proved that no solution is
     /// shorter than `lower_bound`. A [`Watch`](crate::Watch) makes these by itself.
     pub fn new(limit: Limit, lower_bound: impl Into<Count>) -> Self {
-        Self { limit, lower_bound: lower_bound.into(), detail: None, hint: None }
+        Self { limit, lower_bound: lower_bound.into(), detail: None, hint: None, best: None }
+    }
+
+    pub(crate) fn with_best<Move: Clone + Send + Sync + 'static>(
+        self,
+        solution: Solution<Move>,
+    ) -> Self {
+        let best = Best { distance: solution.distance().clone(), solution };
+        Self { best: Some(Arc::new(best)), ..self }
     }
 
     pub(crate) fn with_hint(self, hint: Hint) -> Self {
@@ -204,6 +231,18 @@ impl Stopped {
     /// No solution is shorter than this.
     pub fn lower_bound(&self) -> &Count {
         &self.lower_bound
+    }
+
+    /// The length or cost of the [best solution](Self::best) that was found, if any was.
+    pub fn upper_bound(&self) -> Option<&Count> {
+        self.best.as_ref().map(|best| &best.distance)
+    }
+
+    /// The best solution that a built-in solver found before its proof was stopped. `Move` is the
+    /// puzzle's type of move, and any other gives none.
+    #[doc(alias = "incumbent")]
+    pub fn best<Move: 'static>(&self) -> Option<&Solution<Move>> {
+        self.best.as_ref()?.solution.downcast_ref()
     }
 
     /// More about the cause where it is known, such as the memory that would be needed.

@@ -43,6 +43,8 @@ pub struct Limits {
     pub(super) max_states: u64,
     /// About the most nodes in one piece of a proof that is saved or shared.
     pub(crate) piece_nodes: u64,
+    /// Whether a long proof gives some of its time to finding any solution.
+    pub(crate) wants_early_solution: bool,
     pub(super) memory: Arc<Memory>,
     pub(super) thread_budget: Arc<ThreadBudget>,
     pub(super) cancel: Cancel,
@@ -60,6 +62,7 @@ impl Limits {
             max_moves: u64::MAX,
             max_states: u64::MAX,
             piece_nodes: 1 << 20,
+            wants_early_solution: true,
             memory: Arc::new(Memory::new(u64::MAX)),
             thread_budget: Arc::new(ThreadBudget::new(1)),
             cancel: Cancel::new(),
@@ -109,6 +112,17 @@ impl Limits {
     /// The same limits, for searches that add their methods to `record`.
     pub(crate) fn recording_method(&self, record: &MethodRecord) -> Self {
         Self { method_record: Some(record.clone()), ..self.clone() }
+    }
+
+    /// The same limits, for work that has no use for a solution without a proof.
+    pub(crate) fn for_proofs_only(self) -> Self {
+        Self { wants_early_solution: false, ..self }
+    }
+
+    /// The same clock, memory and cancellation, for a search that leaves no other trace.
+    pub(crate) fn for_side_search(self) -> Self {
+        let (observer, method_record, nodes) = Default::default();
+        Self { observer, method_record, nodes, max_moves: u64::MAX, ..self }.with_threads(1)
     }
 
     /// How many threads may work at once.
@@ -191,6 +205,8 @@ pub enum Event<'a> {
     Searching {
         /// What is proved so far.
         lower_bound: u64,
+        /// The length or cost of the best solution so far, if there is one.
+        upper_bound: Option<u64>,
         /// How much of the work on the next bound is done, from 0 to 1, or 0 if unknown.
         fraction: f64,
     },

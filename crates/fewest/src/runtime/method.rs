@@ -15,6 +15,9 @@ pub(crate) enum Technique {
     UniformCost,
     AStar,
     IdaStar,
+    Beam,
+    BestFirstWidth,
+    PlanNeighbourhood,
     /// A search backwards from the goals, which the forward search meets.
     Perimeter,
     ExactDistances,
@@ -62,6 +65,15 @@ impl Method {
     /// One technique that needs no other.
     pub(crate) fn only(technique: Technique, description: &str) -> Self {
         Self { used: [technique].into(), ..description.into() }
+    }
+
+    /// The method of one search and then another. A technique that is repeated is named once.
+    pub(crate) fn followed_by(mut self, next: Self) -> Self {
+        if !next.used.is_subset(&self.used) {
+            self.description += &format!(", and then {}", next.description);
+            self.used.extend(next.used);
+        }
+        self
     }
 }
 

@@ -17,4 +17,4 @@ pub(crate) use large_array::LargeArray;
 pub(crate) use memory::size_text;
 pub(crate) use method::{Method, MethodRecord, Phrase, Technique};
 pub(crate) use threads::lock;
-pub(crate) use watch::Ticker;
+pub(crate) use watch::{SideSearch, Ticker};

@@ -1,5 +1,6 @@
-//! One search's view of its limits: the running clock and the lower bound proved so far.
+//! One search's view of its limits: the running clock and the bounds so far.
 
+use std::fmt;
 use std::hash::BuildHasher;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -36,13 +37,41 @@ pub struct Watch<'a> {
     limits: &'a Limits,
     deadline: Option<Instant>,
     lower_bound: AtomicU64,
+    upper_bound: AtomicU64,
     nodes: AtomicU64,
+    side_search: Option<&'a dyn SideSearch>,
+}
+
+const NO_SOLUTION: u64 = u64::MAX;
+
+/// A search that runs in turns inside another's [`Watch::poll`], which is the one place that all long
+/// work passes. The thread that polls may hold any lock, so it must never wait for one.
+pub(crate) trait SideSearch: Sync {
+    /// Fails, from then on, once the other search is of no more use.
+    fn take_turn_if_due(&self, watch: &Watch<'_>) -> Result<(), Stopped>;
+}
+
+impl fmt::Debug for dyn SideSearch + '_ {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("SideSearch")
+    }
 }
 
 impl<'a> Watch<'a> {
     /// Starts the clock, unless the limits are [started](Limits::started) already.
     pub fn start(limits: &'a Limits) -> Self {
-        Self { limits, deadline: limits.deadline(), lower_bound: 0.into(), nodes: 0.into() }
+        Self {
+            limits,
+            deadline: limits.deadline(),
+            lower_bound: 0.into(),
+            upper_bound: NO_SOLUTION.into(),
+            nodes: 0.into(),
+            side_search: None,
+        }
+    }
+
+    pub(crate) fn with_side_search(self, search: &'a dyn SideSearch) -> Self {
+        Self { side_search: Some(search), ..self }
     }
 
     /// A watch that never stops, for work that is part of loading a puzzle.
@@ -59,6 +88,9 @@ impl<'a> Watch<'a> {
 
     /// Fails once the time is up or the work is cancelled. Call it every few milliseconds.
     pub fn poll(&self) -> Result<(), Stopped> {
+        if let Some(search) = self.side_search {
+            search.take_turn_if_due(self)?;
+        }
         if self.limits.cancel.is_cancelled() {
             Err(self.stopped(Limit::Interrupt))
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
@@ -119,6 +151,15 @@ impl<'a> Watch<'a> {
     /// The greatest bound that was proved.
     pub fn lower_bound(&self) -> u64 {
         self.lower_bound.load(Relaxed)
+    }
+
+    /// Records that there is a solution of this length or cost.
+    pub(crate) fn note_solution(&self, cost: u64) {
+        self.upper_bound.fetch_min(cost, Relaxed);
+    }
+
+    pub(crate) fn upper_bound(&self) -> Option<u64> {
+        Some(self.upper_bound.load(Relaxed)).filter(|&bound| bound != NO_SOLUTION)
     }
 
     pub(crate) fn max_moves(&self) -> u64 {
@@ -217,9 +258,10 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// Tells the observer the bound that was proved, and how much of the work on the next is done.
+    /// Tells the observer both bounds, and how much of the work on the next is done.
     pub fn tell_searching(&self, fraction: f64) {
-        self.tell(Event::Searching { lower_bound: self.lower_bound(), fraction });
+        let (lower_bound, upper_bound) = (self.lower_bound(), self.upper_bound());
+        self.tell(Event::Searching { lower_bound, upper_bound, fraction });
     }
 }
 

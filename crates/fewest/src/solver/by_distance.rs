@@ -44,7 +44,8 @@ pub(crate) fn is_within<S: Solver + ?Sized>(
     bound: &Count,
     limits: &Limits,
 ) -> Result<bool, Halt> {
-    match solver.distance(state, &limits.clone().with_max_moves(bound.saturating_u64()))? {
+    let within = limits.clone().with_max_moves(bound.saturating_u64()).for_proofs_only();
+    match solver.distance(state, &within)? {
         Outcome::Unsolvable(_) => Ok(false),
         Outcome::Stopped(stopped) if stopped.reason() == Limit::Moves => Ok(false),
         Outcome::Unproved { best, .. } if best <= *bound => Ok(true),

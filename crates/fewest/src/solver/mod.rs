@@ -1,6 +1,7 @@
 //! The trait that the verbs stand on, and its implementations for any puzzle.
 
 mod by_distance;
+mod early_solution;
 mod generic;
 mod resumable;
 mod start_source;
@@ -11,6 +12,7 @@ pub use start_source::StartSource;
 pub(crate) use by_distance::{
     first_moves_by, is_solvable, is_within, proved_distance, require_proof,
 };
+pub(crate) use early_solution::with_early_solution;
 pub(crate) use resumable::{Resumable, Resume};
 
 use crate::outcome::settle;
@@ -37,7 +39,8 @@ pub trait Solver: Sync {
     /// The rules that it solves.
     fn puzzle(&self) -> &Self::Puzzle;
 
-    /// A shortest solution, or the proof that there is none.
+    /// A shortest solution, or the proof that there is none. After a stop, the built-in solvers give
+    /// the best solution that they know as [`Stopped::best`](crate::Stopped::best).
     fn solve(&self, start: &StateOf<Self>, limits: &Limits) -> Answer<Solution<MoveOf<Self>>>;
 
     /// A short solution soon: [`Outcome::Unproved`](crate::Outcome) with a proved lower bound,

@@ -48,6 +48,11 @@ impl MaxHeuristic {
         Self { task: Arc::clone(task), components, incremental, direct, phrases }
     }
 
+    /// The one for the same task that has no components.
+    pub(crate) fn emptied(&self) -> Self {
+        Self::new(&self.task, Vec::new())
+    }
+
     pub(crate) fn task(&self) -> &Task {
         &self.task
     }

@@ -4,8 +4,10 @@
 //! [`Guarantee`] holds. Those that need no table are listed in [`DERIVATIONS`], pattern databases
 //! come from [`pdb::Planner`], and A* earns [`saturated`] cost partitionings. [`selection`] keeps the
 //! candidates that measure best on sample states, and every search reads their [`maximum`].
+//! The [`guides`] prove nothing, and only order the search for a short solution.
 
 pub(crate) mod gap;
+pub(crate) mod guides;
 pub(crate) mod matching;
 pub(crate) mod maximum;
 pub(crate) mod metric;

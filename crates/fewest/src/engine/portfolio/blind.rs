@@ -9,6 +9,7 @@ use crate::engine::strategies::forward::Forward;
 use crate::engine::strategies::{Plan, Status, Strategy};
 use crate::model::{LARGEST_TOTAL_SIZE, Rule};
 use crate::outcome::Halt;
+use crate::search::schedule::WorkAccount;
 
 /// The price of unrolling or of an analysis: this long, and this much for each operation of the rules.
 const LEAST_SECONDS: f64 = 5e-3;
@@ -21,6 +22,8 @@ const SECONDS_WITH_A_MATCHING: f64 = 10.0;
 pub(super) struct Stage<'a> {
     pub(super) space: Forward<'a>,
     is_before_unrolling: bool,
+    /// How long this search may take, even if it has not earned the next step.
+    most_seconds: f64,
 }
 
 impl<'a> Portfolio<'a> {
@@ -29,6 +32,25 @@ impl<'a> Portfolio<'a> {
             log.warn_of_no_use(self.watch);
         }
         self.blind_stages().find_map(|stage| self.solve_blind(stage).transpose()).transpose()
+    }
+
+    /// A search of at most this length in the first space that has not yet earned the next step.
+    pub(super) fn blind_within(self, most_seconds: f64) -> Result<Option<Plan>, Halt> {
+        let stage = self.blind_stages().find(|&stage| !self.has_earned_next_step(stage));
+        stage.map_or(Ok(None), |stage| self.solve_blind(Stage { most_seconds, ..stage }))
+    }
+
+    pub(super) fn is_still_blind(self) -> bool {
+        self.blind_stages().any(|stage| !self.has_earned_next_step(stage))
+    }
+
+    fn has_earned_next_step(self, stage: Stage<'_>) -> bool {
+        self.work_in(stage).seconds() >= self.price_of_next_step(stage)
+    }
+
+    fn work_in(self, stage: Stage<'_>) -> &'a WorkAccount {
+        let engine = self.engine;
+        if stage.is_before_unrolling { &engine.interpreted_work } else { &engine.blind_work }
     }
 
     /// Each is made only when the one before has failed.
@@ -40,7 +62,7 @@ impl<'a> Portfolio<'a> {
             } else {
                 engine.blind_space()
             };
-            Some(Stage { space, is_before_unrolling })
+            Some(Stage { space, is_before_unrolling, most_seconds: f64::INFINITY })
         })
     }
 
@@ -68,11 +90,10 @@ impl<'a> Portfolio<'a> {
         mut search: S,
     ) -> Result<Option<S>, Halt> {
         let (engine, price) = (self.engine, self.price_of_next_step(stage));
-        let work =
-            if stage.is_before_unrolling { &engine.interpreted_work } else { &engine.blind_work };
+        let work = self.work_in(stage);
         // A search counts some time before its first slice, so that trivial starts earn an analysis too.
         let mut charged = 0.0;
-        while work.seconds() < price {
+        while work.seconds() < price && charged < stage.most_seconds {
             let status = search.advance(stage.space);
             work.add(search.seconds() - charged);
             charged = search.seconds();
@@ -90,7 +111,7 @@ impl<'a> Portfolio<'a> {
         Ok(None)
     }
 
-    fn price_of_next_step(self, Stage { space, is_before_unrolling }: Stage<'_>) -> f64 {
+    fn price_of_next_step(self, Stage { space, is_before_unrolling, .. }: Stage<'_>) -> f64 {
         let size = if is_before_unrolling { Rule::size_once_unrolled } else { Rule::unrolled_size };
         let operations: usize = space.task().generator.model.moves.iter().map(size).sum();
         let price =

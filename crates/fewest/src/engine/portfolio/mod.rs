@@ -15,7 +15,9 @@
 //! Work is in seconds, but they are modelled from node counts and never read from a clock, so a run
 //! repeats. The thresholds below are estimates unless they say otherwise, and no answer depends on them.
 //! [`quick`], [`unproved_estimate`] and [`on_shortest_path`] ask other questions with the same steps.
+//! The [`anytime`] search finds solutions without a proof, for [`quick`] and beside a long proof.
 
+mod anytime;
 mod blind;
 mod on_shortest_path;
 mod perimeter_for_ida_star;
@@ -24,6 +26,7 @@ mod unproved_estimate;
 
 use std::cell::Cell;
 
+pub(crate) use anytime::Anytime;
 pub(crate) use on_shortest_path::Oracle;
 
 use super::Task;
@@ -50,6 +53,8 @@ pub(crate) struct Portfolio<'a> {
     /// IDA* goes on from it, and adds to it.
     pub(crate) log: Option<&'a ProofLog>,
     pub(crate) watch: &'a Watch<'a>,
+    /// The cost of a solution that is good enough, so that an attempt may end once it has proved as much.
+    pub(crate) upper_bound: Option<u64>,
 }
 
 impl<'a> Portfolio<'a> {
@@ -59,7 +64,7 @@ impl<'a> Portfolio<'a> {
         wanted: Wanted,
         watch: &'a Watch<'a>,
     ) -> Self {
-        Self { engine, start, wanted, log: None, watch }
+        Self { engine, start, wanted, log: None, watch, upper_bound: None }
     }
 
     /// A shortest solution. Its cost is left in the watch as the bound.
@@ -325,9 +330,10 @@ impl<'a> Attempt<'a> {
         /// Deriving them may take this long before any search, and one part in so many of the search.
         const SECONDS_FOR_INVARIANTS: f64 = 2e-3;
         const PARTS: f64 = 4.0;
-        let (facts, Portfolio { engine, start, watch, .. }) = (self.facts, self.portfolio);
+        let (facts, Portfolio { engine, start, watch, upper_bound, .. }) =
+            (self.facts, self.portfolio);
         let has_come = match self.until {
-            Until::Seconds(left) => left < 0.0,
+            Until::Seconds(left) => left < 0.0 || upper_bound == Some(watch.lower_bound()),
             Until::Restart => engine.splits_further(facts, start, watch)?,
         };
         let seconds = facts.work.seconds();

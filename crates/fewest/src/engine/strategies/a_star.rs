@@ -5,6 +5,7 @@ use super::beam::Beam;
 use super::best_first::{BestFirst, Step};
 use super::extraction::{Extraction, FAILED};
 use super::forward::{Forward, Scale};
+use super::ranking::{Allowance, Promise};
 use super::registry::StateId;
 use super::{Plan, Status, Strategy};
 use crate::engine::Task;
@@ -196,10 +197,17 @@ impl<'a> AStar<'a> {
         let branching = self.search.generated / (self.search.expanded as u64 + 1) + 1;
         let layers = self.total / space.task().least_cost.max(1) + 1;
         let width = (work / SHARE_OF_BEAM / branching / layers) as usize;
-        let beam = Beam { width, bound: self.total, most_work: 4 * work };
+        let beam = Beam {
+            width,
+            most_ties: width,
+            bound: self.total,
+            ranking: &|_, estimate| Promise { remaining: estimate, tie_break: 0 },
+            allowance: Allowance { work: 4 * work, per_expansion: 0 },
+            patience: usize::MAX,
+        };
         match beam.search(space, self.start, self.watch) {
             Err(halt) if halt.is(Limit::Memory) => Ok(None),
-            result => Ok(result?.0),
+            result => Ok(result?.plan),
         }
     }
 

@@ -86,6 +86,11 @@ impl<'a> Forward<'a> {
         self.heuristic
     }
 
+    /// The same space with another heuristic of the same task.
+    pub(crate) fn with_heuristic(self, heuristic: &'a MaxHeuristic) -> Self {
+        Self::new(heuristic, 0, self.exact)
+    }
+
     /// That of the perimeter, if there is one.
     pub(crate) fn radius(self) -> Option<u64> {
         self.exact?.radius()
@@ -149,6 +154,15 @@ impl<'a> Forward<'a> {
             #[inline(always)]
             |taken, next| visit(taken.operator, self.scale.of_move(generator.cost(taken)), next),
         )
+    }
+
+    /// What the moves or macro moves from a state weigh on average, and at least 1.
+    pub(crate) fn mean_weight(&self, state: &[u64]) -> u64 {
+        let (mut total, mut count) = (0_u64, 0);
+        self.neighbours(state, &mut vec![0; 2 * state.len()], |_, weight, _| {
+            (total, count) = (total.saturating_add(weight), count + 1);
+        });
+        (total / count.max(1)).max(1)
     }
 
     /// The indexes of the rules that lead from `start` through states with these canonical forms.

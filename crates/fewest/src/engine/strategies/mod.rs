@@ -8,7 +8,9 @@
 //! | [`exact_distances`] | the perimeter around the goals, or a retrograde table, which A* reads |
 //! | [`ida_star`] | IDA* with move pruning, and the probe that tells whether it suits |
 //! | [`uniform_cost`] | Dijkstra's search, for totals too large for A* and for finding errors in the rules |
-//! | [`beam`], [`guided`] | beam search, and A* by an inadmissible heuristic. Neither proves a bound |
+//! | [`guided`] | A* by an inadmissible heuristic, which proves no bound |
+//! | [`beam`], [`best_first_width`] | searches for any solution, in the order of a [`ranking`] |
+//! | [`plan_neighbourhood`] | shortens a plan by a search around it |
 //!
 //! All but the first and IDA* keep their states in a [`registry`], and most search the space in [`forward`].
 
@@ -16,12 +18,15 @@ pub(super) mod a_star;
 pub(super) mod algebra;
 pub(super) mod beam;
 mod best_first;
+pub(super) mod best_first_width;
 pub(super) mod breadth_first;
 pub(super) mod exact_distances;
 mod extraction;
 pub(super) mod forward;
 pub(super) mod guided;
 pub(super) mod ida_star;
+pub(super) mod plan_neighbourhood;
+pub(super) mod ranking;
 pub(super) mod registry;
 mod space;
 mod ties;

@@ -4,6 +4,7 @@
 //! `FEWEST_ROUNDS=100` runs a hundred times as many puzzles, and `FEWEST_SEED` picks other ones. A
 //! failure prints the puzzle's text.
 
+mod anytime;
 mod combinations;
 mod draft;
 mod errors;

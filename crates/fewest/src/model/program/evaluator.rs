@@ -90,6 +90,13 @@ impl Call {
         evaluator.steps + self.extent.size / 4
     }
 
+    /// How many parts of its condition are false in this state. None if that raises an error.
+    pub(crate) fn unmet_parts(&self, variables: &Variables, state: &[u64]) -> Option<u64> {
+        let mut state = state.to_vec();
+        let mut evaluator = Evaluator::new(variables, &mut state, &self.arguments);
+        evaluator.unmet_parts(self.program.condition.as_ref()?).ok()
+    }
+
     fn run(&self, evaluator: &mut Evaluator<'_>) -> Run<()> {
         evaluator.scratch = vec![0; self.extent.scratch];
         evaluator.most_rounds = self.extent.most_rounds();
@@ -169,6 +176,26 @@ impl<'a> Evaluator<'a> {
             _ if self.holds(condition)? => Ok(()),
             _ => Err(Stop::Illegal(Origin::Written(condition.span))),
         }
+    }
+
+    /// It adds up over a conjunction, and takes the least over a disjunction.
+    fn unmet_parts(&mut self, condition: &Expression) -> Run<u64> {
+        let mut counts = SmallVec::<[u64; 16]>::new();
+        let mut count = |it: &mut Self, part| it.unmet_parts(part).map(|count| counts.push(count));
+        let fold = match &condition.form {
+            Form::List(fold, parts) => {
+                parts.iter().try_for_each(|part| count(self, part)).map(|()| fold)?
+            }
+            Form::Over(fold, ranges, body) => {
+                self.each(ranges, |evaluator| count(evaluator, body)).map(|()| fold)?
+            }
+            Form::Call(formula, arguments) => {
+                return self.call(arguments, condition.span, |it| it.unmet_parts(&formula.body));
+            }
+            _ => return Ok((!self.holds(condition)?).into()),
+        };
+        let counts = counts.into_iter();
+        Ok(if *fold == Fold::Any { counts.min().unwrap_or(1) } else { counts.sum() })
     }
 
     fn holds(&mut self, condition: &Expression) -> Run<bool> {

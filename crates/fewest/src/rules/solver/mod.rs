@@ -15,7 +15,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::engine::census::census as fast_census;
 use crate::engine::derivation::Engine;
-use crate::engine::portfolio::Portfolio;
+use crate::engine::portfolio::{Anytime, Portfolio};
 use crate::engine::tuning::Tuning;
 use crate::rank::with_state_type;
 use crate::search::census::plain_census;
@@ -32,7 +32,7 @@ use crate::outcome::{Halt, settle};
 use crate::runtime::{Method, Technique, Watch};
 use crate::search::deepening::Wanted;
 use crate::search::zero_cost;
-use crate::solver::proved_distance;
+use crate::solver::{proved_distance, with_early_solution};
 use crate::{
     Answer, Argument, Cache, Census, Count, Error, Hint, Limits, Origin, Roll, Solution, Solutions,
     Solver, Unsolvable,
@@ -110,7 +110,7 @@ impl RuleSolver {
     /// A shortest solution, unless a proof is slow and the file's estimate leads to a solution.
     fn best(&self, start: &Values, wanted: Wanted, limits: &Limits) -> Answer<Solution<RuleMove>> {
         let mut doubt = None;
-        let outcome = self.answer(start, limits, |watch| {
+        let outcome = self.prove(start, limits, |watch| {
             let plan;
             (plan, doubt) = Portfolio::new(&self.engine, &start.0, wanted, watch).best()?;
             Ok(plan)
@@ -118,23 +118,39 @@ impl RuleSolver {
         Ok(outcome.doubted_for(doubt))
     }
 
-    /// Replays what `search` finds through the plain rules, and holds it against the bound.
-    fn answer(
+    /// Runs a proof, whose stop has the best solution that the anytime search has found beside it.
+    fn prove(
         &self,
         start: &Values,
         limits: &Limits,
+        proof: impl FnOnce(&Watch<'_>) -> Result<Vec<usize>, Halt>,
+    ) -> Answer<Solution<RuleMove>> {
+        let mut anytime = Anytime::new(&self.engine, &start.0);
+        let early = |seconds, watch: &Watch<'_>| {
+            // What it has found before a stop still counts.
+            let _ = anytime.run(seconds, watch);
+            Ok(anytime.best().map(|plan| self.replay(start, plan)).transpose()?)
+        };
+        with_early_solution(limits, early, |watch| self.answer(&self.engine, start, watch, proof))
+    }
+
+    /// Replays what `search` finds through the plain rules, and holds it against the bound.
+    fn answer(
+        &self,
+        engine: &Engine,
+        start: &Values,
+        watch: &Watch<'_>,
         search: impl FnOnce(&Watch<'_>) -> Result<Vec<usize>, Halt>,
     ) -> Answer<Solution<RuleMove>> {
         self.require_question(start)?;
-        let watch = Watch::start(limits);
-        match self.engine.reporting_errors(&start.0, &watch, |plan| plan, || search(&watch)) {
-            Ok(rules) => watch.conclude(Solution::replay(
-                &self.rules,
-                start,
-                self.rules.plain.name_moves(start, &rules)?,
-            )?),
+        match engine.reporting_errors(&start.0, watch, |plan| plan, || search(watch)) {
+            Ok(plan) => watch.conclude(self.replay(start, &plan)?),
             Err(halt) => self.rules.explained(halt, start).into_answer(),
         }
+    }
+
+    fn replay(&self, start: &Values, plan: &[usize]) -> Result<Solution<RuleMove>, Error> {
+        Solution::replay(&self.rules, start, self.rules.plain.name_moves(start, plan)?)
     }
 
     /// The distance, if the exact distances have it.
@@ -184,10 +200,18 @@ impl Solver for RuleSolver {
         self.best(start, Wanted::First, limits)
     }
 
+    /// With a time limit, the answer improves until the time is up. With none, the effort is fixed, and
+    /// the answer depends on no other start, thread or stored table.
     fn solve_quickly(&self, start: &Values, limits: &Limits) -> Answer<Solution<RuleMove>> {
-        self.answer(start, limits, |watch| {
-            Portfolio::new(&self.engine, &start.0, Wanted::First, watch).quick()
-        })
+        let quick = |engine: &Engine, limits: &Limits| {
+            self.answer(engine, start, &Watch::start(limits), |watch| {
+                Portfolio::new(engine, &start.0, Wanted::First, watch).quick()
+            })
+        };
+        match Watch::start(limits).time_left() {
+            Some(_) => quick(&self.engine, limits),
+            None => quick(&self.engine.afresh(), &limits.clone().with_threads(1)),
+        }
     }
 
     fn distance(&self, start: &Values, limits: &Limits) -> Answer<Count> {

@@ -18,7 +18,7 @@ impl RuleSolver {
         log: &ProofLog,
         limits: &Limits,
     ) -> Answer<Solution<RuleMove>> {
-        self.answer(start, limits, |watch| {
+        self.prove(start, limits, |watch| {
             Portfolio { log: Some(log), ..Portfolio::new(&self.engine, &start.0, wanted, watch) }
                 .shortest()
         })

@@ -17,7 +17,7 @@ use super::{Guarantee, Heuristic, Heuristics, Scratch, erased};
 use crate::engine::Task;
 use crate::model::{Operation, Operator, Term};
 use crate::runtime::{Phrase, Technique, Watch};
-use tabulated::TabulatedEstimate;
+pub(super) use tabulated::TabulatedEstimate;
 
 pub(crate) const TECHNIQUE: Technique = Technique::Heuristic("stated_estimate");
 

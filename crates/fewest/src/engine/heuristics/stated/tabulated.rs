@@ -11,7 +11,7 @@ const LARGEST_TABLE: u64 = 4096;
 /// In operations evaluated: some tens of milliseconds.
 const MOST_TABULATING: u64 = 10_000_000;
 
-pub(super) struct TabulatedEstimate {
+pub(crate) struct TabulatedEstimate {
     variables: Variables,
     sums: Vec<TabulatedSum>,
 }
@@ -32,7 +32,7 @@ struct Table {
 }
 
 impl TabulatedEstimate {
-    pub(super) fn new(variables: &Variables, operations: &[Operation]) -> Self {
+    pub(crate) fn new(variables: &Variables, operations: &[Operation]) -> Self {
         let mut terms = Terms::default();
         let adopted = terms
             .adopt(operations, |terms, variable| terms.load(variable, variables.domain(variable)));
@@ -53,8 +53,15 @@ impl TabulatedEstimate {
         self.sums.iter().map(|sum| sum.value(&self.variables, state)).max().unwrap_or(0)
     }
 
+    /// About the operations that one estimate takes.
+    pub(crate) fn work(&self) -> usize {
+        const WORK_PER_TERM: usize = 2;
+        let lookups = self.sums.iter().flat_map(|sum| &sum.tables).map(|table| table.axes.len());
+        lookups.chain(self.sums.iter().map(|sum| WORK_PER_TERM * sum.rest.size() as usize)).sum()
+    }
+
     #[inline]
-    pub(super) fn estimate(&self, state: &[u64]) -> u64 {
+    pub(crate) fn estimate(&self, state: &[u64]) -> u64 {
         self.value(state).clamp(0, HIGHEST) as u64
     }
 }
