@@ -7,7 +7,9 @@ VERSION: str
 
 class _Listener(Protocol):
     def note(self, text: str) -> None: ...
-    def progress(self, task: str, fraction: float, lower_bound: int | None) -> None: ...
+    def progress(
+        self, task: str, fraction: float, lower_bound: int | None, upper_bound: int | None
+    ) -> None: ...
 
 class Work:
     seconds: float

@@ -19,10 +19,13 @@ class Progress:
     """How much of the task, or of the search's next bound, is done: 0 to 1, or 0 if unknown."""
     lower_bound: int | None = None
     """While searching: no solution is shorter than this."""
+    upper_bound: int | None = None
+    """While searching: the length or cost of the best solution so far, if there is one."""
 
     def __str__(self) -> str:
         bar = "=" * round(self.fraction * _BAR_WIDTH)
         bound = "" if self.lower_bound is None else f"; proved so far: at least {self.lower_bound}"
+        bound += "" if self.upper_bound is None else f", at most {self.upper_bound}"
         return f"[{bar:{_BAR_WIDTH}}] {self.task}{bound}"
 
 

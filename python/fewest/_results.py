@@ -149,13 +149,15 @@ class _Pictured(Result):
 class Answer(_Pictured):
     """From `solve`. Its `status` is `solved`, `unproved`, `unsolvable` or `stopped`."""
 
-    _SHOWN = ("length", "cost", "count", "lower_bound")
+    _SHOWN = ("length", "cost", "count", "lower_bound", "upper_bound")
 
     start = _Field(str, "The start, as text.")
     length = _Field(_integer, "The number of moves.")
     cost = _Field(_integer, "The total cost, where moves have costs.")
     count = _Field(_integer, "With `count` or `all`: how many shortest solutions there are.")
     first_moves = _Field(_strings, "With `hint`: the moves that begin a shortest solution.")
+    upper_bound = _Field(_integer, "If `stopped`: the length or cost of the best solution found.")
+    best_moves = _Field(_strings, "If `stopped`: that solution, unless it is too long to list.")
     recursion = _Field(_strings, "With `explain`, for Hanoi: the calls, as indented lines.")
 
     def __bool__(self) -> bool:

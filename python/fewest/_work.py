@@ -47,10 +47,12 @@ class Listener:
             frame, level = frame.f_back, level + 1
         warnings.warn(text, Note, stacklevel=level)
 
-    def progress(self, task: str, fraction: float, lower_bound: int | None) -> None:
+    def progress(
+        self, task: str, fraction: float, lower_bound: int | None, upper_bound: int | None = None
+    ) -> None:
         """Show progress, if that was asked for."""
         if self._show:
-            self._show(Progress(task, fraction, lower_bound))
+            self._show(Progress(task, fraction, lower_bound, upper_bound))
 
 
 @contextmanager

@@ -109,6 +109,15 @@ def test_a_stopped_proof_goes_on_from_its_checkpoint(tmp_path: Path) -> None:
         puzzle.solve(board, checkpoint=path, quick=True)
 
 
+def test_a_stopped_proof_has_its_best_solution() -> None:
+    puzzle = fewest.tiles()
+    answer = puzzle.solve(ENDLESS, time_limit=0.05)
+    assert (answer.status, answer.moves) == ("stopped", None)
+    assert answer.best_moves is not None
+    assert answer.upper_bound == len(answer.best_moves)
+    assert puzzle.check(ENDLESS, answer.best_moves, any_length=True).status == "legal"
+
+
 def test_the_command_handles_ctrl_c_itself() -> None:
     words = [*COMMAND, "solve", "tiles", "--input=-", "--json", "--threads=1"]
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)

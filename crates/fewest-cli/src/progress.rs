@@ -86,8 +86,12 @@ impl Progress {
 
     pub(crate) fn observe(&self, event: Event<'_>) {
         match event {
-            Event::Searching { lower_bound, fraction, .. } => {
-                self.draw(fraction, || format!("searching; proved so far: at least {lower_bound}"));
+            Event::Searching { lower_bound, upper_bound, fraction, .. } => {
+                self.draw(fraction, || {
+                    let upper =
+                        upper_bound.map(|bound| format!(", at most {bound}")).unwrap_or_default();
+                    format!("searching; proved so far: at least {lower_bound}{upper}")
+                })
             }
             Event::Working { task, fraction, .. } => self.draw(fraction, || task.to_owned()),
             Event::Table(table) if self.keeps_stats => self.state().tables.add(table),

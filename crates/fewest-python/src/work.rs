@@ -132,13 +132,13 @@ impl Work {
         notes.iter().try_for_each(|note| self.note(py, note))?;
         let arguments = match progress {
             None => return Ok(()),
-            Some(Progress::Unknown) => ("working".to_owned(), 0.0, None),
-            Some(Progress::Searching { lower_bound, fraction }) => {
-                ("searching".to_owned(), fraction, Some(lower_bound))
+            Some(Progress::Unknown) => ("working".to_owned(), 0.0, None, None),
+            Some(Progress::Searching { lower_bound, upper_bound, fraction }) => {
+                ("searching".to_owned(), fraction, Some(lower_bound), upper_bound)
             }
-            Some(Progress::Working { task, fraction }) => (task, fraction, None),
+            Some(Progress::Working { task, fraction }) => (task, fraction, None, None),
             Some(Progress::Answered { done, total }) => {
-                (format!("answered {done} of {total}"), done as f64 / total as f64, None)
+                (format!("answered {done} of {total}"), done as f64 / total as f64, None, None)
             }
         };
         self.listener.call_method1(py, "progress", arguments).map(drop)
@@ -158,7 +158,7 @@ struct News {
 #[derive(Clone)]
 enum Progress {
     Unknown,
-    Searching { lower_bound: u64, fraction: f64 },
+    Searching { lower_bound: u64, upper_bound: Option<u64>, fraction: f64 },
     Working { task: String, fraction: f64 },
     Answered { done: usize, total: usize },
 }
@@ -167,8 +167,8 @@ impl News {
     fn hear(&mut self, event: Event<'_>) {
         match event {
             // In a batch, one row's bound says little.
-            Event::Searching { lower_bound, fraction, .. } if !self.is_batch => {
-                self.progress = Some(Progress::Searching { lower_bound, fraction });
+            Event::Searching { lower_bound, upper_bound, fraction, .. } if !self.is_batch => {
+                self.progress = Some(Progress::Searching { lower_bound, upper_bound, fraction });
             }
             Event::Working { task, fraction, .. } => {
                 self.progress = Some(Progress::Working { task: task.to_owned(), fraction });

@@ -24,15 +24,15 @@ fn disturbs_text(mark: char) -> bool {
 /// The status and the message of a report that has no solution to show.
 pub(super) fn outcome(report: &Report) -> String {
     let message = report.message.as_deref().unwrap_or_default();
-    match (report.status, report.bound()) {
+    match (report.status, report.bounds()) {
         (Status::Unsolvable(_), _) => match report.start.as_ref().and_then(Position::goal) {
             Some(goal) => format!("unsolvable (goal {goal}): {message}"),
             None => format!("unsolvable: {message}"),
         },
-        (Status::Stopped(_), Some(bound)) => {
+        (Status::Stopped(_), Some(bounds)) => {
             let is_exact = matches!(report.finding, Finding::Shortest(_));
             let remark = if is_exact { ", which a solution meets" } else { "" };
-            format!("stopped: {message}; proved lower bound {bound}{remark}")
+            format!("stopped: {message}; {bounds}{remark}")
         }
         (status, _) => format!("{}: {message}", status.name()),
     }

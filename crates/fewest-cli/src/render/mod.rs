@@ -24,6 +24,8 @@ pub(crate) enum Form {
     Moves {
         is_whole: bool,
     },
+    /// A headline, and a count or a hint, but no moves.
+    Summary,
     /// A headline and a picture after each move.
     Pictures {
         is_whole: bool,
@@ -56,6 +58,7 @@ impl Form {
 pub(crate) fn text(report: &Report, form: Form, output: &mut Output<'_>) -> Result<(), Failure> {
     match form {
         Form::Moves { .. } => solution::with_body(report, solution::moves, output)?,
+        Form::Summary => solution::with_body(report, |_, _| Ok(()), output)?,
         Form::Pictures { .. } => solution::with_body(report, solution::pictures, output)?,
         Form::Explanation => explanation::text(report, output)?,
         Form::Length => solution::length(report, output),

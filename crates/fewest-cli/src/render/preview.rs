@@ -7,7 +7,11 @@ const PREVIEW: u64 = 20;
 
 /// Keeps only the first moves of a long solution, and returns whether it was one.
 pub(crate) fn cut_to_preview(report: &mut Report) -> bool {
-    let Finding::Shortest(found) = &mut report.finding else { return false };
+    let found = match (&mut report.finding, &mut report.best) {
+        (Finding::Shortest(found), _) => found,
+        (_, Some(best)) => best,
+        _ => return false,
+    };
     match &mut found.moves {
         Some(route) if route.size() > LONGEST_ON_TERMINAL.into() => {
             *route = route.part(route.skip().cloned().unwrap_or_default(), Some(PREVIEW.into()));

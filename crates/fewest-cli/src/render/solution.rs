@@ -22,6 +22,11 @@ impl<'a> Solved<'a> {
         Some(Self { start: report.start.as_ref()?, found, route: found.moves.as_ref()? })
     }
 
+    fn best_of(report: &'a Report) -> Option<Self> {
+        let found = report.best.as_deref()?;
+        Some(Self { start: report.start.as_ref()?, found, route: found.moves.as_ref()? })
+    }
+
     /// The number of moves before those that are shown.
     fn skipped(&self) -> Count {
         self.route.skip().cloned().unwrap_or_default().min(self.found.length.clone())
@@ -39,7 +44,7 @@ pub(super) fn length(report: &Report, output: &mut Output<'_>) {
     }
 }
 
-/// The headline, what else was asked for, and `body` if nothing was.
+/// The headline, what else was asked for, and every solution or else `body`.
 pub(super) fn with_body(
     report: &Report,
     body: fn(&Solved<'_>, &mut Output<'_>) -> Result<(), Failure>,
@@ -49,7 +54,7 @@ pub(super) fn with_body(
     let is_stopped = matches!(report.status, Status::Stopped(_));
     let Some(solved) = Solved::of(report).filter(|_| !is_stopped) else {
         output.line(label::outcome(report));
-        return Ok(());
+        return Solved::best_of(report).map_or(Ok(()), |best| body(&best, output));
     };
     output.line(report.headline().unwrap_or_default());
     let found = solved.found;
@@ -59,9 +64,6 @@ pub(super) fn with_body(
         let take = solved.route.skip().map(|_| solved.route.size());
         let write = |route: Route| route.part(Count::default(), take.clone()).write_line(output);
         Ok(all.iter().try_for_each(write)?)
-    } else if found.count.is_some() || found.first_moves.is_some() {
-        // A hint that went on to print the solution would be no hint.
-        Ok(())
     } else {
         body(&solved, output)
     }

@@ -59,7 +59,10 @@ fn form(arguments: &Solve) -> Form {
         Form::Explanation
     } else if arguments.pictures.show {
         Form::Pictures { is_whole: arguments.take.is_some() }
+    } else if only_headline {
+        // A hint that went on to print the solution would be no hint.
+        Form::Summary
     } else {
-        Form::Moves { is_whole: arguments.take.is_some() || only_headline }
+        Form::Moves { is_whole: arguments.take.is_some() }
     }
 }

@@ -248,6 +248,33 @@ fn stats_name_each_method_once() {
 }
 
 #[test]
+fn a_stopped_proof_gives_as_much_of_its_best_solution_as_was_asked_for() {
+    let shell = Shell::new();
+    let board = shell.run("fewest generate tiles --size 7x7 --seed 1").out;
+    let solve = |options: &str| {
+        let run = shell.run(&format!("fewest solve tiles '{board}' --time-limit 20ms {options}"));
+        assert_eq!(run.code, 3, "{run:?}");
+        run
+    };
+    let object = &solve("--json").objects()[0];
+    let moves = object["best_moves"].as_array().unwrap();
+    assert!(object["upper_bound"] == moves.len() && object.get("moves").is_none());
+    let text = solve("--html page.html").out;
+    for answer in [&object["best_moves"].to_string(), text.lines().nth(1).unwrap()] {
+        let check = format!("fewest check tiles '{board}' --moves '{answer}' --any-length");
+        assert_eq!(shell.run(&check).code, 0);
+    }
+    assert!(std::fs::read_to_string(shell.path("page.html")).unwrap().contains(r#""sayings":["#));
+    for options in ["--length-only", "--hint", "--count"] {
+        let out = solve(options).out;
+        assert!(out.lines().count() == 1 && out.contains("best solution found"), "{out}");
+    }
+    let best_moves = |options| solve(options).objects()[0]["best_moves"].as_array().map(Vec::len);
+    assert_eq!(best_moves("--json --take 3 --checkpoint proof"), Some(3));
+    assert_eq!(best_moves("--json --length-only"), None);
+}
+
+#[test]
 fn a_count_that_stops_keeps_the_proved_length() {
     let line = "fewest solve hanoi 30 --pegs 4 --length-only --count --time-limit 50ms";
     let object = &Shell::new().run(&format!("{line} --json")).objects()[0];

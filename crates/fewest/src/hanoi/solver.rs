@@ -13,7 +13,7 @@ use crate::search::starts::Listing;
 use crate::search::{
     bidirectional_moves, breadth_first_within, every_path_from_both_ends, list_backwards,
 };
-use crate::solver::{Resumable, first_moves_by, is_within};
+use crate::solver::{Resumable, first_moves_by, is_within, with_early_solution};
 use crate::{
     Answer, Census, Count, Error, Limits, Origin, Outcome, Puzzle, Random, Roll, Solution,
     Solutions, Solver, StartSource,
@@ -59,16 +59,30 @@ impl HanoiSolver {
     }
 
     /// The answer by a recursion where there is one, and otherwise by search.
-    fn shortest(&self, start: &Towers, limits: &Limits) -> Solved {
+    fn shortest(&self, start: &Towers, watch: &Watch<'_>) -> Solved {
         let task = Task::new(&self.puzzle, start)?;
         if !task.needs_search() {
-            return by_recursion(&task, limits);
+            return by_recursion(&task, &watch.limits());
         }
-        let watch = Watch::start(limits);
         let found =
-            self.searchers.ask(&task, |searcher| searcher.first_solution(&task.from, &watch));
-        let moves = found.unwrap_or_else(|| self.many_discs(start, &watch))?;
+            self.searchers.ask(&task, |searcher| searcher.first_solution(&task.from, watch));
+        let moves = found.unwrap_or_else(|| self.many_discs(start, watch))?;
         Ok(watch.conclude(Solution::replay(&self.puzzle, start, moves)?)?)
+    }
+
+    /// Runs a proof, whose stop has the recursive solution if there is one.
+    fn prove<T>(
+        &self,
+        start: &Towers,
+        limits: &Limits,
+        proof: impl FnOnce(&Watch<'_>) -> Answer<T>,
+    ) -> Answer<T> {
+        let recursive = |_, _: &Watch<'_>| {
+            let task = Task::new(&self.puzzle, start)?;
+            let route = task.needs_search().then(|| task.decomposition()).flatten();
+            Ok(route.map(|route| task.solution(route)))
+        };
+        with_early_solution(limits, recursive, proof)
     }
 
     /// With so many discs to move, only a shallow solution can be found at all.
@@ -161,7 +175,7 @@ impl Solver for HanoiSolver {
     }
 
     fn solve(&self, start: &Towers, limits: &Limits) -> Answer<Solution<DiscMove>> {
-        self.shortest(start, limits).or_else(Halt::into_answer)
+        self.prove(start, limits, |watch| self.shortest(start, watch).or_else(Halt::into_answer))
     }
 
     /// Where a search of a second or two, or until the time limit, finds no solution, it settles for a
@@ -180,17 +194,18 @@ impl Solver for HanoiSolver {
             let outcome = by_recursion(&task, limits).or_else(Halt::into_answer)?;
             return Ok(outcome.map(|solution| solution.length().clone()));
         }
-        let watch = Watch::start(limits);
         let measure =
             |moves| Ok(Solution::replay(&self.puzzle, start, moves)?.length().saturating_u64());
-        let found =
-            self.searchers.ask(&task, |searcher| searcher.distance(&task.from, measure, &watch));
-        let distance = found.unwrap_or_else(|| Ok(self.many_discs(start, &watch)?.len() as u64));
-        settle(distance.map(Count::from))
+        self.prove(start, limits, |watch| {
+            let found =
+                self.searchers.ask(&task, |searcher| searcher.distance(&task.from, measure, watch));
+            let distance = found.unwrap_or_else(|| Ok(self.many_discs(start, watch)?.len() as u64));
+            settle(distance.map(Count::from))
+        })
     }
 
     fn solutions(&self, start: &Towers, limits: &Limits) -> Answer<Solutions<DiscMove>> {
-        settle(self.all_shortest(start, &Watch::start(limits)))
+        self.prove(start, limits, |watch| settle(self.all_shortest(start, watch)))
     }
 
     fn first_moves_at(

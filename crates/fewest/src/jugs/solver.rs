@@ -14,7 +14,7 @@ use crate::search::exact::Exact;
 use crate::search::schedule::TableSchedule;
 use crate::search::starts::Listing;
 use crate::search::{breadth_first_within, every_path, list_forwards};
-use crate::solver::Resumable;
+use crate::solver::{Resumable, with_early_solution};
 use crate::{
     Answer, Census, Count, Error, Limit, Limits, Origin, Random, Solution, Solutions, Solver,
     StartSource,
@@ -76,6 +76,17 @@ impl JugSolver {
         found
     }
 
+    /// Runs a proof, whose stop has the solution with only two of the jugs if there is one.
+    fn prove<T>(
+        &self,
+        start: &Amounts,
+        limits: &Limits,
+        proof: impl FnOnce(&Watch<'_>) -> Result<T, Halt>,
+    ) -> Answer<T> {
+        let by_pair = |_, _: &Watch<'_>| Ok(arithmetic::by_best_pair(self.puzzle(), start));
+        with_early_solution(limits, by_pair, |watch| settle(proof(watch)))
+    }
+
     /// A search gives up after `most_nodes`.
     fn first_solution(
         &self,
@@ -132,7 +143,7 @@ impl Solver for JugSolver {
     }
 
     fn solve(&self, start: &Amounts, limits: &Limits) -> Answer<Solution<JugMove>> {
-        settle(self.first_solution(start, usize::MAX, &Watch::start(limits)))
+        self.prove(start, limits, |watch| self.first_solution(start, usize::MAX, watch))
     }
 
     /// Where a brief search, or one until the time limit, finds no solution, it settles for one that
@@ -154,20 +165,22 @@ impl Solver for JugSolver {
     }
 
     fn distance(&self, start: &Amounts, limits: &Limits) -> Answer<Count> {
-        let watch = &Watch::start(limits);
-        settle(self.ask(
-            start,
-            |all| all[0].length().clone(),
-            |exact, packed| exact.distance(packed, watch).map(Count::from),
-            || Ok(self.search(start, usize::MAX, watch)?.length().clone()),
-            watch,
-        ))
+        self.prove(start, limits, |watch| {
+            self.ask(
+                start,
+                |all| all[0].length().clone(),
+                |exact, packed| exact.distance(packed, watch).map(Count::from),
+                || Ok(self.search(start, usize::MAX, watch)?.length().clone()),
+                watch,
+            )
+        })
     }
 
     fn solutions(&self, start: &Amounts, limits: &Limits) -> Answer<Solutions<JugMove>> {
-        let watch = &Watch::start(limits);
-        let look_up = |exact: &Exact<_>, packed: &_| exact.solutions(packed, watch);
-        settle(self.ask(start, Solutions::listed, look_up, || self.search_all(start, watch), watch))
+        self.prove(start, limits, |watch| {
+            let look_up = |exact: &Exact<_>, packed: &_| exact.solutions(packed, watch);
+            self.ask(start, Solutions::listed, look_up, || self.search_all(start, watch), watch)
+        })
     }
 
     fn first_moves_at(

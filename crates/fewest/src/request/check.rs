@@ -150,7 +150,7 @@ impl Moves<'_> {
     ) -> Result<Verdict, Halt> {
         let verdict = self.attempt.check((!options.any_length).then_some(limits))?;
         if verdict == Verdict::Incomplete && options.remaining {
-            marks.remaining = Some(self.remaining(&limits.started())?);
+            marks.remaining = Some(self.remaining(&limits.started().for_proofs_only())?);
         }
         Ok(verdict)
     }

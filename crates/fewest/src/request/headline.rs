@@ -18,6 +18,13 @@ impl Report {
         self.lower_bound.as_ref().map(|bound| self.units().amount(bound))
     }
 
+    /// What a stopped search has to show: its best solution, if it has one, and its lower bound.
+    pub fn bounds(&self) -> Option<String> {
+        let size = self.best.as_ref().map(|best| self.units().size(best.distance(), &best.length));
+        let best = size.map(|size| format!("best solution found: {size}; ")).unwrap_or_default();
+        Some(format!("{best}proved lower bound {}", self.bound()?))
+    }
+
     /// The words for a solution that is not proved shortest, with its lower bound.
     pub fn doubt(&self) -> Option<String> {
         let bound = self.bound().filter(|_| self.status == Status::Unproved)?;

@@ -10,7 +10,7 @@ use crate::rules::Level;
 use crate::runtime::Watch;
 use crate::search::Trace;
 use crate::search::deepening::{Findings, Prefix, ProofLog, Wanted};
-use crate::{Answer, Census, Count, Error, Hint, Limits, Origin, Sample, Verdict};
+use crate::{Answer, Census, Count, Error, Hint, Limits, Origin, Sample, Stopped, Verdict};
 
 /// A state together with its puzzle. Its text is made only when it is asked for.
 #[derive(Clone)]
@@ -122,6 +122,8 @@ pub(super) trait AnyAttempt {
 pub(super) trait AnySearch {
     fn solve(self: Arc<Self>, limits: &Limits) -> Answer<Route>;
     fn solve_quickly(self: Arc<Self>, limits: &Limits) -> Answer<Route>;
+    /// The best solution of a proof for this start that was stopped.
+    fn best(self: Arc<Self>, stopped: &Stopped) -> Option<Route>;
     fn distance(&self, limits: &Limits) -> Answer<Count>;
     fn solutions(self: Arc<Self>, distance: Option<&Count>, limits: &Limits) -> Answer<Routes>;
     fn first_moves(&self, distance: &Count, limits: &Limits) -> Answer<Vec<String>>;

@@ -25,6 +25,9 @@ pub struct Report {
     pub status: Status,
     /// No solution is shorter than this. It is there when the status is unproved or stopped.
     pub lower_bound: Option<Count>,
+    /// The best solution that `solve` had found when it was stopped. It has no moves if only the
+    /// length was asked for, or if they are more than 100,000.
+    pub best: Option<Box<Shortest>>,
     /// The proof, the cause of a stop, the error, or the verdict, in words.
     pub message: Option<String>,
     /// The line of the input where its record begins.
@@ -242,6 +245,7 @@ impl Report {
         Self {
             status,
             lower_bound: None,
+            best: None,
             message: None,
             line: None,
             id: None,

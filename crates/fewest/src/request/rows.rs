@@ -47,6 +47,7 @@ impl Session {
     /// # Ok::<(), fewest::Error>(())
     /// ```
     pub fn distances(&self, rows: &dyn Rows, limits: &Limits) -> Result<Vec<f64>, Error> {
+        let limits = &limits.clone().for_proofs_only();
         let mut all = Vec::with_capacity(rows.count());
         let work =
             |start: Position, memory_lock: &MemoryLock| distance(&start, memory_lock, limits);
@@ -59,6 +60,7 @@ impl Session {
     /// [moves](Self::moves), or infinity where that is illegal. The move's own cost is not included.
     /// A move with several successors has the least of their distances.
     pub fn move_distances(&self, rows: &dyn Rows, limits: &Limits) -> Result<Vec<f64>, Error> {
+        let limits = &limits.clone().for_proofs_only();
         let columns = MoveColumns::of(self);
         let mut all = columns.table(rows)?;
         let work = |start: Position, memory_lock: &MemoryLock| {

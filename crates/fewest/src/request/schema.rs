@@ -16,6 +16,7 @@ pub(super) const PRINTED: &[&str] = &[
     "status",
     "reason",
     "lower_bound",
+    "upper_bound",
     "message",
     "line",
     "length",
@@ -23,6 +24,7 @@ pub(super) const PRINTED: &[&str] = &[
     "count",
     "first_moves",
     "skip",
+    "best_moves",
     "solutions",
     "shortest",
     "first_waste",
@@ -72,6 +74,8 @@ impl Report {
         fields.put_any("status", (!is_generated).then(|| Field::Text(self.status.name())))?;
         fields.put_any("reason", reason.map(Field::Text))?;
         fields.put_any("lower_bound", self.lower_bound.as_ref().map(Field::Count))?;
+        let best = self.best.as_deref();
+        fields.put_any("upper_bound", best.map(|best| Field::Count(best.distance())))?;
         fields.put_any("message", message.filter(|_| is_message_first))?;
         fields.put_any("line", self.line.map(Field::Number))?;
         fields.put_any("id", self.id.as_deref().map(Field::Text))?;
@@ -87,6 +91,10 @@ impl Report {
             fields.put_any("unit", name.map(|name| Field::Text(&name.plural)))?;
         }
         self.put_finding(fields)?;
+        if let Some(route) = best.and_then(|best| best.moves.as_ref()) {
+            fields.put_any("skip", route.skip().map(Field::Count))?;
+            fields.put("best_moves", Field::Moves(route))?;
+        }
         fields.put_any("message", message.filter(|_| !is_message_first))?;
         match self.explanation.as_deref() {
             Some(Explanation::Trace(trace)) => fields.put("trace", Field::Trace(trace))?,

@@ -11,7 +11,10 @@ use super::{Finding, Position, Report, Route, Routes, Shortest, SolveRequest};
 use crate::outcome::{Halt, settle};
 use crate::search::deepening::Wanted;
 use crate::solver::require_proof;
-use crate::{Answer, Count, Error, Limits, Outcome};
+use crate::{Answer, Count, Error, Limits, Outcome, Stopped};
+
+/// A recursion may give more moves than could ever be printed, and a stop must not be held up by them.
+const MOST_BEST_MOVES: u64 = 100_000;
 
 /// A start's proof, and the checkpoint that keeps it.
 type Keeping<'a> = (&'a KeptProof, &'a Checkpoint);
@@ -72,8 +75,13 @@ impl Solving<'_> {
         } else {
             self.shortest(context.limits)?.map(|shortest| found = Some(shortest))
         };
+        let best = match &end {
+            Outcome::Stopped(stopped) if found.is_none() => self.best(stopped),
+            _ => None,
+        };
         Ok(Report {
             start: Some(self.start.clone()),
+            best,
             finding: found.map_or(Finding::Nothing, Finding::Shortest),
             ..Report::of_outcome(&end, context.naming)
         })
@@ -98,6 +106,12 @@ impl Solving<'_> {
             Arc::clone(&self.start.0).solve(limits)?
         };
         Ok(outcome.map(|solution| self.of_solution(solution)))
+    }
+
+    fn best(&self, stopped: &Stopped) -> Option<Box<Shortest>> {
+        let mut best = self.of_solution(Arc::clone(&self.start.0).best(stopped)?);
+        best.moves.take_if(|route| route.size() > MOST_BEST_MOVES.into());
+        Some(Box::new(best))
     }
 
     fn of_solution(&self, route: Route) -> Shortest {

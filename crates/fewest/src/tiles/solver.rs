@@ -1,6 +1,7 @@
 //! The tile solver: decides solvability at once, and searches with the tables that pay.
 
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use super::census::census;
 use super::ida_star::Problem;
@@ -14,7 +15,7 @@ use crate::search::deepening::{Deepening, Numbered, ProofLog, Wanted};
 use crate::search::roll::{Reversed, plain_roll, roll_from};
 use crate::search::starts::Listing;
 use crate::search::{every_path, list_backwards};
-use crate::solver::{Resumable, Resume, is_within, proved_distance};
+use crate::solver::{Resumable, Resume, is_within, proved_distance, with_early_solution};
 use crate::{
     Answer, Cache, Census, Count, Error, Limits, Origin, Outcome, Puzzle, Random, Roll, Solution,
     Solutions, Solver, StartSource,
@@ -92,22 +93,49 @@ impl TileSolver {
             .filter(|goal| origin == Origin::Goals || require_solvable(board, goal).is_ok()))
     }
 
+    fn prove(
+        &self,
+        board: &Board,
+        wanted: Wanted,
+        log: Option<&ProofLog>,
+        limits: &Limits,
+    ) -> Answer<Solution<Direction>> {
+        with_early_solution(
+            limits,
+            |seconds, watch| self.early_solution(board, seconds, watch),
+            |watch| {
+                self.search(board, Aim::Shortest(wanted, log), watch).or_else(Halt::into_answer)
+            },
+        )
+    }
+
+    /// It has a solver of its own, because the proof may be in the middle of making this one's tables.
+    fn early_solution(
+        &self,
+        board: &Board,
+        seconds: f64,
+        watch: &Watch<'_>,
+    ) -> Result<Option<Solution<Direction>>, Halt> {
+        let time = Duration::from_secs_f64(seconds).min(watch.time_left().unwrap_or(Duration::MAX));
+        let solver = Self::new(self.puzzle.clone());
+        Ok(solver.solve_quickly(board, &watch.limits().with_time(time))?.best().cloned())
+    }
+
     fn search(
         &self,
         board: &Board,
         aim: Aim<'_>,
-        limits: &Limits,
+        watch: &Watch<'_>,
     ) -> Result<Outcome<Solution<Direction>>, Halt> {
         let goal = self.puzzle.goal_board(board.shape())?;
         require_solvable(board, &goal)?;
         let schedule = self.schedule(&goal);
-        let watch = Watch::start(limits);
         let moves = match aim {
             Aim::Shortest(wanted, log) => {
                 let problem = Problem::new(board, &goal);
-                Deepening::new(&problem, &schedule, wanted, &watch).keeping(log).shortest()?
+                Deepening::new(&problem, &schedule, wanted, watch).keeping(log).shortest()?
             }
-            Aim::Quick => quick(board, &goal, &schedule, &watch)?,
+            Aim::Quick => quick(board, &goal, &schedule, watch)?,
         };
         Ok(watch.conclude(Solution::replay(&self.puzzle, board, moves)?)?)
     }
@@ -126,19 +154,17 @@ impl Solver for TileSolver {
     }
 
     fn solve(&self, board: &Board, limits: &Limits) -> Answer<Solution<Direction>> {
-        self.search(board, Aim::Shortest(Wanted::First, None), limits).or_else(Halt::into_answer)
+        self.prove(board, Wanted::First, None, limits)
     }
 
     /// The effort is fixed, so the answer repeats while the stored tables stay the same. With a
     /// time limit, the answer improves until the time is up. Cancelling gives the best so far.
     fn solve_quickly(&self, board: &Board, limits: &Limits) -> Answer<Solution<Direction>> {
-        self.search(board, Aim::Quick, limits).or_else(Halt::into_answer)
+        self.search(board, Aim::Quick, &Watch::start(limits)).or_else(Halt::into_answer)
     }
 
     fn distance(&self, board: &Board, limits: &Limits) -> Answer<Count> {
-        let outcome = self
-            .search(board, Aim::Shortest(Wanted::Any, None), limits)
-            .or_else(Halt::into_answer)?;
+        let outcome = self.prove(board, Wanted::Any, None, limits)?;
         Ok(outcome.map(|solution| solution.length().clone()))
     }
 
@@ -198,9 +224,8 @@ impl Solver for TileSolver {
 
 /// A proof log numbers the moves as [`Direction`] lists them.
 impl Resumable for TileSolver {
-    const RESUME: Option<Resume<Self>> = Some(|solver, board, wanted, log, limits| {
-        solver.search(board, Aim::Shortest(wanted, Some(log)), limits).or_else(Halt::into_answer)
-    });
+    const RESUME: Option<Resume<Self>> =
+        Some(|solver, board, wanted, log, limits| solver.prove(board, wanted, Some(log), limits));
 
     fn log_number(&self, _board: &Board, step: &Direction) -> Result<Option<u32>, Error> {
         Ok(Some(step.number()))

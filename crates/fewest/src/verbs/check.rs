@@ -91,7 +91,7 @@ pub fn check<S: Solver>(
     limits: &Limits,
 ) -> Answer<Verdict> {
     let verdict = check_legal(solver.puzzle(), start, moves)?;
-    let limits = limits.started();
+    let limits = limits.started().for_proofs_only();
     let Verdict::Legal { distance } = verdict else { return settle(Ok(verdict)) };
     let compare = || {
         let shortest = shortest_distance(solver, start, distance, &limits)?;

@@ -95,7 +95,7 @@ struct RunningSearch {
 impl RunningSearch {
     fn start(proof: Arc<KeptProof>, limits: &Limits) -> Result<Self, Error> {
         let cancel = Cancel::new();
-        let limits = limits.clone().with_cancel(cancel.clone());
+        let limits = limits.clone().with_cancel(cancel.clone()).for_proofs_only();
         let (units, units_received) = mpsc::channel();
         let (replies_sent, replies) = mpsc::channel();
         let channel = Arc::new(Channel { units: units_received.into(), replies: replies_sent });

@@ -12,7 +12,8 @@ use crate::request::{Position, Route, Routes};
 use crate::runtime::Watch;
 use crate::search::{Trace, trace};
 use crate::{
-    Answer, Census, Count, Error, Limits, Notation, Origin, Puzzle, Sample, StateOf, generate,
+    Answer, Census, Count, Error, Limits, Notation, Origin, Puzzle, Sample, Solution, StateOf,
+    Stopped, generate,
 };
 
 impl<S: Erasable> AnySearch for TypedState<S> {
@@ -22,6 +23,10 @@ impl<S: Erasable> AnySearch for TypedState<S> {
 
     fn solve_quickly(self: Arc<Self>, limits: &Limits) -> Answer<Route> {
         Ok(self.solver.solve_quickly(&self.state, limits)?.map(|solution| self.route(solution)))
+    }
+
+    fn best(self: Arc<Self>, stopped: &Stopped) -> Option<Route> {
+        stopped.best().map(|solution| self.route(Solution::clone(solution)))
     }
 
     fn distance(&self, limits: &Limits) -> Answer<Count> {

@@ -31,8 +31,8 @@ struct Content {
 
 impl Report {
     /// A web page that replays the solution or charts the census. For a start that is unsolvable or
-    /// was stopped, it draws the start and says so. A report with an explanation steps through that.
-    /// Other reports have none.
+    /// was stopped, it says so, and replays the best solution or else draws the start. A report with an
+    /// explanation steps through that. Other reports have none.
     ///
     /// The page is one file that loads nothing. It holds 10,000 moves or layers, and a solution's
     /// page has at most 10 MB.
@@ -44,10 +44,12 @@ impl Report {
         let content = match (&self.finding, &self.start) {
             (Finding::Layers(census), _) => chart::content(self, census)?,
             (Finding::Shortest(found), Some(start)) => match &found.moves {
-                Some(route) => replay::solution(self, start, found, route)?,
+                Some(route) => {
+                    replay::solution(self, start, found, route, self.solution_summary(found))?
+                }
                 None => return Ok(None),
             },
-            (_, Some(start)) if has_failed => replay::lone_start(self, start)?,
+            (_, Some(start)) if has_failed => replay::failure(self, start)?,
             _ => return Ok(None),
         };
         Ok(Some(self.assemble(content)))

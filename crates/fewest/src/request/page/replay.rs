@@ -26,6 +26,7 @@ pub(super) fn solution(
     start: &Position,
     found: &Shortest,
     route: &Route,
+    summary: String,
 ) -> Result<Content, Error> {
     let mut walk = route.walk()?;
     let mut series = Series::new(walk.here())?;
@@ -33,7 +34,7 @@ pub(super) fn solution(
     if route.size() > (most as u64).into() {
         return Err(too_many(route, most));
     }
-    let summary = report.solution_summary(found);
+
     let still = content(report, start, Series::new(walk.here())?, summary.clone());
     // The counter repeats the length, which may have thousands of digits, and so may its first move.
     let mut bytes = report.assemble(still).len() + 2 * summary.len();
@@ -59,11 +60,16 @@ pub(super) fn solution(
     Ok(content)
 }
 
-/// The page of a start that has no solution to show.
-pub(super) fn lone_start(report: &Report, start: &Position) -> Result<Content, Error> {
+/// The page of a start that is unsolvable or was stopped. A best solution is left out unless it fits.
+pub(super) fn failure(report: &Report, start: &Position) -> Result<Content, Error> {
     let cause = report.message.as_deref().unwrap_or_default();
-    let bound = report.bound().map(|bound| format!("; proved lower bound {bound}"));
+    let bound = report.bounds().map(|bounds| format!("; {bounds}"));
     let summary = format!("{}: {cause}{}", report.status.name(), bound.unwrap_or_default());
+    if let Some(best @ Shortest { moves: Some(route), .. }) = report.best.as_deref()
+        && let Ok(replay) = solution(report, start, best, route, summary.clone())
+    {
+        return Ok(replay);
+    }
     Ok(content(report, start, Series::new(start.view())?, summary))
 }
 

@@ -79,6 +79,8 @@ impl Attempt<'_> {
             let mut iterations = proof.iterations(tier)?;
             seconds_per_node = iterations.seconds_per_node();
             self.shorten(&iterations, round, effort / if tier.is_some() { 1 } else { 2 })?;
+            self.watch.note_solution(self.best.len() as u64);
+            self.watch.tell_searching(0.0);
             while !self.is_proved() && proof.expected() <= effort / 2 {
                 if let Some(moves) = proof.step_within(&mut iterations, effort)? {
                     self.best = moves;

@@ -76,7 +76,7 @@ pub fn generate<S: StartSource>(
             "at most {MOST_STARTS} starts can be made at once; use several seeds"
         )));
     }
-    let limits = limits.started();
+    let limits = limits.started().for_proofs_only();
     let watch = Watch::start(&limits);
     let generator = Generator { solver, like, sample, limits: &limits, watch };
     settle(generator.make().map_err(|halt| halt.with_bound(0)))

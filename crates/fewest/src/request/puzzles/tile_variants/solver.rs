@@ -57,13 +57,38 @@ impl VariantSolver {
     fn ask<T>(
         &self,
         board: &Board,
+        limits: &Limits,
         question: impl FnOnce(&RuleSolver, &Values) -> Answer<T>,
     ) -> Answer<T> {
         if let Err(halt) = self.puzzle.matching(board) {
             return halt.into_answer();
         }
         let translation = self.translation(board.shape())?;
-        question(&translation.solver, &translation.state(board)?)
+        let outcome = question(&translation.solver, &translation.state(board)?)?;
+        match outcome {
+            Outcome::Stopped(stopped) if stopped.reason() != Limit::Moves => {
+                Ok(Outcome::Stopped(self.with_best(board, stopped, limits)?))
+            }
+            outcome => Ok(outcome),
+        }
+    }
+
+    /// The same stop with the shorter of the derived solver's best solution and one that needs no search.
+    fn with_best(
+        &self,
+        board: &Board,
+        stopped: Stopped,
+        limits: &Limits,
+    ) -> Result<Stopped, Error> {
+        let derived = stopped.best::<RuleMove>().map(|best| self.slides(board, best.moves()));
+        let at_once = limits.clone().for_side_search().with_time(Duration::ZERO);
+        let tuned = self.puzzle.by_way_of(&self.tuned, board, &at_once).ok();
+        let slides = derived.transpose()?.into_iter().chain(tuned).min_by_key(Vec::len);
+        let most = Watch::start(limits).max_moves();
+        let Some(slides) = slides.filter(|slides| slides.len() as u64 <= most) else {
+            return Ok(stopped);
+        };
+        Ok(stopped.with_best(Solution::replay(&self.puzzle, board, slides)?))
     }
 
     fn slides(
@@ -98,7 +123,8 @@ impl VariantSolver {
         {
             let share = watch.time_left().map(|left| left.mul_f64(SHARE_OF_DERIVED));
             let limits = limits.clone().with_time(share.unwrap_or(USUAL_TIME_OF_DERIVED));
-            let found = self.ask(board, |solver, state| solver.solve_quickly(state, &limits))?;
+            let found =
+                self.ask(board, &limits, |solver, state| solver.solve_quickly(state, &limits))?;
             match self.replayed(board, found)? {
                 Outcome::Unproved { best, lower_bound, .. } => {
                     watch.prove(lower_bound.saturating_u64())?;
@@ -159,7 +185,7 @@ impl Solver for VariantSolver {
     }
 
     fn solve(&self, board: &Board, limits: &Limits) -> Answer<Solution<Slide>> {
-        self.replayed(board, self.ask(board, |solver, state| solver.solve(state, limits))?)
+        self.replayed(board, self.ask(board, limits, |solver, state| solver.solve(state, limits))?)
     }
 
     fn solve_quickly(&self, board: &Board, limits: &Limits) -> Answer<Solution<Slide>> {
@@ -167,7 +193,7 @@ impl Solver for VariantSolver {
     }
 
     fn distance(&self, board: &Board, limits: &Limits) -> Answer<Count> {
-        self.ask(board, |solver, state| solver.distance(state, limits))
+        self.ask(board, limits, |solver, state| solver.distance(state, limits))
     }
 
     fn solutions(&self, board: &Board, limits: &Limits) -> Answer<Solutions<Slide>> {
@@ -184,7 +210,7 @@ impl Solver for VariantSolver {
         distance: &Count,
         limits: &Limits,
     ) -> Answer<Solutions<Slide>> {
-        self.ask(board, |solver, state| {
+        self.ask(board, limits, |solver, state| {
             let translation = self.translation(board.shape())?;
             solver.every_solution(state, distance, limits, |step| translation.slide(step))
         })
@@ -196,7 +222,8 @@ impl Solver for VariantSolver {
         distance: &Count,
         limits: &Limits,
     ) -> Answer<Vec<Slide>> {
-        let first = self.ask(board, |solver, state| solver.first_moves_at(state, distance, limits));
+        let first =
+            self.ask(board, limits, |solver, state| solver.first_moves_at(state, distance, limits));
         first?.try_map(|moves| self.slides(board, moves))
     }
 
@@ -284,7 +311,8 @@ impl StartSource for VariantSolver {
 
 impl Resumable for VariantSolver {
     const RESUME: Option<Resume<Self>> = Some(|variant, board, wanted, log, limits| {
-        let found = variant.ask(board, |solver, state| solver.resume(state, wanted, log, limits));
+        let found =
+            variant.ask(board, limits, |solver, state| solver.resume(state, wanted, log, limits));
         variant.replayed(board, found?)
     });
 
