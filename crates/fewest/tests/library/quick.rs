@@ -103,15 +103,15 @@ const COUNTERS: &str = "
     move down(i: 1..40) { n[i] -= 1 }
     goal sum(i in 1..40: n[i] * n[i % 40 + 1]) == 360";
 
-/// Reversing 30 tokens by swaps of neighbours takes 435 moves. The `while` keeps the move interpreted.
-const LINE: &str = "
+/// Thirty dials are each three turns from home. The `while` hides the move from every derivation.
+const DIALS: &str = "
     rules 2
-    state token[i: 1..30]: 1..30 = 31 - i
-    move exchange(i: 1..29) {
+    state dial[1..30]: 0..6 = 0
+    move turn(i: 1..30, by: {1, 6}) {
         var is_due = true
-        while is_due { swap token[i], token[i + 1]  is_due = false }
+        while is_due { dial[i] = (dial[i] + by) % 7  is_due = false }
     }
-    goal all(i in 1..30: token[i] == i)";
+    goal all(i in 1..30: dial[i] == 3)";
 
 const TILES: &str = "
     rules 2
@@ -128,7 +128,7 @@ fn loaded(text: &str) -> (RuleSolver, StateOf<RuleSolver>) {
 
 #[test]
 fn a_loaded_puzzle_beyond_proof_gets_a_short_solution() {
-    for (text, distance) in [(COUNTERS, 120_u64), (LINE, 435)] {
+    for (text, distance) in [(COUNTERS, 120_u64), (DIALS, 90)] {
         let (solver, start) = loaded(text);
         let outcome = solver.solve_quickly(&start, &Limits::new()).unwrap();
         let Outcome::Unproved { best, lower_bound, .. } = outcome else { panic!("{outcome:?}") };

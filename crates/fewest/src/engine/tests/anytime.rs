@@ -99,7 +99,7 @@ fn guides_add_up_over_and_and_take_the_least_over_or() {
     let estimate = |kind| guides.get(kind).unwrap().estimate(&start.0);
     assert_eq!([GuideKind::GoalCount, GuideKind::BranchDistance].map(estimate), [3, 4 + 3 + 3]);
 
-    let too_long = with_goal("and sum(i in 1..60000: (a[1] * i + a[2]) % 1000) < 1");
+    let too_long = with_goal("and sum(i in 1..60000: (a[3] * i + a[4]) % 1000) < 1");
     let guides = Guides::new(too_long.model());
     let guide = guides.get(GuideKind::GoalCount).unwrap();
     assert!(matches!(guide, Guide::Interpreted(_)));

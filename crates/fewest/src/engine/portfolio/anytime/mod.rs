@@ -27,6 +27,8 @@ const LEAST_CHARGE: f64 = 1.0 / 16.0;
 const SELECTIVITY: i32 = 6;
 /// A poor contestant may do better with more time, or once the engine has stronger bounds.
 const LEAST_SHARE: f64 = 1.0 / 12.0;
+/// One that has no plan yet keeps this part of its share, as the first plan is often far from the best.
+const SHARE_WITHOUT_PLAN: f64 = 0.5;
 
 /// In the order in which they first run.
 fn contestants() -> Vec<Box<dyn Contestant>> {
@@ -186,7 +188,7 @@ impl Entry {
             (Prospect::Nothing, ..) => None,
             (Prospect::Share(share), ..) => Some(share),
             (Prospect::ByRecord { at_first }, _, None) => Some(at_first),
-            (Prospect::ByRecord { .. }, None, Some(_)) => Some(LEAST_SHARE),
+            (Prospect::ByRecord { at_first }, None, Some(_)) => Some(SHARE_WITHOUT_PLAN * at_first),
             (Prospect::ByRecord { .. }, Some(own), Some(best)) => {
                 Some(ratio(own, best).powi(SELECTIVITY).max(LEAST_SHARE))
             }

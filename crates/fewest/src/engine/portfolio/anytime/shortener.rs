@@ -5,8 +5,9 @@ use crate::engine::strategies::plan_neighbourhood;
 use crate::outcome::Halt;
 use crate::runtime::{Method, Technique};
 
-/// Its share halves with each attempt that gains nothing, from the first of these to the second.
-const SHARES: [f64; 2] = [4.0, 0.25];
+/// Its share halves with each attempt that gains nothing, from the first of these to the second. With
+/// more, its small gains starved the beams that would have halved a plan of the fifteen puzzle.
+const SHARES: [f64; 2] = [1.0, 0.2];
 /// Storing a successor and its edge, and passing it again, takes about this many operations more.
 const OPERATIONS_PER_SUCCESSOR: usize = 20;
 

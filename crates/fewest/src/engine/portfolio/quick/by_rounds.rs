@@ -11,7 +11,7 @@ const SECONDS_OF_FIRST_ROUND: f64 = 0.02;
 const GROWTH: f64 = 3.0;
 /// A try at a proof gets this part of the next round's time, and takes a few times as long with all that
 /// it derives.
-const SHARE_OF_PROOF: f64 = 0.2;
+const SHARE_OF_PROOF: f64 = 0.3;
 
 /// These take a second or two together. There are more while there is no solution.
 const USUAL_ROUNDS: i32 = 4;
