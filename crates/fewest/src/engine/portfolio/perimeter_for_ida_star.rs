@@ -41,6 +41,8 @@ impl Portfolio<'_> {
             && (work + more) as f64 <= next_iteration / branching.powf(layers_saved(radius))
         {
             facts.grow_exact_distances(self.start, more, self.watch)?;
+            // At a limit the perimeter ends its growth in good order, and reports nothing.
+            self.watch.poll()?;
         }
         Ok(())
     }
