@@ -98,6 +98,7 @@ impl<'a> Marking<'a> {
 
 /// Searches for any solution, and proves one shortest only if the quick search gives up.
 fn find_any_solution(start: &Position, limits: &Limits) -> Answer<()> {
+    let limits = &limits.clone().for_solvability_only();
     let quickly = |limits: &Limits| Arc::clone(&start.0).solve_quickly(limits);
     // The quick search improves its solution until the time is up, so it first gets short turns.
     // Together they take less than a sixth of the time.

@@ -45,6 +45,8 @@ pub struct Limits {
     pub(crate) piece_nodes: u64,
     /// Whether a long proof gives some of its time to finding any solution.
     pub(crate) wants_early_solution: bool,
+    /// Whether a quick solution with no time limit must not depend on earlier starts.
+    pub(crate) wants_same_solution: bool,
     pub(super) memory: Arc<Memory>,
     pub(super) thread_budget: Arc<ThreadBudget>,
     pub(super) cancel: Cancel,
@@ -63,6 +65,7 @@ impl Limits {
             max_states: u64::MAX,
             piece_nodes: 1 << 20,
             wants_early_solution: true,
+            wants_same_solution: true,
             memory: Arc::new(Memory::new(u64::MAX)),
             thread_budget: Arc::new(ThreadBudget::new(1)),
             cancel: Cancel::new(),
@@ -117,6 +120,11 @@ impl Limits {
     /// The same limits, for work that has no use for a solution without a proof.
     pub(crate) fn for_proofs_only(self) -> Self {
         Self { wants_early_solution: false, ..self }
+    }
+
+    /// The same limits, for work that asks only whether there is a solution.
+    pub(crate) fn for_solvability_only(self) -> Self {
+        Self { wants_same_solution: false, ..self.for_proofs_only() }
     }
 
     /// The same clock, memory and cancellation, for a search that leaves no other trace.

@@ -208,9 +208,10 @@ impl Solver for RuleSolver {
                 Portfolio::new(engine, &start.0, Wanted::First, watch).quick()
             })
         };
-        match Watch::start(limits).time_left() {
-            Some(_) => quick(&self.engine, limits),
-            None => quick(&self.engine.afresh(), &limits.clone().with_threads(1)),
+        if limits.wants_same_solution && Watch::start(limits).time_left().is_none() {
+            quick(&self.engine.afresh(), &limits.clone().with_threads(1))
+        } else {
+            quick(&self.engine, limits)
         }
     }
 
