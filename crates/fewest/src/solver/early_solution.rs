@@ -42,7 +42,10 @@ pub(crate) fn with_early_solution<Move: Clone + Send + Sync + 'static, T>(
     Ok(match proof(&watch)? {
         Outcome::Stopped(stopped) if stopped.reason() != Limit::Moves => {
             Outcome::Stopped(match early.after_stop(&watch) {
-                Some(best) => stopped.with_best(best),
+                Some(best) => {
+                    watch.require_consistent(best.distance())?;
+                    stopped.with_best(best)
+                }
                 None => stopped,
             })
         }
