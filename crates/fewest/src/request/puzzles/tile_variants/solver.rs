@@ -66,7 +66,9 @@ impl VariantSolver {
         let translation = self.translation(board.shape())?;
         let outcome = question(&translation.solver, &translation.state(board)?)?;
         match outcome {
-            Outcome::Stopped(stopped) if stopped.reason() != Limit::Moves => {
+            Outcome::Stopped(stopped)
+                if limits.wants_early_solution && stopped.reason() != Limit::Moves =>
+            {
                 Ok(Outcome::Stopped(self.with_best(board, stopped, limits)?))
             }
             outcome => Ok(outcome),
