@@ -17,7 +17,7 @@ const LEAST_LEAD: f64 = 2.0;
 impl Portfolio<'_> {
     /// Grows the perimeter after an iteration that took `seconds`, by each layer with which it costs no
     /// more than the next iteration would without. A part of a layer would save nothing.
-    pub(super) fn widen_perimeter(
+    pub(in crate::engine) fn widen_perimeter(
         self,
         facts: &DerivedFacts,
         branching: f64,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::families::Family;
 use super::oracle::Oracle;
@@ -11,9 +12,9 @@ use crate::engine::heuristics::guides::{Guide, GuideKind, Guides};
 use crate::engine::portfolio::Anytime;
 use crate::engine::tuning::Tuning;
 use crate::outcome::Halt;
-use crate::rules::Rules;
+use crate::rules::{RuleSolver, Rules};
 use crate::runtime::Watch;
-use crate::{Limits, Random};
+use crate::{Limits, Outcome, Random, Solution, Solver, batch};
 
 /// The cost of a plan by the plain rules. It must lead to a goal.
 fn cost_of(plan: &[usize], mut state: usize, oracle: &Oracle) -> u64 {
@@ -64,6 +65,53 @@ fn plans_are_legal_never_get_worse_and_are_shortest_once_all_is_searched() {
         }
     });
     assert_eq!(endings.len(), 3, "{endings:?}");
+}
+
+/// The threads share one engine, so each anytime search reads what the other's proof is deriving.
+#[test]
+fn a_quick_batch_on_two_threads_gives_true_answers() {
+    let mut solutions = 0;
+    for_samples(&Family::ALL, 2, |sample, random| {
+        let oracle = sample.oracle();
+        let numbers = (0..6).map(|_| random.index(oracle.len()));
+        let numbers = Vec::from_iter(numbers.filter(|&number| !oracle.reaches_an_error(number)));
+        if numbers.is_empty() {
+            return;
+        }
+        let tuning = Tuning { begins_blind: false, ..Tuning::default() };
+        let solver = RuleSolver::tuned(sample.rules.clone(), None, tuning);
+        let answers = |limits: Limits| {
+            let mut all = Vec::new();
+            let starts = Vec::from_iter(numbers.iter().map(|&number| oracle.state(number)));
+            let work = |start: &&_| solver.solve_quickly(start, &limits);
+            let deliver = |answers: Vec<_>| {
+                all.extend(answers.into_iter().map(|(_, answer)| answer));
+                Ok::<(), ()>(())
+            };
+            batch([starts].into_iter(), &limits, work, deliver).unwrap();
+            all.into_iter().map(Result::unwrap).collect::<Vec<_>>()
+        };
+        let two = || Limits::new().with_threads(2);
+        let timed = answers(two().with_time(Duration::from_millis(50)));
+        let (alone, together) = (answers(Limits::new()), answers(two()));
+        for (one, other) in alone.iter().zip(&together) {
+            let moves = |it: &Outcome<Solution<_>>| it.best().map(|it| Vec::from_iter(it.moves()));
+            assert_eq!(moves(one), moves(other));
+        }
+        for (outcome, &number) in timed.iter().chain(&together).zip(numbers.iter().cycle()) {
+            let cost = oracle.cost(number);
+            solutions += usize::from(outcome.best().is_some());
+            match outcome {
+                Outcome::Solved(best) => assert_eq!(best.distance().to_u64(), cost),
+                Outcome::Unproved { lower_bound, .. } => assert!(lower_bound.to_u64() <= cost),
+                Outcome::Unsolvable(_) => assert_eq!(cost, None),
+                Outcome::Stopped(stop) => {
+                    assert!(cost.is_none() || stop.lower_bound().to_u64() <= cost);
+                }
+            }
+        }
+    });
+    assert!(solutions > 0);
 }
 
 #[test]

@@ -1,18 +1,23 @@
 //! A limit may cut any derivation short, and the answers that follow are still right.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::families::Family;
 use super::searches::with_tables;
 use super::{for_samples, parse};
 use crate::engine::Task;
+use crate::engine::derivation::Engine;
+use crate::engine::portfolio::Portfolio;
 use crate::engine::pruning::MovePruning;
 use crate::engine::strategies::algebra::Linear;
 use crate::engine::symmetry::objects::ObjectSymmetry;
 use crate::engine::symmetry::points::symmetries;
+use crate::engine::tuning::Tuning;
 use crate::rules::RuleSolver;
 use crate::runtime::Watch;
-use crate::{Cancel, Limits, Outcome, Solver};
+use crate::search::deepening::Wanted;
+use crate::{Cancel, Limit, Limits, Outcome, Solver};
 
 /// Where a time limit strikes is left to chance, and nothing here depends on it.
 #[test]
@@ -93,4 +98,22 @@ fn algebra_follows_a_blind_search_that_ran_out_of_memory() {
     let limits = Limits::new().with_memory(600_000);
     let distance = RuleSolver::new(rules.clone()).distance(&rules.start().unwrap(), &limits);
     assert_eq!(distance.unwrap().solved().unwrap().to_u64(), Some(33));
+}
+
+/// Growth that meets a limit returns as if it had finished, so waiting for a wider radius would spin.
+#[test]
+fn widening_the_perimeter_ends_at_a_limit() {
+    let rules = parse(
+        "state dial[1..12]: 0..6 = 0
+        move turn(i: 1..12) { dial[i] = (dial[i] + 1) % 7 }
+        goal all(i in 1..12: dial[i] == 1)",
+    );
+    let start = &rules.start().unwrap().0;
+    let tuning = Tuning { forced_exact: 200, ..Tuning::default() };
+    let engine = Engine::new(rules.model(), None, tuning, Arc::default());
+    let facts = engine.facts(start, Watch::unlimited()).unwrap();
+    let limits = Limits::new().with_time(Duration::ZERO);
+    let watch = Watch::start(&limits);
+    let portfolio = Portfolio::new(&engine, start, Wanted::Any, &watch);
+    assert!(portfolio.widen_perimeter(&facts, 2.0, 1000.0).is_err_and(|halt| halt.is(Limit::Time)));
 }
