@@ -4,7 +4,7 @@ use foldhash::fast::FixedState;
 use hashbrown::HashSet;
 
 use super::forward::Forward;
-use super::ranking::{Allowance, Findings, Promise, Ranking};
+use super::ranking::{Allowance, Promise, Ranking, SearchResult};
 use super::registry::{NodeInfo, StateId, StateRegistry};
 use super::space::{SearchSpace, Successor, Successors};
 use crate::engine::heuristics::maximum::EvaluationContext;
@@ -64,7 +64,7 @@ impl Beam<'_> {
         forward: &Forward<'_>,
         start: &[u64],
         watch: &Watch<'_>,
-    ) -> Result<Findings, Halt> {
+    ) -> Result<SearchResult, Halt> {
         let mut states = StateRegistry::new(start.len(), watch)?;
         let mut canonical = start.to_vec();
         forward.canonicalise(&mut canonical);
@@ -74,10 +74,10 @@ impl Beam<'_> {
         while !layer.is_empty() {
             if let Some(&goal) = layer.iter().find(|&&id| forward.is_goal(states.state(id))) {
                 let plan = forward.follow(start, &states.path_to(goal))?;
-                return Ok(Findings { plan: Some(plan), work, is_exhaustive: false });
+                return Ok(SearchResult { plan: Some(plan), work, is_exhaustive: false });
             }
             if work >= self.allowance.work || depth > last_depth {
-                return Ok(Findings { plan: None, work, is_exhaustive: false });
+                return Ok(SearchResult { plan: None, work, is_exhaustive: false });
             }
             let children = self.children(forward, &states, &layer, watch)?;
             (work, depth) = (work + children.work, depth + 1);
@@ -93,7 +93,7 @@ impl Beam<'_> {
             };
             layer = children.candidates.iter().filter_map(admit).collect();
         }
-        Ok(Findings { plan: None, work, is_exhaustive })
+        Ok(SearchResult { plan: None, work, is_exhaustive })
     }
 
     /// The best successors of a layer, by rank.
@@ -132,7 +132,6 @@ impl Beam<'_> {
         for &parent in parents {
             let (state, cost) = (states.state(parent), states.node(parent).cost);
             successors.clear();
-
             forward.neighbours(state, &mut scratch, |operator, weight, next| {
                 let cost = cost.saturating_add(weight);
                 forward.prefetch(successors.push(forward, (parent, operator), cost, next));

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::forward::Forward;
-use super::ranking::{Allowance, Findings, Ranking};
+use super::ranking::{Allowance, Ranking, SearchResult};
 use super::registry::{NodeInfo, StateRegistry, hash};
 use super::space::{SearchSpace, Successors};
 use crate::Stopped;
@@ -32,7 +32,7 @@ pub(crate) fn search(
     start: &[u64],
     allowance: Allowance,
     watch: &Watch<'_>,
-) -> Result<Findings, Halt> {
+) -> Result<SearchResult, Halt> {
     let mut states = StateRegistry::new(start.len(), watch)?;
     let mut novelty = NoveltyTable::new(forward.task().variables(), allowance.work, watch)?;
     let (mut parent, mut scratch) = (start.to_vec(), vec![0; 2 * start.len()]);
@@ -44,7 +44,7 @@ pub(crate) fn search(
         parent.copy_from_slice(states.state(id));
         if forward.is_goal(&parent) {
             let plan = forward.follow(start, &states.path_to(id))?;
-            return Ok(Findings { plan: Some(plan), work, is_exhaustive: false });
+            return Ok(SearchResult { plan: Some(plan), work, is_exhaustive: false });
         }
         let cost = states.node(id).cost;
         successors.clear();
@@ -72,7 +72,7 @@ pub(crate) fn search(
         forward.is_slow().then(|| watch.poll()).transpose()?;
         next_id = open.pop().map(|Reverse((.., child))| child);
     }
-    Ok(Findings { plan: None, work, is_exhaustive: next_id.is_none() })
+    Ok(SearchResult { plan: None, work, is_exhaustive: next_id.is_none() })
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 
 use super::Plan;
 use super::forward::Forward;
-use super::ranking::{Allowance, Findings};
+use super::ranking::{Allowance, SearchResult};
 use super::registry::{NodeInfo, StateId, StateRegistry};
 use super::space::{SearchSpace, Successors};
 use crate::outcome::Halt;
@@ -25,11 +25,11 @@ pub(crate) fn search(
     plan: &[usize],
     allowance: Allowance,
     watch: &Watch<'_>,
-) -> Result<Findings, Halt> {
+) -> Result<SearchResult, Halt> {
     let mut graph = Graph::of_plan(forward, start, plan, watch)?;
     let work = plan.len() as u64 + graph.grow(forward, allowance, watch)?;
     let is_exhaustive = graph.expanded() == graph.states.len();
-    Ok(Findings { plan: graph.cheapest_plan(forward, start, watch)?, work, is_exhaustive })
+    Ok(SearchResult { plan: graph.cheapest_plan(forward, start, watch)?, work, is_exhaustive })
 }
 
 /// Its states are expanded in the order of their numbers, and the start is the first.

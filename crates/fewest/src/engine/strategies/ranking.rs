@@ -27,7 +27,7 @@ impl Allowance {
     }
 }
 
-pub(crate) struct Findings {
+pub(crate) struct SearchResult {
     pub(crate) plan: Option<Plan>,
     pub(crate) work: u64,
     /// Whether it left out no state, so that more work would find nothing better.

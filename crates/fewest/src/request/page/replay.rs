@@ -34,7 +34,6 @@ pub(super) fn solution(
     if route.size() > (most as u64).into() {
         return Err(too_many(route, most));
     }
-
     let still = content(report, start, Series::new(walk.here())?, summary.clone());
     // The counter repeats the length, which may have thousands of digits, and so may its first move.
     let mut bytes = report.assemble(still).len() + 2 * summary.len();

@@ -6,7 +6,7 @@ use crate::engine::heuristics::guides::GuideKind;
 use crate::engine::strategies::beam::Beam;
 use crate::engine::strategies::best_first_width;
 use crate::engine::strategies::forward::Forward;
-use crate::engine::strategies::ranking::{Findings, Promise, Ranking};
+use crate::engine::strategies::ranking::{Promise, Ranking, SearchResult};
 use crate::outcome::Halt;
 use crate::runtime::{Method, Technique};
 
@@ -80,8 +80,8 @@ impl Order {
     fn search(
         self,
         situation: &Situation<'_>,
-        search: impl FnOnce(&Forward<'_>, &Ranking<'_>, Price) -> Result<Findings, Halt>,
-    ) -> Result<(Findings, f64), Halt> {
+        search: impl FnOnce(&Forward<'_>, &Ranking<'_>, Price) -> Result<SearchResult, Halt>,
+    ) -> Result<(SearchResult, f64), Halt> {
         let &Situation { engine, start, space, .. } = situation;
         let no_bounds = space.heuristic().emptied();
         let space =
