@@ -11,6 +11,7 @@ const BYTES_AHEAD: u64 = 1 << 14;
 /// A derivation that is cut short gives no fact, or a weaker one. Whoever keeps its result must poll
 /// first, so that one start's time limit does not weaken the facts for the next.
 pub(crate) struct Budget<'a> {
+    work: u64,
     left: u64,
     unpolled: u64,
     allocated: u64,
@@ -21,14 +22,16 @@ pub(crate) struct Budget<'a> {
 /// Why a derivation ended early.
 pub(crate) enum Cut {
     Spent,
-    /// It would take too much memory, however much work is allowed.
+    /// It is too large, however much work is allowed.
     TooLarge,
+    /// The memory limit has no room for it now.
+    NoMemory,
     Stopped(Stopped),
 }
 
 impl<'a> Budget<'a> {
     pub(crate) fn new(work: u64, watch: &'a Watch<'a>) -> Self {
-        Self { left: work, unpolled: 0, allocated: 0, booking: watch.empty_booking(), watch }
+        Self { work, left: work, unpolled: 0, allocated: 0, booking: watch.empty_booking(), watch }
     }
 
     /// For a derivation whose size is bounded in another way.
@@ -59,7 +62,37 @@ impl<'a> Budget<'a> {
         {
             return Ok(());
         }
-        self.end(Cut::TooLarge)
+        self.end(Cut::NoMemory)
+    }
+
+    /// Runs a part of the work, and releases the memory that it books.
+    pub(crate) fn apart<T>(
+        &mut self,
+        part: impl FnOnce(&mut Self) -> Result<T, Cut>,
+    ) -> Result<T, Cut> {
+        self.within(self.left, part)?.ok_or(Cut::Spent)
+    }
+
+    /// The same for a part that is given up without harm if it takes more than `most`.
+    pub(crate) fn within<T>(
+        &mut self,
+        most: u64,
+        part: impl FnOnce(&mut Self) -> Result<T, Cut>,
+    ) -> Result<Option<T>, Cut> {
+        let mut inner = Self::new(most, self.watch);
+        let result = match part(&mut inner) {
+            Err(Cut::Spent) => None,
+            result => Some(result?),
+        };
+        self.spend(inner.spent().try_into().unwrap_or(usize::MAX)).map(|()| result)
+    }
+
+    pub(crate) fn watch(&self) -> &'a Watch<'a> {
+        self.watch
+    }
+
+    pub(crate) fn spent(&self) -> u64 {
+        self.work - self.left
     }
 
     pub(crate) fn is_spent(&self) -> bool {

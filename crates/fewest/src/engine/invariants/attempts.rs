@@ -41,7 +41,7 @@ impl<Fact> Attempts<Fact> {
             let mut budget = Budget::new(work, watch);
             match derive(&mut budget) {
                 Ok(fact) => drop(self.settled.set(fact.map(|fact| (fact, budget.into_booking())))),
-                Err(Cut::TooLarge) => drop(self.settled.set(None)),
+                Err(Cut::TooLarge | Cut::NoMemory) => drop(self.settled.set(None)),
                 Err(Cut::Spent) => *too_little = work,
                 Err(Cut::Stopped(stopped)) => return Err(stopped),
             }
