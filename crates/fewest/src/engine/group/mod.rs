@@ -1,14 +1,20 @@
-//! Permutation groups: permutations, orbits with their move tables, and the stabiliser chain.
-//! Nothing here knows a puzzle.
+//! Permutation groups: permutations, orbits with their move tables, the stabiliser chain, and the
+//! search for a member that takes one colouring to another. Nothing here knows a puzzle.
 
 mod orbit;
+mod orbitals;
 mod permutation;
+mod random_members;
 mod stabiliser_chain;
 #[cfg(test)]
 mod tests;
+mod transporter;
 mod union_find;
 
 pub(crate) use orbit::Orbit;
-pub(crate) use permutation::{Permutation, Point, orbits};
+pub(crate) use orbitals::Orbitals;
+pub(crate) use permutation::{Colour, Permutation, Point, orbits};
+pub(crate) use random_members::RandomMembers;
 pub(crate) use stabiliser_chain::StabiliserChain;
+pub(crate) use transporter::Transporter;
 pub(crate) use union_find::{UnionFind, group_of};

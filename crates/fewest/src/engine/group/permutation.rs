@@ -5,6 +5,8 @@ use std::ops::Deref;
 use super::union_find::UnionFind;
 
 pub(crate) type Point = u16;
+/// What a point shows. A *colouring* has one for each point.
+pub(crate) type Colour = u16;
 
 /// A one-to-one map of the points below some degree. As a slice, it is the image of each point.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -24,6 +26,11 @@ impl Permutation {
 
     pub(crate) fn identity(degree: usize) -> Self {
         Self((0..degree).map(|point| point as Point).collect())
+    }
+
+    /// The one that takes these points, which are all of them, to 0, 1, 2, ...
+    pub(crate) fn numbering(points: &[usize]) -> Self {
+        Self::new(points.iter().map(|&point| point as Point).collect()).inverse()
     }
 
     #[inline(always)]
@@ -48,6 +55,20 @@ impl Permutation {
             inverse[usize::from(image)] = point as Point;
         }
         Self(inverse)
+    }
+
+    /// Takes what is on each point to the point's image.
+    #[inline]
+    pub(crate) fn permute_into(&self, items: &[u16], permuted: &mut [u16]) {
+        for (&image, &item) in self.iter().zip(items) {
+            permuted[usize::from(image)] = item;
+        }
+    }
+
+    pub(crate) fn permuted(&self, items: &[u16]) -> Vec<u16> {
+        let mut permuted = vec![0; self.len()];
+        self.permute_into(items, &mut permuted);
+        permuted
     }
 
     /// What this permutation becomes when `renaming` gives the points other names.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Orbit, Permutation, Point, StabiliserChain, orbits};
+use super::{Orbit, Orbitals, Permutation, Point, StabiliserChain, Transporter, orbits};
 use crate::Random;
 use crate::runtime::{Budget, Watch};
 
@@ -90,6 +90,50 @@ fn a_move_table_has_the_images_of_each_tuple_in_the_orbit() {
             for (generator, &image) in generators.iter().zip(&table[row..]) {
                 assert_eq!(orbit.tuple(image.into()), moved(generator, &pair));
             }
+        }
+    }
+}
+
+#[test]
+fn a_transporter_is_found_exactly_where_some_member_is_one() {
+    let (all, mut answers) = (symmetric_group(), HashSet::new());
+    for mut random in (0..100).map(|round| Random::new(22, round)) {
+        let (generators, colours) = (generators(&mut random), 2 + random.below(5));
+        let home = Vec::from_iter((0..DEGREE).map(|_| random.below(colours) as u16));
+        let orbit =
+            HashSet::<_>::from_iter(members(&generators).iter().map(|one| one.permuted(&home)));
+        let budget = &mut Budget::of_any_work(Watch::unlimited());
+        let transporter = Transporter::new(&generators, &home, budget).ok().unwrap();
+        let members = members(&generators);
+        for start in HashSet::<_>::from_iter(all.iter().map(|one| one.permuted(&home))) {
+            let found = transporter.find(&start, |at, it| it == home[at], budget).ok().unwrap();
+            assert_eq!(found.is_some(), orbit.contains(&start));
+            answers.insert(found.is_some());
+            assert!(found.is_none_or(|it| members.contains(&it) && it.permuted(&start) == home));
+        }
+    }
+    assert_eq!(answers.len(), 2);
+}
+
+#[test]
+fn orders_and_orbitals_agree_with_the_list_of_members() {
+    for mut random in (0..100).map(|round| Random::new(23, round)) {
+        let generators = generators(&mut random);
+        let (members, budget) =
+            (members(&generators), &mut Budget::of_any_work(Watch::unlimited()));
+        let chain = StabiliserChain::probable(DEGREE, &generators, budget).ok().unwrap();
+        let order = chain.log_orbit_size(&Permutation::identity(DEGREE)).exp();
+        assert_eq!(order.round() as usize, members.len());
+
+        let orbitals = Orbitals::new(DEGREE, &generators);
+        for (one, other) in (0..DEGREE).flat_map(|one| (0..one).map(move |other| (one, other))) {
+            let pairs = HashSet::<_>::from_iter(members.iter().map(|it| (it[one], it[other])));
+            let mut symbols = [0; DEGREE];
+            (symbols[one], symbols[other]) = (1, 2);
+            assert_eq!(orbitals.log_orbit_size(&symbols).exp().round() as usize, pairs.len());
+            let is_determined =
+                members.iter().all(|it| it.image(one) != one || it.image(other) == other);
+            assert_eq!(orbitals.determines(one, other), is_determined);
         }
     }
 }
