@@ -22,6 +22,7 @@ use super::interpreting::InterpretingRecord;
 use super::method;
 use super::scope::CanonicalForm;
 use super::strategies::Plan;
+use super::strategies::factorisation::Factorisers;
 use super::strategies::forward::Forward;
 use super::symmetry::objects::ObjectSymmetry;
 use super::tuning::Tuning;
@@ -82,6 +83,7 @@ struct Compiled {
     unrolled: OnceLock<Arc<Model>>,
     blind: OnceLock<MaxHeuristic>,
     guides: OnceLock<Guides>,
+    factorisers: Factorisers,
 }
 
 /// What a search has before any analysis. An agent is found while the generator is made, and the
@@ -131,7 +133,8 @@ impl Engine {
         }
     }
 
-    /// An engine that has seen no start and has no stored table, so that its searches repeat.
+    /// An engine that has seen no start and has no stored table, so that its searches repeat. It shares
+    /// only what is [`Compiled`], such as the tables of a factoriser.
     pub(crate) fn afresh(&self) -> Self {
         let compiled = Arc::clone(&self.compiled);
         Self { compiled, ..Self::new(&self.model, None, self.tuning, Arc::default()) }
@@ -139,6 +142,7 @@ impl Engine {
 
     pub(crate) fn forget_tables(&self) {
         *lock(&self.progress) = Analysed::default();
+        self.compiled.factorisers.clear();
     }
 
     /// The space for a first search, until the moves are unrolled.
@@ -175,6 +179,10 @@ impl Engine {
             Some(facts) => facts.with_space_at_hand(work),
             None => work(self.interpreted_space().unwrap_or_else(|| self.blind_space())),
         }
+    }
+
+    pub(super) fn factorisers(&self) -> &Factorisers {
+        &self.compiled.factorisers
     }
 
     pub(super) fn guides(&self) -> &Guides {

@@ -197,7 +197,7 @@ fn sentence(task: &Task, reasons: &[Reason]) -> String {
 }
 
 impl Reason {
-    fn clause(self, task: &Task) -> String {
+    pub(crate) fn clause(self, task: &Task) -> String {
         match self {
             Self::Fixed(variable) => format!(
                 "no move changes {}, and the goal needs another value there",

@@ -3,6 +3,7 @@
 //! | Module | Technique |
 //! |---|---|
 //! | [`algebra`] | elimination, where moves only add constants |
+//! | [`factorisation`] | a stabiliser chain and a chain of subgroups, where moves only permute pieces. Their plans are short, not shortest |
 //! | [`breadth_first`] | blind search of a small space with unit costs |
 //! | [`a_star`] | A* in slices, on [`best_first`], and then the [`extraction`] of the first solution |
 //! | [`exact_distances`] | the perimeter around the goals, or a retrograde table, which A* reads |
@@ -12,7 +13,7 @@
 //! | [`beam`], [`best_first_width`] | searches for any solution, in the order of a [`ranking`] |
 //! | [`plan_neighbourhood`] | shortens a plan by a search around it |
 //!
-//! All but the first and IDA* keep their states in a [`registry`], and most search the space in [`forward`].
+//! All but the first two and IDA* keep their states in a [`registry`], and most search the space in [`forward`].
 
 pub(super) mod a_star;
 pub(super) mod algebra;
@@ -22,6 +23,7 @@ pub(super) mod best_first_width;
 pub(super) mod breadth_first;
 pub(super) mod exact_distances;
 mod extraction;
+pub(super) mod factorisation;
 pub(super) mod forward;
 pub(super) mod guided;
 pub(super) mod ida_star;

@@ -17,7 +17,7 @@ use crate::runtime::Watch;
 use crate::{Limits, Outcome, Random, Solution, Solver, batch};
 
 /// The cost of a plan by the plain rules. It must lead to a goal.
-fn cost_of(plan: &[usize], mut state: usize, oracle: &Oracle) -> u64 {
+pub(super) fn cost_of(plan: &[usize], mut state: usize, oracle: &Oracle) -> u64 {
     let mut cost = 0;
     for &rule in plan {
         let edge = oracle.edges[state].iter().find(|edge| edge.rule == rule).expect("a legal move");

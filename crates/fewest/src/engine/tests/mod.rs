@@ -10,6 +10,7 @@ mod draft;
 mod errors;
 mod estimates;
 mod execution;
+mod factorisation;
 mod families;
 mod invariants;
 mod limits;
