@@ -1,7 +1,8 @@
 //! A quick search under a time limit: a proof runs as usual, and the anytime search takes turns in its
-//! polls. So neither can starve the other, however wrong the model of its work is.
+//! polls. So the shares hold however wrong the model of its work is, except while a contestant makes tables.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use crate::engine::portfolio::{Anytime, Portfolio};
@@ -12,6 +13,10 @@ use crate::{Limit, Stopped};
 
 /// The anytime search gets this part of the time.
 const SHARE: f64 = 0.6;
+/// It gets this part once so many seconds have left the upper bound so many times the lower one. The proof
+/// is then unlikely to end.
+const SHARE_IF_FAR_APART: f64 = 0.9;
+const FAR_APART: (f64, u64) = (0.5, 5);
 /// A turn is this part of the time so far, which leaves room for a beam twice as wide as the last.
 const TURN: f64 = 0.4;
 const SECONDS_OF_FIRST_TURN: f64 = 0.01;
@@ -21,14 +26,15 @@ impl Portfolio<'_> {
     pub(super) fn share_by_clock(self, anytime: &mut Anytime<'_>) -> Result<Option<Plan>, Halt> {
         let turns =
             Turns { anytime, portfolio: self, began: Instant::now(), seconds: 0.0, end: None };
-        let (turns, limits) = (Mutex::new(turns), self.watch.limits());
-        let watch = &Watch::start(&limits).with_side_search(&turns);
+        let side = SharedTurns { turns: Mutex::new(turns), has_ended: false.into() };
+        let limits = self.watch.limits();
+        let watch = &Watch::start(&limits).with_side_search(&side);
         let proof = || {
             watch.prove(self.watch.lower_bound())?;
             watch.poll()?;
             Portfolio { watch, ..self }.shortest()
         };
-        let (proved, mut turns) = (proof(), lock(&turns));
+        let (proved, mut turns) = (proof(), lock(&side.turns));
         self.watch.prove(watch.lower_bound())?;
         match proved {
             Err(halt) if halt.is(Limit::Memory) => {
@@ -65,16 +71,31 @@ impl Turns<'_, '_> {
     }
 
     fn take_if_due(&mut self) -> Result<(), Halt> {
-        if self.seconds <= SHARE * self.began.elapsed().as_secs_f64() {
-            while self.take()? && self.anytime.is_proof_hopeless() {}
+        let (now, lower_bound) =
+            (self.began.elapsed().as_secs_f64(), self.portfolio.watch.lower_bound());
+        let is_far =
+            |upper_bound: u64| now > FAR_APART.0 && upper_bound / FAR_APART.1 >= lower_bound;
+        let share =
+            if self.anytime.upper_bound().is_some_and(is_far) { SHARE_IF_FAR_APART } else { SHARE };
+        if self.seconds <= share * now {
+            self.take()?;
         }
         Ok(())
     }
 }
 
-impl SideSearch for Mutex<Turns<'_, '_>> {
+struct SharedTurns<'a, 'b> {
+    turns: Mutex<Turns<'a, 'b>>,
+    /// Work that is cut short polls again to learn why, so a stop must last even while the lock is taken.
+    has_ended: AtomicBool,
+}
+
+impl SideSearch for SharedTurns<'_, '_> {
     fn take_turn_if_due(&self, proof: &Watch<'_>) -> Result<(), Stopped> {
-        let Ok(mut turns) = self.try_lock() else { return Ok(()) };
+        if self.has_ended.load(Relaxed) {
+            return Err(proof.stopped(Limit::Effort));
+        }
+        let Ok(mut turns) = self.turns.try_lock() else { return Ok(()) };
         let watch = turns.portfolio.watch;
         let _ = watch.prove(proof.lower_bound());
         if turns.end.is_none() {
@@ -82,6 +103,7 @@ impl SideSearch for Mutex<Turns<'_, '_>> {
         }
         turns.anytime.upper_bound().inspect(|&cost| proof.note_solution(cost));
         if turns.end.is_some() || turns.anytime.meets_bound(watch) {
+            self.has_ended.store(true, Relaxed);
             return Err(proof.stopped(Limit::Effort));
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! What runs when a short solution is wanted soon. The [`Anytime`] search and a proof each get about half
-//! of the time. The proof raises the lower bound, and earns the heuristics that the other then follows.
+//! of the time, until the bounds are seen to be far apart.
+//! The proof raises the lower bound, and earns the heuristics that the other then follows.
 //!
 //! With a time limit they share it [by the clock](by_clock). With none they take a few
 //! [rounds](by_rounds) of modelled work, so that the answer repeats.
