@@ -18,6 +18,8 @@ pub(crate) enum Technique {
     Beam,
     BestFirstWidth,
     PlanNeighbourhood,
+    StabiliserChain,
+    SubgroupChain,
     /// A search backwards from the goals, which the forward search meets.
     Perimeter,
     ExactDistances,

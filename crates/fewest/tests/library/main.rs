@@ -21,6 +21,7 @@ mod naive_rules;
 mod node_counts;
 mod oracle;
 mod own_solver;
+mod permutation_puzzles;
 mod pictures;
 mod psvn;
 mod quick;

@@ -125,7 +125,7 @@ impl RuleSolver {
         limits: &Limits,
         proof: impl FnOnce(&Watch<'_>) -> Result<Vec<usize>, Halt>,
     ) -> Answer<Solution<RuleMove>> {
-        let mut anytime = Anytime::new(&self.engine, &start.0);
+        let mut anytime = Anytime::beside_proof(&self.engine, &start.0);
         let early = |seconds, watch: &Watch<'_>| {
             // What it has found before a stop still counts.
             let _ = anytime.run(seconds, watch);

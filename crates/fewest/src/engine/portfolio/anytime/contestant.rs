@@ -26,7 +26,7 @@ pub(super) trait Contestant: Send {
         false
     }
 
-    /// Whether it has seen that the start is far beyond any proof, so that a quick search tries none.
+    /// Whether it has seen that the start is far beyond any proof, so that a quick search of fixed effort ends.
     fn finds_proof_hopeless(&self) -> bool {
         false
     }
@@ -48,25 +48,24 @@ pub(super) struct Attempt {
     pub(super) seconds: f64,
 }
 
+impl Attempt {
+    /// That of a contestant which is waiting for its tables. It is not asked again in the same run.
+    pub(super) const IDLE: Self = Self { plan: None, seconds: f64::NEG_INFINITY };
+
+    pub(super) fn is_idle(&self) -> bool {
+        self.seconds == Self::IDLE.seconds
+    }
+}
+
 pub(super) struct Situation<'a> {
     pub(super) engine: &'a Engine,
     pub(super) start: &'a [u64],
     pub(super) best: Option<&'a Plan>,
     /// With all bounds that have been derived so far.
     pub(super) space: Forward<'a>,
+    /// Beside a proof, the seconds that it has given to the anytime search so far.
+    pub(super) granted: Option<f64>,
     pub(super) watch: &'a Watch<'a>,
-}
-
-impl<'a> Situation<'a> {
-    pub(super) fn new(
-        engine: &'a Engine,
-        start: &'a [u64],
-        best: Option<&'a Plan>,
-        space: Forward<'a>,
-        watch: &'a Watch<'a>,
-    ) -> Self {
-        Self { engine, start, best, space, watch }
-    }
 }
 
 /// What the work of a search in some space takes. The figures are estimates. On a dozen puzzles they

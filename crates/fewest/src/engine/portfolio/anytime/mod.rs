@@ -3,9 +3,10 @@
 //! Each attempt of a contestant may take twice as long as its last, and the time is shared by how well
 //! each has done. Time is modelled from work, so the same runs give the same plan.
 //!
-//! It derives nothing, but reads whatever the engine has at hand. So it may run inside a proof's poll.
+//! It asks the engine to derive nothing, but reads whatever the engine has at hand. So it may run inside a proof's poll.
 
 mod contestant;
+mod permutations;
 mod ranked;
 mod shortener;
 
@@ -32,7 +33,8 @@ const SHARE_WITHOUT_PLAN: f64 = 0.5;
 
 /// In the order in which they first run.
 fn contestants() -> Vec<Box<dyn Contestant>> {
-    ranked::all().chain([Box::new(shortener::Shortener::default()) as _]).collect()
+    let searches = permutations::all().into_iter().chain(ranked::all());
+    searches.chain([Box::new(shortener::Shortener::default()) as _]).collect()
 }
 
 pub(crate) struct Anytime<'a> {
@@ -41,6 +43,8 @@ pub(crate) struct Anytime<'a> {
     /// Empty until the first run, which most proofs never get to.
     entries: Vec<Entry>,
     best: Option<Incumbent>,
+    /// Beside a proof, the seconds of all runs.
+    granted: Option<f64>,
 }
 
 struct Incumbent {
@@ -57,13 +61,18 @@ struct Entry {
     allowance: f64,
     /// The cost of the best plan that it has found from nothing.
     record: Option<u64>,
-    /// Whether it has run out of memory in this run.
+    /// Whether it has run out of memory in this run, or is waiting for its tables.
     is_resting: bool,
 }
 
 impl<'a> Anytime<'a> {
     pub(crate) fn new(engine: &'a Engine, start: &'a [u64]) -> Self {
-        Self { engine, start, entries: Vec::new(), best: None }
+        Self { engine, start, entries: Vec::new(), best: None, granted: None }
+    }
+
+    /// One that makes tables of its own only as its runs earn them.
+    pub(crate) fn beside_proof(engine: &'a Engine, start: &'a [u64]) -> Self {
+        Self { granted: Some(0.0), ..Self::new(engine, start) }
     }
 
     pub(crate) fn best(&self) -> Option<&Plan> {
@@ -92,6 +101,7 @@ impl<'a> Anytime<'a> {
     /// it could have gone on. The best plan outlasts a stop.
     pub(crate) fn run(&mut self, seconds: f64, watch: &Watch<'_>) -> Result<bool, Halt> {
         watch.poll()?;
+        self.granted = self.granted.map(|granted| granted + seconds);
         if self.entries.is_empty() {
             self.entries = contestants().into_iter().map(Entry::new).collect();
         }
@@ -112,7 +122,8 @@ impl<'a> Anytime<'a> {
         if self.meets_bound(watch) {
             return None;
         }
-        let situation = Situation::new(self.engine, self.start, self.best(), space, watch);
+        let Self { engine, start, granted, .. } = *self;
+        let situation = Situation { engine, start, best: self.best(), space, granted, watch };
         let best_record = self.entries.iter().filter_map(|entry| entry.record).min();
         let due = |(index, entry): (usize, &Entry)| {
             Some(((entry.spent + entry.allowance) / entry.share(&situation, best_record)?, index))
@@ -130,7 +141,8 @@ impl<'a> Anytime<'a> {
         watch: &Watch<'_>,
     ) -> Result<f64, Halt> {
         let best = self.best.as_ref().map(|best| &best.plan);
-        let situation = Situation::new(self.engine, self.start, best, space, watch);
+        let Self { engine, start, granted, .. } = *self;
+        let situation = Situation { engine, start, best, space, granted, watch };
         let entry = &mut self.entries[index];
         let allowance = entry.allowance.min(most_seconds);
 
@@ -138,6 +150,10 @@ impl<'a> Anytime<'a> {
             Err(halt) if halt.is(Limit::Memory) => {
                 entry.is_resting = true;
                 Attempt { plan: None, seconds: allowance }
+            }
+            Ok(attempt) if attempt.is_idle() => {
+                entry.is_resting = true;
+                return Ok(0.0);
             }
             result => result?,
         };

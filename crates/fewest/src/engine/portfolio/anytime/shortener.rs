@@ -33,7 +33,7 @@ impl Contestant for Shortener {
     }
 
     fn attempt(&mut self, situation: &Situation<'_>, seconds: f64) -> Result<Attempt, Halt> {
-        let &Situation { engine, start, best, space, watch } = situation;
+        let &Situation { engine, start, best, space, watch, .. } = situation;
         let Some(best) = best else { return Ok(Attempt { plan: None, seconds }) };
         let no_bounds = space.heuristic().emptied();
         let space = space.with_heuristic(&no_bounds);
