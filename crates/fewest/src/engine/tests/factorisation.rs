@@ -32,7 +32,9 @@ fn verdicts_plans_and_bounds_are_true() {
             return;
         }
         let oracle = sample.oracle();
-        for number in (0..sample.starts.len()).chain([0; 6].map(|_| random.index(oracle.len()))) {
+        for number in (0..sample.starts.len().min(oracle.len()))
+            .chain([0; 6].map(|_| random.index(oracle.len())))
+        {
             let (start, least) = (&oracle.state(number).0, oracle.cost(number));
             let own = Task::of(&sample.rules, start);
             let is_whole = own.is_only_stickers();
