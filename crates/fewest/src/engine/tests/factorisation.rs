@@ -38,8 +38,14 @@ fn verdicts_plans_and_bounds_are_true() {
             let (start, least) = (&oracle.state(number).0, oracle.cost(number));
             let own = Task::of(&sample.rules, start);
             let is_whole = own.is_only_stickers();
-            // The stickers may show less than any other goal asks for.
-            let has_one_goal = is_whole && own.pieces.is_some_and(|it| it.is_home_the_goal);
+            // The stickers may show less than any other goal asks for, as where a piece has a choice of cells.
+            let has_choice = own
+                .goals
+                .iter()
+                .flat_map(|goal| &goal.guards)
+                .any(|guard| guard.1.only().is_none());
+            let has_one_goal =
+                is_whole && !has_choice && own.pieces.is_some_and(|it| it.is_home_the_goal);
             let problem = match problem(&known, &task, start) {
                 Err(halt) => {
                     assert!(matches!(halt, Halt::Unsolvable(_)) && least.is_none());
