@@ -42,19 +42,11 @@ pub(super) enum Prospect {
     Share(f64),
 }
 
-pub(super) struct Attempt {
-    pub(super) plan: Option<Plan>,
-    /// Modelled from its work.
-    pub(super) seconds: f64,
-}
-
-impl Attempt {
-    /// That of a contestant which is waiting for its tables. It is not asked again in the same run.
-    pub(super) const IDLE: Self = Self { plan: None, seconds: f64::NEG_INFINITY };
-
-    pub(super) fn is_idle(&self) -> bool {
-        self.seconds == Self::IDLE.seconds
-    }
+pub(super) enum Attempt {
+    /// Its seconds are modelled from its work.
+    Made { plan: Option<Plan>, seconds: f64 },
+    /// The contestant is waiting for its tables. It is not asked again in the same run.
+    Idle,
 }
 
 pub(super) struct Situation<'a> {

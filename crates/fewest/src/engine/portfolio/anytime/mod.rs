@@ -146,16 +146,17 @@ impl<'a> Anytime<'a> {
         let entry = &mut self.entries[index];
         let allowance = entry.allowance.min(most_seconds);
 
-        let Attempt { plan, seconds } = match entry.contestant.attempt(&situation, allowance) {
-            Err(halt) if halt.is(Limit::Memory) => {
-                entry.is_resting = true;
-                Attempt { plan: None, seconds: allowance }
-            }
-            Ok(attempt) if attempt.is_idle() => {
+        let (plan, seconds) = match entry.contestant.attempt(&situation, allowance) {
+            Ok(Attempt::Made { plan, seconds }) => (plan, seconds),
+            Ok(Attempt::Idle) => {
                 entry.is_resting = true;
                 return Ok(0.0);
             }
-            result => result?,
+            Err(halt) if halt.is(Limit::Memory) => {
+                entry.is_resting = true;
+                (None, allowance)
+            }
+            Err(halt) => return Err(halt),
         };
 
         let seconds = seconds.max(LEAST_CHARGE * allowance);

@@ -70,7 +70,7 @@ impl Progress {
         self.record = self.record.into_iter().chain(cost.zip(letters)).min();
         // The goal asks for more than the pieces show, and other words would meet it only by chance.
         self.is_done = letters.is_some() && plan.is_none();
-        Attempt { plan, seconds: work as f64 / WORK_PER_SECOND }
+        Attempt::Made { plan, seconds: work as f64 / WORK_PER_SECOND }
     }
 }
 
@@ -98,7 +98,7 @@ impl Contestant for ByTransversals {
         const LEAST_WORK: u64 = 3_000_000;
         /// The second table takes about a second, so only attempts of this length repay it.
         const SECONDS_FOR_SECOND_TABLE: f64 = 0.03;
-        let Some(problem) = self.progress.problem(situation)? else { return Ok(Attempt::IDLE) };
+        let Some(problem) = self.progress.problem(situation)? else { return Ok(Attempt::Idle) };
         let work = LEAST_WORK.max((seconds * WORK_PER_SECOND) as u64);
         let wants_second_table = situation.granted.is_none() && seconds >= SECONDS_FOR_SECOND_TABLE;
         let found = problem.by_transversals(work, wants_second_table, situation.watch)?;
@@ -147,13 +147,13 @@ impl Contestant for ByStages {
         let (watch, record) = (situation.watch, self.progress.record);
         let earned = earned_work(situation, BYTES_LEFT_FOR_STAGES);
         let earned = earned.or(self.is_too_early(watch).then_some(0));
-        let Some(problem) = self.progress.problem(situation)? else { return Ok(Attempt::IDLE) };
+        let Some(problem) = self.progress.problem(situation)? else { return Ok(Attempt::Idle) };
         let chain = match problem.chain(earned, watch)? {
             Readiness::Ready(chain) => chain,
-            Readiness::NotYet => return Ok(Attempt::IDLE),
+            Readiness::NotYet => return Ok(Attempt::Idle),
             Readiness::Never => {
                 self.progress.is_done = true;
-                return Ok(Attempt::IDLE);
+                return Ok(Attempt::Idle);
             }
         };
         watch.prove(problem.lower_bound(&chain))?;

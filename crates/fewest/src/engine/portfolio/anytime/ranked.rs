@@ -166,7 +166,7 @@ impl Contestant for Beams {
         if let Some(plan) = &found.plan {
             self.bound = situation.engine.model.cost_of(plan).saturating_sub(1);
         }
-        Ok(Attempt { plan: found.plan, seconds })
+        Ok(Attempt::Made { plan: found.plan, seconds })
     }
 
     fn method(&self) -> Method {
@@ -201,7 +201,7 @@ impl Contestant for WidthSearch {
             return Err(Unsolvable::exhausted().into());
         }
         self.is_done = found.plan.is_some();
-        Ok(Attempt { plan: found.plan, seconds })
+        Ok(Attempt::Made { plan: found.plan, seconds })
     }
 
     fn method(&self) -> Method {

@@ -34,7 +34,7 @@ impl Contestant for Shortener {
 
     fn attempt(&mut self, situation: &Situation<'_>, seconds: f64) -> Result<Attempt, Halt> {
         let &Situation { engine, start, best, space, watch, .. } = situation;
-        let Some(best) = best else { return Ok(Attempt { plan: None, seconds }) };
+        let Some(best) = best else { return Ok(Attempt::Made { plan: None, seconds }) };
         let no_bounds = space.heuristic().emptied();
         let space = space.with_heuristic(&no_bounds);
         let price = Price::new(space, OPERATIONS_PER_SUCCESSOR);
@@ -47,7 +47,7 @@ impl Contestant for Shortener {
         }
         self.is_done = found.is_exhaustive;
         let plan = found.plan.filter(|plan| engine.model.cost_of(plan) < cost);
-        Ok(Attempt { plan, seconds: price.seconds(found.work) })
+        Ok(Attempt::Made { plan, seconds: price.seconds(found.work) })
     }
 
     fn method(&self) -> Method {
