@@ -30,7 +30,6 @@ use crate::engine::group::{Colour, RandomMembers};
 use crate::runtime::{Budget, Cut};
 use beam::{Beam, Path};
 use ida_star::NestedIdaStar;
-
 use stage::Stage;
 
 /// Each stage but the last goes on for so many moves after its first goal.

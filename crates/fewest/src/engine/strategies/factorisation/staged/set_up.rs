@@ -48,7 +48,7 @@ impl SetUp {
 
     /// About what all steps take, from the sizes alone.
     pub(in super::super) fn forecast(alphabet: &Alphabet, points: usize) -> u64 {
-        /// It was right within a factor of three for the puzzles of the performance page.
+        /// A rough guess, which only decides when a set-up beside a proof begins.
         const WORK_PER_LETTER_AND_PAIR: u64 = 6000;
         (alphabet.len() as u64) * (points as u64).pow(2) * WORK_PER_LETTER_AND_PAIR
     }
