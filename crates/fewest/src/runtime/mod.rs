@@ -16,5 +16,5 @@ pub(crate) use budget::{Budget, Cut};
 pub(crate) use large_array::LargeArray;
 pub(crate) use memory::size_text;
 pub(crate) use method::{Method, MethodRecord, Phrase, Technique};
-pub(crate) use threads::lock;
+pub(crate) use threads::{lock, try_lock};
 pub(crate) use watch::{SideSearch, Ticker};

@@ -2,15 +2,15 @@
 
 use std::fmt;
 use std::hash::BuildHasher;
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use foldhash::fast::FixedState;
 
 use super::memory::Booking;
 use super::method::Method;
-use super::threads::ThreadBudget;
+use super::threads::{ThreadBudget, try_lock};
 use crate::{Answer, Count, Error, Event, Limit, Limits, Outcome, Solution, Stopped};
 
 /// The [`Limits`] as one search sees them, for a [`Solver`](crate::Solver) of your own. It keeps the
@@ -97,6 +97,17 @@ impl<'a> Watch<'a> {
             Err(self.stopped(Limit::Time))
         } else {
             Ok(())
+        }
+    }
+
+    /// Waits for another thread's long work, but not beyond this thread's own limits.
+    pub(crate) fn lock<'b, T>(&self, mutex: &'b Mutex<T>) -> Result<MutexGuard<'b, T>, Stopped> {
+        loop {
+            if let Some(guard) = try_lock(mutex) {
+                return Ok(guard);
+            }
+            self.poll()?;
+            std::thread::sleep(Duration::from_micros(50));
         }
     }
 

@@ -1,7 +1,6 @@
 //! Derives something once enough work is allowed for it.
 
-use std::sync::{Mutex, MutexGuard, OnceLock, TryLockError};
-use std::time::Duration;
+use std::sync::{Mutex, OnceLock};
 
 use crate::Stopped;
 use crate::runtime::{Booking, Budget, Cut, Watch};
@@ -36,7 +35,7 @@ impl<Fact> Attempts<Fact> {
             return Ok(settled.as_ref().map(|(fact, _)| fact));
         }
         let work = (seconds * WORK_PER_SECOND) as u64;
-        let mut too_little = self.wait_for_turn(watch)?;
+        let mut too_little = watch.lock(&self.too_little)?;
         if self.settled.get().is_none() && work / 2 >= *too_little {
             let mut budget = Budget::new(work, watch);
             match derive(&mut budget) {
@@ -47,17 +46,5 @@ impl<Fact> Attempts<Fact> {
             }
         }
         Ok(self.settled.get().and_then(|settled| Some(&settled.as_ref()?.0)))
-    }
-
-    /// Waits for another thread's attempt, but not beyond this thread's own limits.
-    fn wait_for_turn(&self, watch: &Watch<'_>) -> Result<MutexGuard<'_, u64>, Stopped> {
-        loop {
-            match self.too_little.try_lock() {
-                Ok(guard) => return Ok(guard),
-                Err(TryLockError::Poisoned(poisoned)) => return Ok(poisoned.into_inner()),
-                Err(TryLockError::WouldBlock) => watch.poll()?,
-            }
-            std::thread::sleep(Duration::from_micros(50));
-        }
     }
 }

@@ -1,14 +1,13 @@
 //! Keeps the factorisers of one model, one for each inventory of pieces that a start has had.
 
-use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::{Factoriser, MOST_WORK, Readiness};
 use crate::Stopped;
 use crate::engine::compile::successors::SuccessorGenerator;
 use crate::engine::scope::Scope;
 use crate::engine::task::TaskFamily;
-use crate::runtime::{Cut, Watch};
+use crate::runtime::{Cut, Watch, try_lock};
 
 /// Starts with more inventories than this make it forget the oldest.
 const MOST_SCOPES: usize = 4;
@@ -95,27 +94,5 @@ pub(super) fn lock_if_free<'a, T>(
     waits: bool,
     watch: &Watch<'_>,
 ) -> Result<Option<MutexGuard<'a, T>>, Stopped> {
-    if waits { wait_for(mutex, watch).map(Some) } else { Ok(try_lock(mutex)) }
-}
-
-/// Locks, and keeps to the limits while another start is making tables.
-pub(super) fn wait_for<'a, T>(
-    mutex: &'a Mutex<T>,
-    watch: &Watch<'_>,
-) -> Result<MutexGuard<'a, T>, Stopped> {
-    loop {
-        if let Some(guard) = try_lock(mutex) {
-            return Ok(guard);
-        }
-        std::thread::sleep(Duration::from_millis(1));
-        watch.poll()?;
-    }
-}
-
-fn try_lock<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
-    match mutex.try_lock() {
-        Ok(guard) => Some(guard),
-        Err(TryLockError::Poisoned(poisoned)) => Some(poisoned.into_inner()),
-        Err(TryLockError::WouldBlock) => None,
-    }
+    if waits { watch.lock(mutex).map(Some) } else { Ok(try_lock(mutex)) }
 }

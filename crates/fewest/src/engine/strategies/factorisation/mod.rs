@@ -28,13 +28,12 @@ use crate::engine::compile::operators::GroundEffect;
 use crate::engine::compile::successors::SuccessorGenerator;
 use crate::engine::group::{Colour, Permutation, Transporter};
 use crate::engine::invariants::Reason;
-
 use crate::model::sorted::lookup;
 use crate::outcome::Halt;
 use crate::runtime::{Booking, Budget, Cut, Watch};
 use crate::{Limit, Obstacle, Unsolvable};
 use alphabet::{Alphabet, Word};
-use cache::{lock_if_free, wait_for};
+use cache::lock_if_free;
 use staged::{Chain, SetUp};
 use transversals::{Size, Transversals};
 
@@ -148,7 +147,7 @@ impl Factoriser {
 
     /// It is the first table again if the second is too much work, and none if there is no memory for it now.
     fn second_table(&self, watch: &Watch<'_>) -> Result<Option<Arc<Transversals>>, Halt> {
-        let mut table = wait_for(&self.second_table, watch)?;
+        let mut table = watch.lock(&self.second_table)?;
         if table.is_none() {
             let Self { alphabet, transporter, home, .. } = self;
             let budget = Budget::new(MOST_WORK, watch);
