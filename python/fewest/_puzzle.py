@@ -65,6 +65,7 @@ class Puzzle:
         *,
         length_only: bool = False,
         count: bool = False,
+        distinct: bool = False,
         all: bool = False,
         hint: bool = False,
         quick: bool = False,
@@ -80,6 +81,8 @@ class Puzzle:
             start: By default, the puzzle's own.
             length_only: Leave the moves out, which may be faster.
             count: Count the shortest solutions.
+            distinct: With `count`, solutions count as one if they differ only in the order of moves
+                that commute, in free moves, or by renaming like parts.
             all: Give every shortest solution.
             hint: Give the first moves that begin a shortest solution.
             quick: Settle for a short solution now, with a proved lower bound.
@@ -91,6 +94,7 @@ class Puzzle:
         options = {
             "length_only": bool(length_only),
             "count": bool(count),
+            "distinct": bool(distinct),
             "all": bool(all),
             "hint": bool(hint),
             "quick": bool(quick),

@@ -155,6 +155,7 @@ class Answer(_Pictured):
     length = _Field(_integer, "The number of moves.")
     cost = _Field(_integer, "The total cost, where moves have costs.")
     count = _Field(_integer, "With `count` or `all`: how many shortest solutions there are.")
+    distinct = _Field(bool, "True if `count` has only the solutions that really differ.")
     first_moves = _Field(_strings, "With `hint`: the moves that begin a shortest solution.")
     upper_bound = _Field(_integer, "If `stopped`: the length or cost of the best solution found.")
     best_moves = _Field(_strings, "If `stopped`: that solution, unless it is too long to list.")

@@ -32,6 +32,7 @@ goal n == 11
         ({}, []),
         ({"all": True, "hint": True}, ["--all", "--hint"]),
         ({"count": True, "length_only": True}, ["--count", "--length-only"]),
+        ({"count": True, "distinct": True}, ["--count", "--distinct"]),
         ({"skip": 3, "take": np.int8(2)}, ["--skip=3", "--take=2"]),
         ({"max_moves": 4, "threads": 1}, ["--max-moves=4", "--threads=1"]),
     ],

@@ -28,6 +28,7 @@ pub fn flag(argument: Argument) -> &'static str {
         Argument::Quick => "--quick",
         Argument::LengthOnly => "--length-only",
         Argument::Count => "--count",
+        Argument::Distinct => "--distinct",
         Argument::All => "--all",
         Argument::Hint => "--hint",
         Argument::Explain => "--explain",

@@ -53,6 +53,8 @@ pub enum Argument {
     LengthOnly,
     /// Asks for the number of shortest solutions.
     Count,
+    /// Says that solutions which do not really differ count as one.
+    Distinct,
     /// Asks for every shortest solution.
     All,
     /// Asks for the first moves of the shortest solutions.
@@ -97,6 +99,7 @@ impl Argument {
             Self::Quick => "quick",
             Self::LengthOnly => "length_only",
             Self::Count => "count",
+            Self::Distinct => "distinct",
             Self::All => "all",
             Self::Hint => "hint",
             Self::Explain => "explain",

@@ -64,6 +64,9 @@ pub(crate) struct Solve {
     /// Count the shortest solutions
     #[arg(long, global = true)]
     pub(crate) count: bool,
+    /// With --count, count as one the solutions that differ only in the order of moves that commute, in free moves, or by renaming like parts
+    #[arg(long, global = true)]
+    pub(crate) distinct: bool,
     /// Print every shortest solution, one on each line
     #[arg(long, global = true)]
     pub(crate) all: bool,

@@ -70,7 +70,8 @@ pub(super) fn with_body(
 }
 
 fn extras(found: &Shortest) -> impl Iterator<Item = String> {
-    let count = found.count.as_ref().map(|count| counted(count, "shortest solution"));
+    let noun = if found.is_distinct { "distinct shortest solution" } else { "shortest solution" };
+    let count = found.count.as_ref().map(|count| counted(count, noun));
     let first_moves = found.first_moves.as_deref().map(|moves| match moves {
         [] => "first moves: none".to_owned(),
         _ => format!("first moves: {}", moves.join(" ")),

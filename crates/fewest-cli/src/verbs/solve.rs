@@ -40,6 +40,7 @@ fn options(arguments: &Solve) -> SolveOptions {
     let mut options = SolveOptions::default();
     options.length_only = arguments.length_only;
     options.count = arguments.count;
+    options.distinct = arguments.distinct;
     options.all = arguments.all;
     options.hint = arguments.hint;
     options.quick = arguments.quick;

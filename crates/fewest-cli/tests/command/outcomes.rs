@@ -19,6 +19,17 @@ fn each_outcome_has_its_exit_code_and_fields() {
             0,
             json!({"count": 1, "solutions": [["u", "l"]], "first_moves": ["u"]}),
         ),
+        (
+            "solve lights-out 101/010/101 --count --distinct",
+            0,
+            json!({"length": 9, "count": 1, "distinct": true}),
+        ),
+        ("solve tiles 1234x6758 --distinct", 2, json!({"message": "--distinct needs --count"})),
+        (
+            "solve tiles 1234x6758 --all --distinct",
+            2,
+            json!({"message": "--distinct cannot be used with --all"}),
+        ),
         ("solve tiles 2 3 1 0 --size 4x1", 1, json!({"status": "unsolvable", "reason": "order"})),
         (
             "solve jugs 4 6 --target 3",

@@ -20,7 +20,7 @@ use super::heuristics::matching;
 use super::heuristics::maximum::MaxHeuristic;
 use super::interpreting::InterpretingRecord;
 use super::method;
-use super::scope::CanonicalForm;
+use super::scope::{CanonicalForm, Scope};
 use super::strategies::Plan;
 use super::strategies::factorisation::Factorisers;
 use super::strategies::forward::Forward;
@@ -84,6 +84,7 @@ struct Compiled {
     blind: OnceLock<MaxHeuristic>,
     guides: OnceLock<Guides>,
     factorisers: Factorisers,
+    like_parts: OnceCell<Option<CanonicalForm>>,
 }
 
 /// What a search has before any analysis. An agent is found while the generator is made, and the
@@ -157,8 +158,12 @@ impl Engine {
             .then(|| Forward::new(self.compiled.interpreted.get_or_init(make), 0, None))
     }
 
+    fn blind_heuristic(&self) -> &MaxHeuristic {
+        self.compiled.blind.get_or_init(|| blind_heuristic(self.unrolled_model()))
+    }
+
     pub(super) fn blind_space(&self) -> Forward<'_> {
-        let heuristic = self.compiled.blind.get_or_init(|| blind_heuristic(self.unrolled_model()));
+        let heuristic = self.blind_heuristic();
         self.has_unrolled.get_or_init(|| {
             if self.interprets.get() == Some(&true) {
                 self.record.note_failure();
@@ -187,6 +192,23 @@ impl Engine {
 
     pub(super) fn guides(&self) -> &Guides {
         self.compiled.guides.get_or_init(|| Guides::new(&self.model))
+    }
+
+    /// The canonical form under all object symmetry, for telling solutions apart. No derived fact may
+    /// read it. A limit stops the work and never weakens the result, on which a count depends.
+    pub(crate) fn like_parts(&self, watch: &Watch<'_>) -> Result<Option<&CanonicalForm>, Halt> {
+        let form = self.compiled.like_parts.get_or_try_init(|| {
+            // Like pieces in the cells of an array have no names, and trying all cells is slow.
+            if self.blind_heuristic().has_matching() {
+                return Ok(None);
+            }
+            let model = self.unrolled_model();
+            let form = ObjectSymmetry::unless_out_of_memory(model, watch)?.and_then(|symmetry| {
+                Scope::EVERY_STATE.canonical_form(&symmetry, &model.variables, watch)
+            });
+            watch.poll().map(|()| form)
+        });
+        Ok(form?.as_ref())
     }
 
     /// Whether a search begins with no analysis.

@@ -111,6 +111,14 @@ impl Hanoi {
         }
     }
 
+    /// The pegs that may trade places: under the classic rules, those that the goal leaves empty.
+    pub(super) fn like_pegs(&self, start: &Towers) -> Result<Vec<usize>, Error> {
+        let goal = self.goal_for(start)?;
+        let is_spare =
+            |&peg: &usize| self.variant == Variant::Classic && goal.stack(peg).is_empty();
+        Ok((0..goal.pegs()).filter(is_spare).collect())
+    }
+
     /// Why a move is illegal, if it is.
     fn objection(&self, towers: &Towers, step: DiscMove) -> Option<String> {
         let (from, to) = (usize::from(step.from), usize::from(step.to));

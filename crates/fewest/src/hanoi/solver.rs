@@ -13,7 +13,7 @@ use crate::search::starts::Listing;
 use crate::search::{
     bidirectional_moves, breadth_first_within, every_path_from_both_ends, list_backwards,
 };
-use crate::solver::{Resumable, first_moves_by, is_within, with_early_solution};
+use crate::solver::{Resumable, distinct_count_by, first_moves_by, is_within, with_early_solution};
 use crate::{
     Answer, Census, Count, Error, Limits, Origin, Outcome, Puzzle, Random, Roll, Solution,
     Solutions, Solver, StartSource,
@@ -206,6 +206,23 @@ impl Solver for HanoiSolver {
 
     fn solutions(&self, start: &Towers, limits: &Limits) -> Answer<Solutions<DiscMove>> {
         self.prove(start, limits, |watch| settle(self.all_shortest(start, watch)))
+    }
+
+    fn distinct_count_at(
+        &self,
+        start: &Towers,
+        distance: &Count,
+        limits: &Limits,
+    ) -> Answer<Count> {
+        if Task::new(&self.puzzle, start)?.has_all_closed_forms() {
+            // Two closed forms differ in how often one disc moves, which no order or renaming changes.
+            return Ok(self.solutions_at(start, distance, limits)?.map(|all| all.count()));
+        }
+        let like = self.puzzle.like_pegs(start)?;
+        let sorted = |towers: &Towers| towers.with_sorted(&like);
+        let canonical = (like.len() > 1).then_some(&sorted as _);
+        let count = distinct_count_by(self, start, distance, canonical, limits);
+        settle(count.map_err(|halt| halt.with_bound(distance.clone())))
     }
 
     fn first_moves_at(

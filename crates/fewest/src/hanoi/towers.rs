@@ -101,6 +101,15 @@ impl Towers {
         self.pegs[to].extend(disc);
     }
 
+    /// The same towers, with the stacks of these pegs in order.
+    pub(super) fn with_sorted(&self, pegs: &[usize]) -> Self {
+        let mut stacks = Stacks::from_iter(pegs.iter().map(|&peg| self.pegs[peg].clone()));
+        stacks.sort_unstable();
+        let mut sorted = self.clone();
+        pegs.iter().zip(stacks).for_each(|(&peg, stack)| sorted.pegs[peg] = stack);
+        sorted
+    }
+
     /// Each disc's peg, smallest disc first. Solvers work on this.
     pub(crate) fn places(&self) -> Vec<u8> {
         let mut places = vec![0; self.discs()];

@@ -17,6 +17,17 @@ impl Amounts {
     pub fn levels(&self) -> &[u64] {
         &self.0
     }
+
+    /// The same amounts, in order within each set of jugs. `pairs` has all pairs of each set, in order.
+    pub(super) fn with_sorted(&self, pairs: &[(usize, usize)]) -> Self {
+        let mut sorted = self.clone();
+        for &(one, other) in pairs {
+            if sorted.0[one] > sorted.0[other] {
+                sorted.0.swap(one, other);
+            }
+        }
+        sorted
+    }
 }
 
 /// A move. Jugs are counted from 0 here, and from 1 in text.
@@ -133,6 +144,19 @@ impl Jugs {
             (0..jugs).filter(move |&from| from != to).map(move |from| JugMove::Pour { from, to })
         });
         at_tap.clone().map(JugMove::Fill).chain(at_tap.map(JugMove::Drop)).chain(pours)
+    }
+
+    /// The pairs of jugs that may trade places: they hold as much, and the goal asks the same of both.
+    pub(super) fn like_jugs(&self) -> Vec<(usize, usize)> {
+        let wanted = |index: usize| match &self.target {
+            Target::AnyJug(_) | Target::Total(_) => None,
+            Target::InJug { jug, amount } => (*jug == index).then_some(*amount),
+            Target::Levels(levels) => levels[index],
+        };
+        let kind = |jug: usize| (self.capacities[jug], wanted(jug));
+        let jugs = self.capacities.len();
+        let pairs = (0..jugs).flat_map(|one| (one + 1..jugs).map(move |other| (one, other)));
+        pairs.filter(|&(one, other)| kind(one) == kind(other)).collect()
     }
 
     /// Makes a legal move, and returns how much water flowed.

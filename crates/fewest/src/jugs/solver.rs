@@ -14,7 +14,7 @@ use crate::search::exact::Exact;
 use crate::search::schedule::TableSchedule;
 use crate::search::starts::Listing;
 use crate::search::{breadth_first_within, every_path, list_forwards};
-use crate::solver::{Resumable, with_early_solution};
+use crate::solver::{Resumable, distinct_count_by, with_early_solution};
 use crate::{
     Answer, Census, Count, Error, Limit, Limits, Origin, Random, Solution, Solutions, Solver,
     StartSource,
@@ -181,6 +181,19 @@ impl Solver for JugSolver {
             let look_up = |exact: &Exact<_>, packed: &_| exact.solutions(packed, watch);
             self.ask(start, Solutions::listed, look_up, || self.search_all(start, watch), watch)
         })
+    }
+
+    fn distinct_count_at(
+        &self,
+        start: &Amounts,
+        distance: &Count,
+        limits: &Limits,
+    ) -> Answer<Count> {
+        let like = self.puzzle().like_jugs();
+        let sorted = |amounts: &Amounts| amounts.with_sorted(&like);
+        let canonical = (!like.is_empty()).then_some(&sorted as _);
+        let count = distinct_count_by(self, start, distance, canonical, limits);
+        settle(count.map_err(|halt| halt.with_bound(distance.clone())))
     }
 
     fn first_moves_at(

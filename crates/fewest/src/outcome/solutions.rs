@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{Count, Solution};
+use super::Halt;
+use crate::{Count, Puzzle, Solution};
 
 /// The states on shortest solutions, by number, with the moves between them.
 pub(crate) trait Routes<Move>: Send + Sync {
@@ -64,6 +65,35 @@ impl<Move: Clone + 'static> Solutions<Move> {
         let walked =
             walks.into_iter().flatten().map(|moves| Solution::listed(moves, self.cost.clone()));
         self.listed.iter().cloned().chain(walked)
+    }
+
+    /// Calls `visit` with each state on a solution, at least once. It answers whether that state is new.
+    pub(crate) fn visit_states<P: Puzzle<Move = Move>>(
+        &self,
+        puzzle: &P,
+        start: &P::State,
+        mut visit: impl FnMut(&P::State) -> Result<bool, Halt>,
+    ) -> Result<(), Halt> {
+        visit(start)?;
+        for solution in &self.listed {
+            let mut state = start.clone();
+            for step in solution.moves() {
+                puzzle.play(&mut state, &step)?;
+                visit(&state)?;
+            }
+        }
+        let Some(routes) = &self.routes else { return Ok(()) };
+        let mut waiting = vec![(routes.start(), start.clone())];
+        while let Some((index, state)) = waiting.pop() {
+            for (step, onward) in (0..).map_while(|number| routes.onward(index, number)) {
+                let mut next = state.clone();
+                puzzle.play(&mut next, &step)?;
+                if visit(&next)? {
+                    waiting.push((onward, next));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The move that begins each listed solution, or the moves that begin the routes.

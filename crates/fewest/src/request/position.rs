@@ -126,6 +126,7 @@ pub(super) trait AnySearch {
     fn best(self: Arc<Self>, stopped: &Stopped) -> Option<Route>;
     fn distance(&self, limits: &Limits) -> Answer<Count>;
     fn solutions(self: Arc<Self>, distance: Option<&Count>, limits: &Limits) -> Answer<Routes>;
+    fn distinct_count(&self, distance: &Count, limits: &Limits) -> Answer<Count>;
     fn first_moves(&self, distance: &Count, limits: &Limits) -> Answer<Vec<String>>;
     fn expansion_work(&self, per_move: usize) -> usize;
     fn trace(&self, most_states: usize, limits: &Limits) -> Answer<Trace<Position, String>>;

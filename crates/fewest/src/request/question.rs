@@ -55,6 +55,9 @@ pub struct SolveOptions {
     pub length_only: bool,
     /// Count the shortest solutions.
     pub count: bool,
+    /// With `count`: solutions count as one if they differ only in the order of moves that commute, in
+    /// free moves, or by renaming like parts.
+    pub distinct: bool,
     /// Give every shortest solution.
     pub all: bool,
     /// Give the first moves that begin a shortest solution.
@@ -97,6 +100,7 @@ pub(super) enum Aim {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Enumeration {
     Count,
+    DistinctCount,
     List,
 }
 
@@ -116,16 +120,33 @@ impl TryFrom<SolveOptions> for SolveRequest {
     type Error = Error;
 
     fn try_from(options: SolveOptions) -> Result<Self, Error> {
-        use Argument::{All, Checkpoint, Count, Explain, Hint, LengthOnly, Quick, Skip, Take};
-        let SolveOptions { length_only, count, all, hint, quick, explain, skip, take, checkpoint } =
-            options;
+        use Argument::{
+            All, Checkpoint, Count, Distinct, Explain, Hint, LengthOnly, Quick, Skip, Take,
+        };
+        let SolveOptions {
+            length_only,
+            count,
+            distinct,
+            all,
+            hint,
+            quick,
+            explain,
+            skip,
+            take,
+            checkpoint,
+        } = options;
         let [has_skip, has_take] = [(Skip, skip.is_some()), (Take, take.is_some())];
         refuse_together(&[(LengthOnly, length_only)], &[has_skip, has_take, (All, all)])?;
         refuse_together(&[(Checkpoint, checkpoint.is_some())], &[(Quick, quick)])?;
         let about_every = [(Count, count), (All, all), (Hint, hint)];
         refuse_together(&[has_skip, has_take, (Quick, quick), (Explain, explain)], &about_every)?;
         refuse_together(&[(LengthOnly, length_only), has_skip, has_take], &[(Explain, explain)])?;
-        let enumeration = all.then_some(Enumeration::List).or(count.then_some(Enumeration::Count));
+        refuse_together(&[(Distinct, distinct)], &[(All, all)])?;
+        if distinct && !count {
+            return Err(Error::usage(crate::Hint::new("{} needs {}", [Distinct, Count])));
+        }
+        let counting = if distinct { Enumeration::DistinctCount } else { Enumeration::Count };
+        let enumeration = all.then_some(Enumeration::List).or(count.then_some(counting));
         let aim = match (enumeration, hint) {
             (None, false) if quick => Aim::Quick,
             (None, false) => Aim::First,

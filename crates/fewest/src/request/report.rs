@@ -136,6 +136,8 @@ pub struct Shortest {
     pub cost: Option<Count>,
     /// How many shortest solutions there are.
     pub count: Option<Count>,
+    /// Whether that counts only the solutions that really differ.
+    pub is_distinct: bool,
     /// The moves that begin a shortest solution.
     pub first_moves: Option<Vec<String>>,
     /// The solution.

@@ -22,6 +22,7 @@ pub(super) const PRINTED: &[&str] = &[
     "length",
     "cost",
     "count",
+    "distinct",
     "first_moves",
     "skip",
     "best_moves",
@@ -123,6 +124,7 @@ fn put_shortest(shortest: &Shortest, fields: &mut Object<'_, impl Sink>) -> io::
     fields.put("length", Field::Count(&shortest.length))?;
     fields.put_any("cost", shortest.cost.as_ref().map(Field::Count))?;
     fields.put_any("count", shortest.count.as_ref().map(Field::Count))?;
+    fields.put_any("distinct", shortest.is_distinct.then_some(Field::Json(&Value::Bool(true))))?;
     let first_moves = shortest.first_moves.as_deref().map(Value::from);
     fields.put_any("first_moves", first_moves.as_ref().map(Field::Json))?;
     if let Some(route) = &shortest.moves {

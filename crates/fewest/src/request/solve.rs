@@ -133,15 +133,22 @@ impl Solving<'_> {
         found: &mut Option<Shortest>,
         limits: &Limits,
     ) -> Result<(), Halt> {
-        let wants_solutions = enumeration.is_some();
+        let is_distinct = enumeration == Some(Enumeration::DistinctCount);
+        // The search for all solutions refuses free moves, which a distinct count allows.
+        let may_count = enumeration.is_some() && !(is_distinct && self.start.0.units().has_costs);
         let found = found.insert(match self.shortest(limits)? {
-            Outcome::Unproved { best, lower_bound, .. } if wants_solutions => {
+            Outcome::Unproved { best, lower_bound, .. } if may_count => {
                 self.prove_by_counting(best, limits).map_err(|halt| at_least(halt, lower_bound))?
             }
             outcome => require_proof(outcome, limits)?,
         });
         let distance = found.distance().clone();
-        if wants_solutions && found.count.is_none() {
+        if is_distinct {
+            // A stop must not leave the plain count of a proof by counting.
+            found.count = None;
+            found.count = Some(self.start.0.distinct_count(&distance, limits)?.proved()?);
+            found.is_distinct = true;
+        } else if enumeration.is_some() && found.count.is_none() {
             self.add(
                 Arc::clone(&self.start.0).solutions(Some(&distance), limits)?.proved()?,
                 found,
@@ -172,7 +179,15 @@ impl Solving<'_> {
 }
 
 fn of_length(length: Count) -> Shortest {
-    Shortest { length, cost: None, count: None, first_moves: None, moves: None, solutions: None }
+    Shortest {
+        length,
+        cost: None,
+        count: None,
+        is_distinct: false,
+        first_moves: None,
+        moves: None,
+        solutions: None,
+    }
 }
 
 /// A stop keeps a bound that earlier work proved, if that is the higher one.

@@ -9,7 +9,7 @@ use super::route_graph::RouteGraph;
 use super::visited::Number;
 use crate::outcome::Halt;
 use crate::runtime::{Ticker, Watch};
-use crate::{Error, Puzzle, Solutions, Unsolvable};
+use crate::{Argument, Error, Hint, Puzzle, Solutions, Unsolvable};
 
 /// All shortest solutions.
 ///
@@ -113,6 +113,7 @@ pub(crate) fn zero_cost() -> Error {
     Error::input(
         "solutions cannot be counted or listed where a move costs 0, because there may be endlessly many",
     )
+    .with_hint(Hint::new("{} with {} counts those that really differ", [Argument::Count, Argument::Distinct]))
 }
 
 /// With a closure for its key, the sort would be compiled again for each puzzle.

@@ -11,6 +11,7 @@ mod breadth_first;
 pub(crate) mod census;
 pub(crate) mod deepening;
 mod dijkstra;
+pub(crate) mod distinct;
 mod every_path;
 pub(crate) mod exact;
 mod expand;
@@ -22,7 +23,8 @@ mod shortest_paths;
 pub(crate) mod starts;
 mod state_graph;
 mod trace;
-mod visited;
+pub(crate) mod union_find;
+pub(crate) mod visited;
 pub(crate) mod walks;
 
 pub use a_star::a_star;

@@ -1,6 +1,7 @@
 //! The trait that the verbs stand on, and its implementations for any puzzle.
 
 mod by_distance;
+mod distinct;
 mod early_solution;
 mod generic;
 mod resumable;
@@ -12,6 +13,7 @@ pub use start_source::StartSource;
 pub(crate) use by_distance::{
     first_moves_by, is_solvable, is_within, proved_distance, require_proof,
 };
+pub(crate) use distinct::distinct_count_by;
 pub(crate) use early_solution::with_early_solution;
 pub(crate) use resumable::{Resumable, Resume};
 
@@ -86,6 +88,41 @@ pub trait Solver: Sync {
                 .proved()
                 .map_err(|halt| halt.with_bound(distance.clone())),
         )
+    }
+
+    /// How many shortest solutions really differ. They count as one if they differ only in the order of
+    /// moves that commute, in moves that cost 0, or by renaming like parts. The manual's page on the
+    /// commands has the exact definition. Only the built-in solvers know of like parts.
+    ///
+    /// ```
+    /// use fewest::jugs::{JugSolver, Jugs, Target};
+    /// use fewest::{Limits, Solver};
+    ///
+    /// let solver = JugSolver::new(Jugs::new(&[3, 5], Target::Total(8))?);
+    /// let (start, limits) = (solver.puzzle().usual_start(), Limits::new());
+    /// assert_eq!(solver.solutions(&start, &limits)?.solved().unwrap().count(), 2);
+    /// assert_eq!(solver.distinct_count(&start, &limits)?.solved().unwrap(), 1);
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    #[doc(alias("traces", "partial order"))]
+    fn distinct_count(&self, start: &StateOf<Self>, limits: &Limits) -> Answer<Count> {
+        let limits = limits.started();
+        match proved_distance(self, start, &limits) {
+            Ok(distance) => self.distinct_count_at(start, &distance, &limits),
+            Err(halt) => halt.into_answer(),
+        }
+    }
+
+    /// [`distinct_count`](Self::distinct_count) for a start whose `distance` is already proved. A stop
+    /// has that distance as its lower bound.
+    fn distinct_count_at(
+        &self,
+        start: &StateOf<Self>,
+        distance: &Count,
+        limits: &Limits,
+    ) -> Answer<Count> {
+        let count = distinct_count_by(self, start, distance, None, limits);
+        settle(count.map_err(|halt| halt.with_bound(distance.clone())))
     }
 
     /// The moves that begin a shortest solution, in move order. A goal has none.

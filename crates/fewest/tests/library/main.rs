@@ -6,6 +6,7 @@ mod batches;
 mod census;
 mod cubes;
 mod designing;
+mod distinct;
 mod engine;
 mod explanations;
 mod framing;

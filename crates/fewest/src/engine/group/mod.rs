@@ -9,7 +9,6 @@ mod stabiliser_chain;
 #[cfg(test)]
 mod tests;
 mod transporter;
-mod union_find;
 
 pub(crate) use orbit::Orbit;
 pub(crate) use orbitals::Orbitals;
@@ -17,4 +16,5 @@ pub(crate) use permutation::{Colour, Permutation, Point, orbits};
 pub(crate) use random_members::RandomMembers;
 pub(crate) use stabiliser_chain::StabiliserChain;
 pub(crate) use transporter::Transporter;
-pub(crate) use union_find::{UnionFind, group_of};
+
+pub(crate) use crate::search::union_find::{UnionFind, group_of};

@@ -1,8 +1,8 @@
 //! The orbitals of a group: its orbits on ordered pairs of points. They show which points always move
 //! together, and give quick estimates of orbit sizes that miss only parities and rarer structure.
 
+use super::UnionFind;
 use super::permutation::Permutation;
-use super::union_find::UnionFind;
 
 pub(crate) struct Orbitals {
     degree: usize,

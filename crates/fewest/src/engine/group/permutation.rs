@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use super::union_find::UnionFind;
+use super::UnionFind;
 
 pub(crate) type Point = u16;
 /// What a point shows. A *colouring* has one for each point.

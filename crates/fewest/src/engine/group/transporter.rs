@@ -5,9 +5,9 @@
 //! that leave a wrong colour on a point which no deeper level moves. So where it finds none, there is none.
 //! If all colours differ it never backtracks, and is plain sifting.
 
+use super::group_of;
 use super::permutation::{Colour, Permutation, Point, orbits};
 use super::stabiliser_chain::StabiliserChain;
-use super::union_find::group_of;
 use crate::runtime::{Budget, Cut};
 
 pub(crate) struct Transporter {

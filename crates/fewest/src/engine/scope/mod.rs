@@ -20,6 +20,7 @@
 //! | regression | the perimeter | it need not be. A path from a state in scope stays in scope, and swaps keep it there, so the backward search finds that path. Each predecessor is confirmed by a real move, and those out of scope are never looked up. One is left out only if a swap of the canonical form makes it another |
 //! | a symmetry of the points | pattern databases of stickers | it is an automorphism of the abstraction that they solve, guards and goals included, and keeps the inventory. `PdbSum::through` refuses it for tables of variables |
 //! | any of them | invariants, linear algebra, move pruning | these read only a start, or the unmapped states of a depth-first search |
+//! | the canonical form of `Engine::like_parts` | the count of distinct solutions | it need not be. It only makes keys, and the states that are expanded or estimated are those that moves reached |
 //! | a later start of a batch | everything | it gets the facts of a task only if its own scope is equal |
 
 mod canonical_form;

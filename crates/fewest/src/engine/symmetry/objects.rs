@@ -12,6 +12,7 @@ use foldhash::fast::FixedState;
 use crate::engine::Interner;
 use crate::model::{Check, Domain, Effect, Model, Operation, Operator, Rule, Term, Variables};
 use crate::runtime::{Budget, Watch};
+use crate::{Limit, Stopped};
 
 /// In terms renamed: about half a second.
 const MOST_WORK: u64 = 8_000_000;
@@ -29,11 +30,25 @@ pub(crate) struct ObjectSymmetry {
 
 impl ObjectSymmetry {
     pub(crate) fn new(model: &Model, watch: &Watch<'_>) -> Option<Self> {
+        Self::by(&mut Prover::new(model, watch))
+    }
+
+    /// [`new`](Self::new), which stops where the memory limit would make it find less.
+    pub(crate) fn unless_out_of_memory(
+        model: &Model,
+        watch: &Watch<'_>,
+    ) -> Result<Option<Self>, Stopped> {
+        let mut prover = Prover::new(model, watch);
+        let symmetry = Self::by(&mut prover);
+        if prover.is_out_of_memory { Err(watch.stopped(Limit::Memory)) } else { Ok(symmetry) }
+    }
+
+    fn by(prover: &mut Prover<'_>) -> Option<Self> {
+        let model = prover.model;
         if model.rules().any(Rule::is_interpreted) {
             return None;
         }
         let variables = &model.variables;
-        let mut prover = Prover::new(model, watch);
         // Sorting variables that no move changes would gain nothing.
         let mut is_changed = vec![false; variables.list.len()];
         for &(variable, _) in model.moves.iter().flat_map(|rule| &rule.effects) {
@@ -169,6 +184,7 @@ struct Prover<'a> {
     /// The meanings of the goals and of the moves as they are, each worked out when first needed.
     originals: [Option<HashSet<RuleMeaning, FixedState>>; 2],
     budget: Budget<'a>,
+    is_out_of_memory: bool,
 }
 
 impl<'a> Prover<'a> {
@@ -178,7 +194,14 @@ impl<'a> Prover<'a> {
             forms: Interner::default(),
             originals: [None, None],
             budget: Budget::new(MOST_WORK, watch),
+            is_out_of_memory: false,
         }
+    }
+
+    fn allocate(&mut self, bytes: usize) -> Option<()> {
+        let booked = self.budget.allocate(bytes).ok();
+        self.is_out_of_memory |= booked.is_none();
+        booked
     }
 
     fn may_trade(&mut self, one: &Slice, other: &Slice) -> bool {
@@ -209,7 +232,7 @@ impl<'a> Prover<'a> {
         renamed: &[usize],
     ) -> Option<HashSet<RuleMeaning, FixedState>> {
         let parts = |rule: &Rule| 10 + rule.tests.len() + rule.checks.len() + rule.effects.len();
-        self.budget.allocate(32 * rules.iter().map(parts).sum::<usize>()).ok()?;
+        self.allocate(32 * rules.iter().map(parts).sum::<usize>())?;
         rules.iter().map(|rule| self.meaning(rule, renamed)).collect()
     }
 
@@ -237,7 +260,7 @@ impl<'a> Prover<'a> {
         let known = self.forms.len();
         let number = self.forms.insert_full(form).0;
         if number == known {
-            self.budget.allocate(BYTES_PER_FORM + 3 * operands * size_of::<Term>()).ok()?;
+            self.allocate(BYTES_PER_FORM + 3 * operands * size_of::<Term>())?;
         }
         Some(Term(number as u32))
     }

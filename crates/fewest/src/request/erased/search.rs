@@ -41,6 +41,10 @@ impl<S: Erasable> AnySearch for TypedState<S> {
         Ok(found.map(|solutions| self.routes(solutions)))
     }
 
+    fn distinct_count(&self, distance: &Count, limits: &Limits) -> Answer<Count> {
+        self.solver.distinct_count_at(&self.state, distance, limits)
+    }
+
     fn first_moves(&self, distance: &Count, limits: &Limits) -> Answer<Vec<String>> {
         let found = self.solver.first_moves_at(&self.state, distance, limits)?;
         Ok(found.map(|moves| moves.iter().map(|step| self.puzzle().move_text(step)).collect()))

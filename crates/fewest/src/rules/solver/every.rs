@@ -52,7 +52,7 @@ impl RuleSolver {
         })
     }
 
-    fn ask<T>(
+    pub(super) fn ask<T>(
         &self,
         start: &Values,
         distance: &Count,

@@ -6,6 +6,7 @@
 //! Whichever finds the distance, the solution is the least by cost, then length, then move order.
 
 mod census;
+mod distinct;
 mod every;
 mod resume;
 mod sampling;
@@ -32,7 +33,7 @@ use crate::outcome::{Halt, settle};
 use crate::runtime::{Method, Technique, Watch};
 use crate::search::deepening::Wanted;
 use crate::search::zero_cost;
-use crate::solver::{proved_distance, with_early_solution};
+use crate::solver::{distinct_count_by, proved_distance, with_early_solution};
 use crate::{
     Answer, Argument, Cache, Census, Count, Error, Hint, Limits, Origin, Roll, Solution, Solutions,
     Solver, Unsolvable,
@@ -241,6 +242,23 @@ impl Solver for RuleSolver {
         limits: &Limits,
     ) -> Answer<Solutions<RuleMove>> {
         self.every_solution(start, distance, limits, |step| step)
+    }
+
+    fn distinct_count_at(
+        &self,
+        start: &Values,
+        distance: &Count,
+        limits: &Limits,
+    ) -> Answer<Count> {
+        self.require_question(start)?;
+        if self.rules.plain.exact().is_some() {
+            // The engine's model has several states for one position, and only the plain rules have one.
+            let count = distinct_count_by(self, start, distance, None, limits);
+            return settle(count.map_err(|halt| halt.with_bound(distance.clone())));
+        }
+        self.ask(start, distance, limits, |task, oracle, watch| {
+            self.count_distinct(start, distance.saturating_u64(), task, oracle, watch)
+        })
     }
 
     fn first_moves_at(
