@@ -63,6 +63,7 @@ class Puzzle:
         self,
         start: State | None = None,
         *,
+        after: str | Iterable[Any] | None = None,
         length_only: bool = False,
         count: bool = False,
         distinct: bool = False,
@@ -79,6 +80,8 @@ class Puzzle:
 
         Args:
             start: By default, the puzzle's own.
+            after: Solve from the position that these moves reach, in any form that `check` takes.
+                If that is lost, `lost_at` is the move that lost it.
             length_only: Leave the moves out, which may be faster.
             count: Count the shortest solutions.
             distinct: With `count`, solutions count as one if they differ only in the order of moves
@@ -92,6 +95,7 @@ class Puzzle:
             checkpoint: A file that keeps the finished work of a long proof, to go on from.
         """
         options = {
+            "after": None if after is None else _answer_text(after),
             "length_only": bool(length_only),
             "count": bool(count),
             "distinct": bool(distinct),

@@ -149,9 +149,13 @@ class _Pictured(Result):
 class Answer(_Pictured):
     """From `solve`. Its `status` is `solved`, `unproved`, `unsolvable` or `stopped`."""
 
-    _SHOWN = ("length", "cost", "count", "lower_bound", "upper_bound")
+    _SHOWN = ("length", "cost", "count", "lower_bound", "upper_bound", "lost_at", "lost_by")
 
     start = _Field(str, "The start, as text.")
+    after = _Field(_strings, "With `after`: the moves that were played from the start.")
+    reached = _Field(str, "With `after`: the position that they reach, which the rest is about.")
+    lost_at = _Field(_integer, "If that is `unsolvable`: the move that lost it, or 0 if none did.")
+    lost_by = _Field(_integer, "If a limit hid `lost_at`: there is no solution after this move.")
     length = _Field(_integer, "The number of moves.")
     cost = _Field(_integer, "The total cost, where moves have costs.")
     count = _Field(_integer, "With `count` or `all`: how many shortest solutions there are.")

@@ -33,6 +33,7 @@ goal n == 11
         ({"all": True, "hint": True}, ["--all", "--hint"]),
         ({"count": True, "length_only": True}, ["--count", "--length-only"]),
         ({"count": True, "distinct": True}, ["--count", "--distinct"]),
+        ({"after": ["u", "l"], "hint": True}, ["--after=ul", "--hint"]),
         ({"skip": 3, "take": np.int8(2)}, ["--skip=3", "--take=2"]),
         ({"max_moves": 4, "threads": 1}, ["--max-moves=4", "--threads=1"]),
     ],
@@ -85,6 +86,17 @@ def test_outcomes_are_values() -> None:
     assert fewest.tiles("4x4").census(memory_limit="20M").reason == "memory"
     none = fewest.tiles("6x6").generate(distance=150, time_limit=0)
     assert (none, none.status, none.to_dict()[0]["reason"]) == ([], "stopped", "time")
+
+
+def test_the_move_that_lost_is_named() -> None:
+    room = fewest.puzzle("sokoban", level="######/#----#/#@$-.#/#----#/######")
+    going = room.solve(after="u", hint=True)
+    assert (going.after, going.length, going.first_moves, going.lost_at) == (["u"], 3, ["d"], None)
+    assert room.solve(going.reached).moves == going.moves
+    lost = room.solve(after="urDl")
+    assert (lost.status, lost.lost_at) == ("unsolvable", 3)
+    with pytest.raises(fewest.IllegalMoveError, match=r"move 2 \(u\)"):
+        room.solve(after="uu")
 
 
 def test_a_verdict_has_its_figures() -> None:

@@ -17,6 +17,7 @@ pub fn flag(argument: Argument) -> &'static str {
         Argument::Pegs => "--pegs",
         Argument::Set => "--set",
         Argument::Scramble => "--scramble",
+        Argument::After => "--after",
         Argument::Only => "--only",
         Argument::Metric => "--metric",
         Argument::TimeLimit => "--time-limit",

@@ -31,6 +31,8 @@ pub enum Argument {
     Set,
     /// The moves that lead from the goal to the start.
     Scramble,
+    /// The moves that were played from the start.
+    After,
     /// The moves that a solution may use.
     Only,
     /// What counts as one move.
@@ -88,6 +90,7 @@ impl Argument {
             Self::Pegs => "pegs",
             Self::Set => "set",
             Self::Scramble => "scramble",
+            Self::After => "after",
             Self::Only => "only",
             Self::Metric => "metric",
             Self::TimeLimit => "time_limit",

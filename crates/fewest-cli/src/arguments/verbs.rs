@@ -58,6 +58,9 @@ pub(crate) struct Solve {
     pub(crate) input: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) reading: Reading,
+    /// Solve from the position that these moves reach; if that is lost, name the move that lost it
+    #[arg(long, global = true, value_name = "MOVES")]
+    pub(crate) after: Option<String>,
     /// Print only the length of the solution
     #[arg(long, global = true)]
     pub(crate) length_only: bool,

@@ -38,6 +38,7 @@ fn require_one_form(arguments: &Solve) -> Result<(), Failure> {
 
 fn options(arguments: &Solve) -> SolveOptions {
     let mut options = SolveOptions::default();
+    options.after = arguments.after.clone();
     options.length_only = arguments.length_only;
     options.count = arguments.count;
     options.distinct = arguments.distinct;

@@ -30,6 +30,13 @@ fn each_outcome_has_its_exit_code_and_fields() {
             2,
             json!({"message": "--distinct cannot be used with --all"}),
         ),
+        (
+            "solve tiles 1234x6758 --after d --hint",
+            0,
+            json!({"start": "1 2 3/4 0 6/7 5 8", "after": ["d"], "length": 1, "first_moves": ["r"]}),
+        ),
+        ("solve tiles 2134x6758 --after dr", 1, json!({"reason": "parity", "lost_at": 0})),
+        ("solve tiles 1234x6758 --after dd", 2, json!({"status": "error"})),
         ("solve tiles 2 3 1 0 --size 4x1", 1, json!({"status": "unsolvable", "reason": "order"})),
         (
             "solve jugs 4 6 --target 3",

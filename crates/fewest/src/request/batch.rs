@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::ops::ControlFlow;
 
+use super::after::answer_after;
 use super::check::Marking;
 use super::checkpoint::{Checkpoint, Identity};
 use super::context::RequestContext;
@@ -125,7 +126,8 @@ impl Batch<'_> {
         let levels = other.as_ref().and_then(|other| other.levels.as_ref()).unwrap_or(levels);
         record.require_no_other_start(&*levels.framing())?;
         let instance = levels.open_record(&record)?;
-        let question = Record { moves: record.moves.take(), ..Record::default() };
+        let question =
+            Record { moves: record.moves.take(), after: record.after.take(), ..Record::default() };
         let attempt = || answer_fields(&instance, &question, self.context);
         let report = self.with_room(Some(levels), line, memory_lock, &attempt);
         record.arguments.retain(|(name, _)| *name != "level");
@@ -170,23 +172,34 @@ fn answer_fields(
             instance.start.required().map_err(|_| Error::input("the record has no `start`"))?
         }
     };
-    answer_start(instance, start, record.moves.as_deref(), context)
+    answer_start(instance, start, record, context)
 }
 
 /// Fails if the record cannot be read. An error in answering it is a report with its start.
 fn answer_start(
     instance: &Instance,
     start: &Position,
-    moves: Option<&str>,
+    record: &Record,
     context: RequestContext<'_>,
 ) -> Result<Report, Error> {
     if context.wants_method {
         let (report, method) = context.with_method(|context| {
-            answer_start(instance, start, moves, RequestContext { wants_method: false, ..context })
+            answer_start(instance, start, record, RequestContext { wants_method: false, ..context })
         })?;
         return Ok(Report { method: Some(method), ..report });
     }
     instance.admit_omission(context)?;
+    answer_after(start, record.after.as_deref(), context, |from, context| {
+        answer_position(instance, from, record.moves.as_deref(), context)
+    })
+}
+
+fn answer_position(
+    instance: &Instance,
+    start: &Position,
+    moves: Option<&str>,
+    context: RequestContext<'_>,
+) -> Result<Report, Error> {
     let answer = match (context.request, moves) {
         (Request::Solve(options), _) => solve(instance, start, options, context),
         (Request::Check(options), Some(moves)) => {

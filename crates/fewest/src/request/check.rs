@@ -38,6 +38,9 @@ fn require_same_question(record: &Record, start: &Position) -> Result<(), Error>
     {
         return Err(Error::input(format!("the answer is for another start than {}", start.text())));
     }
+    if record.after.is_some() {
+        return Err(Error::input("the answer gives `after`, which the question does not"));
+    }
     let arguments = record.arguments.iter().map(|(name, text)| ((*name).to_owned(), text));
     let settings = record.set.iter().map(|(name, text)| (format!("set.{}", name.trim()), text));
     match arguments.chain(settings).find(|(name, text)| !start.0.has_argument(name, text)) {
@@ -97,7 +100,7 @@ impl<'a> Marking<'a> {
 }
 
 /// Searches for any solution, and proves one shortest only if the quick search gives up.
-fn find_any_solution(start: &Position, limits: &Limits) -> Answer<()> {
+pub(super) fn find_any_solution(start: &Position, limits: &Limits) -> Answer<()> {
     let limits = &limits.clone().for_solvability_only();
     let quickly = |limits: &Limits| Arc::clone(&start.0).solve_quickly(limits);
     // The quick search improves its solution until the time is up, so it first gets short turns.
@@ -149,7 +152,11 @@ impl Moves<'_> {
         marks: &mut Marks,
         limits: &Limits,
     ) -> Result<Verdict, Halt> {
-        let verdict = self.attempt.check((!options.any_length).then_some(limits))?;
+        let verdict = if options.any_length {
+            self.attempt.check_legal()?
+        } else {
+            self.attempt.check(limits)?
+        };
         if verdict == Verdict::Incomplete && options.remaining {
             marks.remaining = Some(self.remaining(&limits.started().for_proofs_only())?);
         }
@@ -209,12 +216,14 @@ impl Moves<'_> {
                     None if self.units().has_costs => "too much",
                     None => "too long",
                 };
-                let waste = self.named(*first_waste);
+                let waste = self.attempt.named(*first_waste);
                 format!(
                     "{size}, {excess} {fault} (the shortest is {shortest}); the first waste is {waste}"
                 )
             }
-            Verdict::Illegal { at, reason } => advised(format!("{}: {reason}", self.named(*at))),
+            Verdict::Illegal { at, reason } => {
+                advised(format!("{}: {reason}", self.attempt.named(*at)))
+            }
             Verdict::Incomplete => {
                 let rest = match &marks.remaining {
                     Some(Remaining::Distance(distance)) => {
@@ -238,9 +247,5 @@ impl Moves<'_> {
 
     fn size(&self, distance: u64) -> String {
         self.units().size(distance, self.attempt.length())
-    }
-
-    fn named(&self, at: usize) -> String {
-        format!("{} {at} ({})", self.units().step(), self.attempt.move_text(at - 1))
     }
 }

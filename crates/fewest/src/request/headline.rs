@@ -7,7 +7,7 @@ impl Report {
     /// One line that sums up a solution or a census. Other reports have none.
     pub fn headline(&self) -> Option<String> {
         match &self.finding {
-            Finding::Shortest(found) => Some(self.solution_headline(found, self.start.as_ref()?)),
+            Finding::Shortest(found) => Some(self.solution_headline(found, self.position()?)),
             Finding::Layers(census) => Some(self.census_headline(census)),
             _ => None,
         }

@@ -20,6 +20,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod after;
 mod batch;
 mod census;
 mod check;
@@ -61,7 +62,7 @@ pub use position::Position;
 pub use question::{CensusRequest, CheckRequest, Request, SolveOptions, SolveRequest};
 pub use ranking::Ranking;
 pub use report::{
-    Explanation, Finding, Layers, Marks, Remaining, Report, Reports, Shortest, Status,
+    After, Explanation, Finding, Layers, Loss, Marks, Remaining, Report, Reports, Shortest, Status,
 };
 pub use route::{Route, Routes};
 pub use rows::Rows;

@@ -111,8 +111,13 @@ pub(super) trait AnyAttempt {
     /// What the user should know about how it was read.
     fn note(&self) -> Option<&str>;
     fn move_text(&self, index: usize) -> String;
-    /// With no limits there is no search, and a solution is not compared with the shortest.
-    fn check(&self, limits: Option<&Limits>) -> Result<Verdict, Halt>;
+    /// A move with its number from 1, as in `move 3 (u)`.
+    fn named(&self, number: usize) -> String;
+    /// There is no search, so a solution is not compared with the shortest.
+    fn check_legal(&self) -> Result<Verdict, Error>;
+    fn check(&self, limits: &Limits) -> Result<Verdict, Halt>;
+    /// The position after its first `count` moves.
+    fn after(&self, count: usize) -> Result<Position, Error>;
     fn end(&self) -> Result<Position, Error>;
     /// A likely cause of its being no solution.
     fn advice(&self) -> Option<Hint>;

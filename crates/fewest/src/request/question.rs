@@ -51,6 +51,8 @@ impl Request {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SolveOptions {
+    /// Solve from the position that these moves reach, in any form that an answer may have.
+    pub after: Option<String>,
     /// Leave the moves out.
     pub length_only: bool,
     /// Count the shortest solutions.
@@ -79,6 +81,7 @@ pub struct SolveOptions {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "SolveOptions")]
 pub struct SolveRequest {
+    pub(super) after: Option<String>,
     pub(super) aim: Aim,
     pub(super) extent: Extent,
     pub(super) explain: bool,
@@ -124,6 +127,7 @@ impl TryFrom<SolveOptions> for SolveRequest {
             All, Checkpoint, Count, Distinct, Explain, Hint, LengthOnly, Quick, Skip, Take,
         };
         let SolveOptions {
+            after,
             length_only,
             count,
             distinct,
@@ -157,7 +161,7 @@ impl TryFrom<SolveOptions> for SolveRequest {
             (None, None) => Extent::Whole,
             (skip, take) => Extent::Part { skip: skip.unwrap_or_default(), take },
         };
-        Ok(Self { aim, extent, explain, checkpoint })
+        Ok(Self { after, aim, extent, explain, checkpoint })
     }
 }
 

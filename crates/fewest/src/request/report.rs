@@ -40,6 +40,8 @@ pub struct Report {
     pub start: Option<Position>,
     /// The level that has the same rules and exactly that start, where the puzzle's file can write it.
     pub as_level: Option<String>,
+    /// The moves that were played from that start. The rest is about the position that they reach.
+    pub after: Option<Box<After>>,
     /// What the verb found. A stop keeps what was finished.
     pub finding: Finding,
     /// How a textbook would find the result, if that was asked for and no limit came first.
@@ -48,6 +50,28 @@ pub struct Report {
     pub(super) arguments: Vec<(&'static str, Value)>,
     /// How the result was found, if that was asked for.
     pub(super) method: Option<Box<Value>>,
+}
+
+/// The moves that were played before a question was asked.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct After {
+    /// The moves, as the puzzle writes them.
+    pub moves: Vec<String>,
+    /// The position that they reach.
+    pub reached: Position,
+    /// When it was lost, if `solve` has proved it unsolvable.
+    pub loss: Option<Loss>,
+}
+
+/// The move that lost a position. Moves are counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Loss {
+    /// There was a solution before this move, and there is none after it. With 0, the start had none.
+    At(u64),
+    /// There is no solution after this move. The search was stopped, so there may be none before it.
+    By(u64),
 }
 
 /// How the work on a start ended.
@@ -239,6 +263,11 @@ impl Report {
         })
     }
 
+    /// The position that the finding is about: the start, or the one that moves have reached from it.
+    pub(super) fn position(&self) -> Option<&Position> {
+        self.after.as_ref().map(|after| &after.reached).or(self.start.as_ref())
+    }
+
     pub(super) fn units(&self) -> Units<'_> {
         self.start.as_ref().map(|start| start.0.units()).unwrap_or_default()
     }
@@ -254,6 +283,7 @@ impl Report {
             level: None,
             start: None,
             as_level: None,
+            after: None,
             finding: Finding::Nothing,
             explanation: None,
             arguments: Vec::new(),

@@ -9,7 +9,9 @@ use serde_json::{Value, json};
 
 use super::json::{Field, Object};
 use super::sink::Sink;
-use super::{Explanation, Finding, Layers, Marks, Remaining, Report, Shortest, Status};
+use super::{
+    After, Explanation, Finding, Layers, Loss, Marks, Remaining, Report, Shortest, Status,
+};
 
 /// The names of the fields that only results have. They need no note when results come back as input.
 pub(super) const PRINTED: &[&str] = &[
@@ -38,6 +40,9 @@ pub(super) const PRINTED: &[&str] = &[
     "layers",
     "distance",
     "as_level",
+    "reached",
+    "lost_at",
+    "lost_by",
     "unit",
     "method",
     "trace",
@@ -91,6 +96,9 @@ impl Report {
             let name = start.0.units().name.filter(|_| !is_error);
             fields.put_any("unit", name.map(|name| Field::Text(&name.plural)))?;
         }
+        if let Some(after) = &self.after {
+            put_after(after, fields)?;
+        }
         self.put_finding(fields)?;
         if let Some(route) = best.and_then(|best| best.moves.as_ref()) {
             fields.put_any("skip", route.skip().map(Field::Count))?;
@@ -117,6 +125,16 @@ impl Report {
             Finding::Distance(distance) => fields.put("distance", Field::Number(*distance)),
             Finding::DeadEnd => fields.put("distance", Field::Json(&Value::Null)),
         }
+    }
+}
+
+fn put_after(after: &After, fields: &mut Object<'_, impl Sink>) -> io::Result<()> {
+    fields.put("after", Field::Json(&json!(after.moves)))?;
+    fields.put("reached", Field::Text(&after.reached.entry()))?;
+    match after.loss {
+        Some(Loss::At(number)) => fields.put("lost_at", Field::Number(number)),
+        Some(Loss::By(number)) => fields.put("lost_by", Field::Number(number)),
+        None => Ok(()),
     }
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::after::answer_after;
 use super::batch::Batch;
 use super::census::census;
 use super::check::Marking;
@@ -166,7 +167,10 @@ impl Session {
         }
         let reports: Reports = match context.request {
             Request::Solve(options) => {
-                Box::new(once(solve(&instance, instance.start.required()?, options, context)?))
+                let solve = |from: &_, context: RequestContext<'_>| {
+                    solve(&instance, from, options, context)
+                };
+                Box::new(once(answer_after(instance.start.required()?, None, context, solve)?))
             }
             Request::Check(options) => {
                 let marking =

@@ -1,5 +1,6 @@
 //! Tests of the library through its public interface. One binary, so that it links once.
 
+mod after;
 mod answer_properties;
 mod answers;
 mod batches;

@@ -195,6 +195,13 @@ impl<'a> Gatherer<'a> {
                 value = Err(doubt(line));
             }
         }
+        // The start above may have been answered, and the one below must not get its moves.
+        let lacks_start = self.draft.as_ref().is_none_or(|draft| draft.start.is_none());
+        if field.role == Role::AFTER && lacks_start && self.file.records > 0 {
+            value = Err(Error::input(
+                "`after` belongs to no start; put it right below its start, or on that line",
+            ));
+        }
         let draft = self.draft(line);
         match value {
             Ok(value) if draft.fields.len() < MOST_FIELDS => draft.fields.push((field, value)),
@@ -237,7 +244,10 @@ impl<'a> Gatherer<'a> {
     pub(super) fn close_if_complete(&mut self, is_live: bool, found: &mut Found) {
         let is_complete = |draft: &Draft| match self.vocabulary.reads_moves {
             true => draft.has(&Role::Moves),
-            false => draft.has(&Role::GOAL) || is_live && !draft.expects_goal(),
+            false => {
+                draft.has(&Role::GOAL)
+                    || is_live && (!draft.expects_goal() || draft.has(&Role::AFTER))
+            }
         };
         if self.draft.as_ref().is_some_and(|draft| draft.start.is_some() && is_complete(draft)) {
             self.close(found);
@@ -269,7 +279,7 @@ impl<'a> Gatherer<'a> {
         let file = &mut self.file;
         // Arguments by themselves ask about the usual start, unless they may be meant for another.
         let asks = |(field, _): &(Field, String)| {
-            field.role != Role::GOAL && field.role.changes_question()
+            !matches!(field.role, Role::GOAL | Role::AFTER) && field.role.changes_question()
         };
         let has_subject = draft.start.is_some()
             || draft.has(&Role::Moves)

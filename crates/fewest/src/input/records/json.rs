@@ -265,12 +265,14 @@ impl<'a> JsonReader<'a> {
                 Role::Moves if is_null(value) => {}
                 _ => texts.push((
                     field,
-                    text_of(value, field.role == Role::Moves).map_err(|_| {
-                        Error::input(format!(
-                            "{} has a broken escape, or too large a number",
-                            quoted(&field.name)
-                        ))
-                    })?,
+                    text_of(value, matches!(field.role, Role::Moves | Role::AFTER)).map_err(
+                        |_| {
+                            Error::input(format!(
+                                "{} has a broken escape, or too large a number",
+                                quoted(&field.name)
+                            ))
+                        },
+                    )?,
                 )),
             }
         }

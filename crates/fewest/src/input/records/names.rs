@@ -44,6 +44,8 @@ pub(super) enum Role {
 
 impl Role {
     pub(super) const GOAL: Self = Self::Argument("goal");
+    /// The moves that were played from the start.
+    pub(super) const AFTER: Self = Self::Argument("after");
 
     /// Whether it says which puzzle is asked about.
     pub(super) fn is_argument(&self) -> bool {
@@ -116,6 +118,7 @@ impl Vocabulary<'_> {
             (_, Some("set")) => Role::Parameters,
             (_, Some(argument)) => Role::Argument(argument),
             _ if name == "id" => Role::Id,
+            _ if name == "after" && self.puzzle.part(written).is_none() => Role::AFTER,
             _ if name == "name" => Role::Name,
             _ if is_named(&START) || OTHER_START.contains(&name) => Role::Start,
             _ if is_named(&GOAL) || is_state_of(&SOLVED, name) => Role::GOAL,

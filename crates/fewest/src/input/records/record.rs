@@ -12,6 +12,8 @@ pub(crate) struct Record {
     /// None stands for the puzzle's usual start.
     pub(crate) start: Option<String>,
     pub(crate) moves: Option<String>,
+    /// The moves that lead from the start to the position that is asked about.
+    pub(crate) after: Option<String>,
     /// `goal` and the puzzle's own arguments, by name. None is empty.
     pub(crate) arguments: Vec<(&'static str, String)>,
     /// The parameters of a puzzle file.
@@ -102,6 +104,7 @@ impl Record {
                 Role::Start => record.start = Some(value),
                 Role::Moves => record.moves = Some(value),
                 Role::Status if value == "unsolvable" => record.moves = Some(value),
+                &Role::AFTER => record.after = Some(value),
                 Role::Argument(name) => record.arguments.push((name, value)),
                 // A parameter that is set twice is refused when it is applied.
                 Role::Parameter(name) => record.set.push((name.clone(), value)),
@@ -118,6 +121,7 @@ impl Record {
 
     fn require_same(&self, first: &Field, second: &Field, value: &str) -> Result<(), Error> {
         let (what, earlier) = match first.role {
+            Role::AFTER => ("moves that were played", self.after.as_deref()),
             Role::Argument(name) => (name, self.argument(name)),
             Role::Moves => ("answer", self.moves.as_deref()),
             _ => ("start", self.start.as_deref()),

@@ -86,6 +86,10 @@ impl Coordinator {
             let argument = if options.explain { Argument::Explain } else { Argument::Quick };
             return Err(Error::usage(Hint::new("{} has no proof to share out", [argument])));
         }
+        if options.after.is_some() {
+            let hint = "workers know only a start, so give the position in place of {}";
+            return Err(Error::usage(Hint::new(hint, [Argument::After])));
+        }
         let checkpoint = Checkpoint::open(options, Subject::Start(proof.key), context.limits)?;
         // The report meets the same stop again, and tells it.
         let findings = proof.findings(&checkpoint, context.limits).ok();

@@ -8,6 +8,7 @@ use crate::outcome::Halt;
 use crate::request::Position;
 use crate::request::position::{AnyAttempt, AnyPlay};
 use crate::request::presentation::{Erasable, Presentation};
+use crate::request::units::Units;
 use crate::rules::Level;
 use crate::{Error, Hint, Limits, MoveOf, Notation, Puzzle, Verdict, check, check_legal};
 
@@ -95,18 +96,33 @@ impl<S: Erasable> AnyAttempt for TypedAttempt<S> {
         }
     }
 
-    fn check(&self, limits: Option<&Limits>) -> Result<Verdict, Halt> {
+    fn named(&self, number: usize) -> String {
+        let step = Units::of(self.start.puzzle()).step();
+        format!("{step} {number} ({})", self.move_text(number - 1))
+    }
+
+    fn check_legal(&self) -> Result<Verdict, Error> {
         let (TypedState { solver, state }, Attempt { moves, flaw, .. }) =
             (&*self.start, &self.attempt);
-        if let (Some(limits), None) = (limits, flaw) {
-            return check(&**solver, state, moves, limits)?.proved();
-        }
         Ok(match (check_legal(solver.puzzle(), state, moves)?, flaw) {
             (verdict @ Verdict::Illegal { .. }, _) | (verdict, None) => verdict,
             (_, Some(flaw)) => {
                 Verdict::Illegal { at: moves.len() + 1, reason: flaw.reason.clone() }
             }
         })
+    }
+
+    fn check(&self, limits: &Limits) -> Result<Verdict, Halt> {
+        if self.attempt.flaw.is_some() {
+            return Ok(self.check_legal()?);
+        }
+        check(&*self.start.solver, &self.start.state, &self.attempt.moves, limits)?.proved()
+    }
+
+    fn after(&self, count: usize) -> Result<Position, Error> {
+        let TypedState { solver, state } = &*self.start;
+        let first = Attempt::of(self.attempt.moves.iter().take(count).cloned().collect());
+        Ok(position(solver, first.end(solver.puzzle(), state)?))
     }
 
     fn end(&self) -> Result<Position, Error> {

@@ -37,11 +37,11 @@ impl Report {
     /// The page is one file that loads nothing. It holds 10,000 moves or layers, and a solution's
     /// page has at most 10 MB.
     pub fn page(&self) -> Result<Option<String>, Error> {
-        if let (Some(explanation), Some(start)) = (&self.explanation, &self.start) {
+        if let (Some(explanation), Some(start)) = (&self.explanation, self.position()) {
             return Ok(explain::content(self, start, explanation)?.map(|it| self.assemble(it)));
         }
         let has_failed = matches!(self.status, Status::Unsolvable(_) | Status::Stopped(_));
-        let content = match (&self.finding, &self.start) {
+        let content = match (&self.finding, self.position()) {
             (Finding::Layers(census), _) => chart::content(self, census)?,
             (Finding::Shortest(found), Some(start)) => match &found.moves {
                 Some(route) => {

@@ -1,0 +1,195 @@
+//! Solving from the position that some moves reach.
+
+use std::io::Read;
+use std::ops::ControlFlow;
+use std::sync::mpsc;
+use std::time::Duration;
+
+use fewest::request::{Arrival, Report, Request, Session};
+use fewest::rules::Rules;
+use fewest::{Cancel, Limits, Notation, Random};
+use serde_json::{Value, json};
+
+use crate::levels::gallery_text;
+use crate::oracle::{edges, least_cost};
+use crate::requests::{ask_each, session};
+
+const ROOM: &str = "######/#----#/#@$-.#/#----#/######";
+
+fn game(name: &str, level: Option<&str>) -> Session {
+    session(json!({"puzzle": "rules", "text": gallery_text(name), "level": level}))
+}
+
+fn request(mut options: Value) -> Request {
+    options["verb"] = "solve".into();
+    serde_json::from_value(options).unwrap()
+}
+
+fn solve_within(session: &Session, options: Value, limits: &Limits) -> Value {
+    json!(session.ask(&request(options), limits).unwrap().next().unwrap())
+}
+
+fn solve(session: &Session, options: Value) -> Value {
+    solve_within(session, options, &Limits::new())
+}
+
+#[test]
+fn random_play_has_the_distance_and_the_loss_that_plain_search_finds() {
+    let (mut random, mut losses) = (Random::new(25, 0), Vec::new());
+    let levels = [
+        ("sokoban", ROOM),
+        ("sokoban", "#####/#$-@#/#--.#/#####"),
+        ("klotski", ".AA./.AA./.BC./...."),
+    ];
+    for (name, level) in levels {
+        let session = game(name, Some(level));
+        let rules = Rules::parse(gallery_text(name), &[]).unwrap().with_level(level).unwrap();
+        for length in 0..30 {
+            let (mut states, mut moves) = (vec![rules.start().unwrap()], Vec::new());
+            for played in 0..length {
+                let mut legal = edges(&rules, &states[played]);
+                let (step, next) = legal.swap_remove(random.below(legal.len() as u64) as usize);
+                moves.push(rules.move_text(&step));
+                states.push(next);
+            }
+            let found = solve(&session, json!({"after": moves.join(" ")}));
+            let distance = least_cost(&rules, &states[length]);
+            let is_lost = |state| least_cost(&rules, state).is_none();
+            let loss = distance.is_none().then(|| states.iter().position(is_lost)).flatten();
+            assert_eq!(found.get("cost").unwrap_or(&found["length"]), &json!(distance), "{found}");
+            assert_eq!([&found["lost_at"], &found["after"]], [&json!(loss), &json!(moves)]);
+            losses.extend(loss.map(|loss| (loss, length)));
+        }
+    }
+    assert!(losses.iter().any(|&(loss, length)| loss == 0 && length > 0));
+    assert!(losses.iter().any(|&(loss, length)| loss > 0 && loss + 3 < length));
+}
+
+#[test]
+fn a_search_that_was_stopped_blames_no_move() {
+    // A broken counter is lost at once, and the search from a sound one does not fit.
+    let text = "rules 1\nstate n: 0..1000000 = 0\nstate broken: bool = false\n\
+        move add when not broken { n += 1 }\nmove drop { broken = true }\ngoal n == 1000000";
+    let session = session(json!({"puzzle": "rules", "text": text}));
+    let limits = Limits::new().with_memory(1_000_000);
+    let found = solve_within(&session, json!({"after": "add drop drop"}), &limits);
+    assert_eq!(found["status"], "unsolvable", "{found}");
+    assert_eq!([&found["lost_by"], &found["lost_at"]], [&json!(2), &Value::Null], "{found}");
+
+    let cancel = Cancel::new();
+    cancel.cancel();
+    let found = solve_within(&session, json!({"after": "add"}), &Limits::new().with_cancel(cancel));
+    assert_eq!([&found["status"], &found["lost_by"]], [&json!("stopped"), &Value::Null]);
+}
+
+#[test]
+fn a_limit_on_moves_does_not_hide_the_loss() {
+    let limits = Limits::new().with_max_moves(1);
+    let found = solve_within(&game("sokoban", Some(ROOM)), json!({"after": "urD"}), &limits);
+    assert_eq!(found["lost_at"], 3, "{found}");
+}
+
+#[test]
+fn a_bad_move_is_named_with_its_number() {
+    let session = game("sokoban", Some(ROOM));
+    let error = |moves| {
+        session.ask(&request(json!({"after": moves})), &Limits::new()).err().unwrap().to_string()
+    };
+    assert!(error("uu").starts_with("after: move 2 (u): "), "{}", error("uu"));
+    let unreadable = error("u d jump");
+    assert!(unreadable.contains("move 3") && unreadable.contains("jump"), "{unreadable}");
+}
+
+#[test]
+fn each_format_has_the_field_and_a_record_s_own_comes_first() {
+    let tiles = session(json!({"puzzle": "tiles"}));
+    let files = [
+        "start,after\n1234x6758,u\n1234x6758,\n",
+        "{\"start\": \"1234x6758\", \"after\": [\"u\"]}\n{\"start\": \"1234x6758\"}\n",
+        "start: 1234x6758\nafter: u\nstart: 1234x6758\n",
+        "start: 1234x6758, after: u\nstart: 1234x6758\n",
+    ];
+    for file in files {
+        let found = ask_each(&tiles, json!({"verb": "solve", "after": "d"}), file);
+        assert_eq!(Vec::from_iter(found.iter().map(|it| &it["length"])), [3, 1], "{file}");
+    }
+    let pack = "######\n#@$-.#\n######\nafter: R\n\n######\n#@$-.#\n######\n";
+    let found = ask_each(&game("sokoban", None), json!({"verb": "solve"}), pack);
+    assert_eq!(Vec::from_iter(found.iter().map(|it| &it["length"])), [1, 2]);
+    // Its own start has been answered by then.
+    let late = "start: 1234x6758\ngoal: 12345678x\n\nafter: u\nstart: 1234x6758\n";
+    assert_eq!(ask_each(&tiles, json!({"verb": "solve"}), late)[1]["status"], "error");
+}
+
+#[test]
+fn a_variable_called_after_is_part_of_the_start() {
+    let text = "rules 1\nstate after: 0..3 = 0\nstate b: 0..3 = 0\nmove up { after += 1 }\ngoal after == 3";
+    let session = session(json!({"puzzle": "rules", "text": text}));
+    assert_eq!(ask_each(&session, json!({"verb": "solve"}), "after,b\n1,0\n")[0]["length"], 2);
+}
+
+#[test]
+fn a_result_is_read_back_as_the_same_question() {
+    let cases = [
+        (game("sokoban", None), ROOM, "urDl"),
+        (game("sokoban", None), ROOM, "u"),
+        (game("klotski", None), ".AA./.AA./.BC./....", "Bd"),
+        (game("water-sort", None), "ab/ba/-/-", "1->3"),
+        (game("pancakes", None), "3 1 4 2", "2 3 4"),
+        (game("pocket-cube", None), "R U", "F"),
+        (session(json!({"puzzle": "hanoi", "discs": 3})), "3 2 1//", "A->B"),
+    ];
+    for (session, start, after) in cases {
+        let record = json!({"start": start, "after": after}).to_string();
+        let first = ask_each(&session, json!({"verb": "solve"}), &record);
+        assert!(first[0]["after"].is_array(), "{first:?}");
+        let printed = first[0].to_string();
+        assert_eq!(ask_each(&session, json!({"verb": "solve"}), &printed), first);
+        let verdict = &ask_each(&session, json!({"verb": "check"}), &printed)[0];
+        assert!(matches!(verdict["status"].as_str(), Some("shortest" | "unsolvable")), "{verdict}");
+        let reached = json!({"start": first[0]["reached"]}).to_string();
+        let again = &ask_each(&session, json!({"verb": "solve"}), &reached)[0];
+        assert_eq!([&again["moves"], &again["cost"]], [&first[0]["moves"], &first[0]["cost"]]);
+    }
+}
+
+#[test]
+fn a_checkpoint_tells_positions_and_the_block_that_moved_last_apart() {
+    let folder = tempfile::tempdir().unwrap();
+    let options = json!({"verb": "solve", "checkpoint": folder.path().join("proofs")});
+    // Both moves are undone, so only the block that moved last differs.
+    let file = ["", "Ad Au", "Bl Br"].map(|after| json!({"after": after}).to_string()).join("\n");
+    let session = game("klotski", Some("..AA/..AA/..../.B.."));
+    let expected = ask_each(&session, json!({"verb": "solve"}), &file);
+    assert_eq!(Vec::from_iter(expected.iter().map(|it| &it["cost"])), [2, 2, 1]);
+    for _ in 0..2 {
+        assert_eq!(ask_each(&session, options.clone(), &file), expected);
+    }
+}
+
+/// A pipe whose writer sends its text, and then waits for a report.
+struct Waiting(&'static [u8], mpsc::Receiver<()>);
+
+impl Read for Waiting {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        if self.0.is_empty() {
+            self.1.recv_timeout(Duration::from_secs(120)).expect("no report came");
+        }
+        self.0.read(buffer)
+    }
+}
+
+#[test]
+fn a_pipe_is_answered_once_the_moves_have_come() {
+    let (sender, receiver) = mpsc::channel();
+    let pipe = Waiting(b"start: 1234x6758\nafter: d\n", receiver);
+    let mut lengths = Vec::new();
+    let deliver = |reports: Vec<Report>| {
+        lengths.extend(reports.iter().map(|report| json!(report)["length"].clone()));
+        reports.iter().for_each(|_| sender.send(()).unwrap());
+        ControlFlow::Continue(())
+    };
+    let tiles = session(json!({"puzzle": "tiles"}));
+    tiles.ask_each(pipe, Arrival::Live, &request(json!({})), &Limits::new(), deliver).unwrap();
+    assert_eq!(lengths, [1]);
+}
