@@ -7,6 +7,7 @@ import os
 import secrets
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from pathlib import Path
 from typing import Any, overload
 
 import numpy as np
@@ -209,15 +210,20 @@ class Puzzle:
         *,
         distance: int | range | str | None = None,
         seed: int | None = None,
+        exclude: str | os.PathLike[str] | Iterable[State | os.PathLike[str]] | None = None,
         **limits: Unpack[Limits],
     ) -> Starts:
         """Make distinct solvable starts. The time limit is for the whole sample.
 
+        A sample that is stopped has the starts that were finished, and the `status` `stopped`.
+
         Args:
             number: How many, up to a million.
-            distance: Only starts at this proved distance. `range(5, 21)` and `"5..20"` are any of
-                these, and `"max"` is the greatest there is.
+            distance: Only starts at this proved distance. `range(5, 21)` and `"5..20"` cover
+                these evenly, and `"max"` is the greatest there is.
             seed: The same seed gives the same starts as it gives the command. By default a new one.
+            exclude: The starts to leave out: the name of a file that the command's `--exclude`
+                reads, or a list of states, such as earlier `Starts`. In a list, a file is a `Path`.
         """
         seed = secrets.randbits(32) if seed is None else whole("seed", seed)
         options = {
@@ -225,8 +231,11 @@ class Puzzle:
             "distance": _distances_text(distance),
             "seed": seed,
         }
+        states, files = self._excluded(exclude)
+        with working(limits) as work:
+            reports = self._session.generate(json.dumps(options), states, files, work)
         starts, failure = [], None
-        for report in self._ask("generate", None, options, limits):
+        for report in reports:
             if position := report.start():
                 starts.append(Start(report, position))
             else:
@@ -346,6 +355,18 @@ class Puzzle:
         if len(rows) != 1 and has_names(state):
             raise InputError(f"the frame has {len(rows)} rows; give one state at a time")
         return stated(rows[0] if len(rows) == 1 else rows)
+
+    def _excluded(self, exclude: Any) -> tuple[list[Stated], list[str]]:
+        """The states, and the names of the files."""
+        if exclude is None:
+            return [], []
+        if isinstance(exclude, str | os.PathLike):
+            exclude = [Path(exclude)]
+        items = list(each_of(self._unframed(exclude)))
+        return (
+            [stated(item) for item in items if not isinstance(item, os.PathLike)],
+            [str(Path(item).absolute()) for item in items if isinstance(item, os.PathLike)],
+        )
 
     def _unframed(self, states: Any) -> Any:
         return states_of(states, self._start_columns) if is_frame(states) else states

@@ -290,7 +290,7 @@ class Start(Result):
 
 
 class Starts(list[Start]):
-    """From `generate`: a list of starts. It is empty if the work ended without them."""
+    """From `generate`: a list of starts. If it was `stopped`, it has those that were finished."""
 
     def __init__(self, starts: Iterable[Start], seed: int, failure: Result | None) -> None:
         super().__init__(starts)
@@ -300,7 +300,7 @@ class Starts(list[Start]):
         self.status = "generated" if failure is None else failure.status
         """`generated`, or else `stopped` or `unsolvable`."""
         self.message = None if failure is None else failure.message
-        """Why there are none."""
+        """Why there are fewer than were asked for."""
 
     @overload
     def __getitem__(self, part: SupportsIndex) -> Start: ...
@@ -313,7 +313,8 @@ class Starts(list[Start]):
 
     def to_dict(self) -> list[dict[str, Any]]:
         """The objects that the command prints with `--json`, one for each of its lines."""
-        return [result.to_dict() for result in (self if self._failure is None else [self._failure])]
+        failure = [] if self._failure is None else [self._failure.to_dict()]
+        return [start.to_dict() for start in self] + failure
 
     def to_array(self) -> NDArray[np.int64]:
         """The starts as a matrix with a state in each row."""

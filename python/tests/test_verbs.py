@@ -99,6 +99,21 @@ def test_the_move_that_lost_is_named() -> None:
         room.solve(after="uu")
 
 
+def test_earlier_starts_are_left_out(tmp_path: Path) -> None:
+    puzzle = fewest.tiles(2)
+    first = puzzle.generate(8, seed=1)
+    file = tmp_path / "first.txt"
+    file.write_text("".join(f"{start.start}\n" for start in first))
+    rest = puzzle.generate(4, seed=1, exclude=first)
+    assert len({start.start for start in [*first, *rest]}) == 12
+    for same in [file, str(file), [file], first.to_array()]:
+        assert puzzle.generate(4, seed=1, exclude=same) == rest
+    with pytest.raises(fewest.InputError, match="apart from those excluded"):
+        puzzle.generate(5, exclude=first)
+    with pytest.raises(fewest.InputError, match="cannot open"):
+        puzzle.generate(exclude=tmp_path / "missing.txt")
+
+
 def test_a_verdict_has_its_figures() -> None:
     puzzle, start = fewest.tiles(), "1 2 3/4 0 6/7 5 8"
     longer = puzzle.check(start, list("uddr"))

@@ -34,6 +34,7 @@ pub fn flag(argument: Argument) -> &'static str {
         Argument::Hint => "--hint",
         Argument::Explain => "--explain",
         Argument::Distance => "--distance",
+        Argument::Exclude => "--exclude",
         Argument::InJug => "--in",
         Argument::Total => "--total",
         other => other.name(),

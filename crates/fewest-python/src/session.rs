@@ -1,13 +1,15 @@
 //! An open puzzle.
 
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use fewest::Error;
 use fewest::gallery::{self, GalleryPuzzle};
-use fewest::request::{self, CheckRequest, PuzzleSpec, Request, Setup, read_text};
+use fewest::request::{
+    self, CheckRequest, Excluded, Format, InputOptions, PuzzleSpec, Request, Setup, read_text,
+};
 use fewest::rules::Rules;
+use fewest::{Error, Sample};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
@@ -59,6 +61,28 @@ impl Session {
         let cancel = work.cancel();
         work.run(py, move |limits| {
             let reports = session.ask_at(start.as_ref().map(State::stated), &request, limits)?;
+            let wanted = reports.take_while(|_| !cancel.is_cancelled());
+            Ok(wanted.map(|report| Report::new(report, &cancel)).collect())
+        })
+    }
+
+    /// Leaves out these starts, and those of these files.
+    fn generate(
+        &self,
+        py: Python<'_>,
+        sample: &str,
+        starts: Vec<State>,
+        files: Vec<PathBuf>,
+        work: &Work,
+    ) -> PyResult<Vec<Report>> {
+        let sample: Sample = from_json(sample)?;
+        let session = Arc::clone(&self.0);
+        let cancel = work.cancel();
+        work.run(py, move |limits| {
+            let starts = starts.iter().map(|start| Ok(Excluded::Start(start.stated())));
+            let excluded = starts.chain(files.iter().map(|path| excluded_file(path)));
+            let reports =
+                session.generate_excluding(sample, excluded.collect::<Result<_, _>>()?, limits)?;
             let wanted = reports.take_while(|_| !cancel.is_cancelled());
             Ok(wanted.map(|report| Report::new(report, &cancel)).collect())
         })
@@ -170,6 +194,17 @@ impl Session {
     }
 }
 
+fn excluded_file<'a>(path: &Path) -> Result<Excluded<'a>, Error> {
+    let mut options = InputOptions::default();
+    options.format = Format::of_file(path);
+    Ok(Excluded::File { name: path.display().to_string(), source: Box::new(open(path)?), options })
+}
+
+fn open(path: &Path) -> Result<File, Error> {
+    File::open(path)
+        .map_err(|error| Error::input(format!("cannot open {}: {error}", path.display())))
+}
+
 fn flag_byte(flag: bool) -> [u8; 1] {
     [flag.into()]
 }
@@ -203,9 +238,7 @@ pub(crate) fn gallery_text(name: &str) -> PyResult<&'static str> {
 pub(crate) fn read_puzzle_file(py: Python<'_>, path: PathBuf, work: &Work) -> PyResult<String> {
     let name = path.display().to_string();
     work.run(py, move |_| {
-        let file = File::open(&path)
-            .map_err(|error| Error::input(format!("cannot open {name}: {error}")))?;
-        read_text(file, Rules::LARGEST_FILE)
+        read_text(open(&path)?, Rules::LARGEST_FILE)
             .map_err(|error| Error::input(format!("{name}: {error}")))
     })
 }

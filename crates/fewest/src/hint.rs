@@ -65,6 +65,8 @@ pub enum Argument {
     Explain,
     /// How far from the goal a generated start is.
     Distance,
+    /// The starts that must not be generated.
+    Exclude,
     /// The jug that must hold the target.
     InJug,
     /// Says that the target is the total of all jugs.
@@ -107,6 +109,7 @@ impl Argument {
             Self::Hint => "hint",
             Self::Explain => "explain",
             Self::Distance => "distance",
+            Self::Exclude => "exclude",
             Self::InJug => "in_jug",
             Self::Total => "total",
         }

@@ -60,7 +60,7 @@ pub use solver::{BothEnds, MoveOf, Search, Solver, StartSource, StateOf};
 pub use store::{Cache, Condition, TableFile};
 pub use verbs::batch::batch;
 pub use verbs::check::{Verdict, check, check_legal};
-pub use verbs::generate::{Distances, Sample, generate};
+pub use verbs::generate::{Distances, Generated, Sample, generate, generate_excluding};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -148,9 +148,12 @@ pub(crate) struct Generate {
     /// A number that makes the choice repeatable: the same seed gives the same starts [default: random]
     #[arg(long, global = true, value_name = "S")]
     pub(crate) seed: Option<u64>,
-    /// Choose only starts this far from the goal: a number, a range such as 5..20, or max for the hardest
+    /// Choose only starts this far from the goal: a number, a range such as 5..20 to cover evenly, or max for the hardest
     #[arg(long, global = true, value_name = "D")]
     pub(crate) distance: Option<Distances>,
+    /// Leave out the starts of this file, which may be any that solve --input reads; give it once for each file
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(crate) exclude: Vec<PathBuf>,
     /// Write a collection of levels with titles, in the game's own format if it has one
     #[arg(long, global = true)]
     pub(crate) pack: bool,

@@ -61,7 +61,8 @@ fn roles_in(command: &Command) -> Roles {
         Command::Census(census) => of_puzzle(&census.puzzle)
             .optional(Roles::output, "--dot", &census.dot)
             .optional(Roles::output, "--html", &census.pictures.html),
-        Command::Generate(generate) => of_puzzle(&generate.puzzle),
+        Command::Generate(generate) => (generate.exclude.iter())
+            .fold(of_puzzle(&generate.puzzle), |roles, path| roles.input("--exclude", path)),
         Command::Rank(rank) if rank.sequence == ["-"] => Roles::default().standard_input(),
         Command::Unrank(unrank) if unrank.rank == "-" => Roles::default().standard_input(),
         Command::Judge(judge) if judge.generate.is_some() => Roles::default(),

@@ -2,8 +2,9 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal};
+use std::path::Path;
 
-use fewest::request::{Request, Session};
+use fewest::request::{Excluded, Format, InputOptions, Session};
 use fewest::{Error, Sample};
 
 use super::printer::{PackWriter, Printer};
@@ -11,17 +12,28 @@ use super::puzzle;
 use crate::arguments::Generate;
 use crate::context::Context;
 use crate::exit::{Exit, Failure};
+use crate::files;
 use crate::render::Form;
 
 pub(crate) fn generate(arguments: &Generate, context: &Context) -> Result<Exit, Failure> {
     let session = puzzle::open(&arguments.puzzle, context)?;
     let write = arguments.pack.then(|| pack_writer(&session, context)).transpose()?;
+    let excluded = arguments.exclude.iter().map(|path| excluded_file(path));
+    let excluded = excluded.collect::<Result<_, _>>()?;
     with_seed(arguments.seed, context, |seed| {
         let mut request = Sample::new(arguments.number, seed);
         request.distance = arguments.distance;
-        let reports = session.ask(&Request::Generate(request), &context.limits)?;
-        Printer::new(Form::Starts, context).packing(write).all(reports)
+        let reports = session.generate_excluding(request, excluded, &context.limits)?;
+        Printer::new(Form::Starts, context).packing(write).outlasting_interrupt().all(reports)
     })
+}
+
+fn excluded_file(path: &Path) -> Result<Excluded<'static>, Failure> {
+    // Nothing is answered before the whole file is read, so a pipe is read as a file is.
+    let (source, _) = files::open(path)?;
+    let mut options = InputOptions::default();
+    options.format = Format::of_file(path);
+    Ok(Excluded::File { name: path.display().to_string(), source, options })
 }
 
 /// Runs `work` with the given seed, or with a new one that a terminal is then told.

@@ -34,6 +34,14 @@ impl<'a> Printer<'a> {
         Self { pack: write.map(|write| (write, 0)), ..self }
     }
 
+    /// If an interrupt has come already, the reports are what it has left, and are printed whole.
+    pub(super) fn outlasting_interrupt(mut self) -> Self {
+        if self.context.is_interrupted() {
+            self.output.outlast_interrupt();
+        }
+        self
+    }
+
     /// Prints the reports on one request.
     pub(super) fn all(
         mut self,

@@ -6,6 +6,7 @@ mod docs;
 mod explain;
 mod files;
 mod gallery;
+mod generate;
 mod judge;
 mod judge_tests;
 mod outcomes;

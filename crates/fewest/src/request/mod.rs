@@ -28,6 +28,7 @@ mod checkpoint;
 mod cluster;
 mod context;
 mod erased;
+mod exclusion;
 mod explain;
 mod generate;
 mod headline;
@@ -58,6 +59,7 @@ mod words;
 
 pub use crate::input::{Arrival, Format, InputOptions, read_text};
 pub use cluster::{Coordinator, Piece, PieceResult, Worker};
+pub use exclusion::Excluded;
 pub use position::Position;
 pub use question::{CensusRequest, CheckRequest, Request, SolveOptions, SolveRequest};
 pub use ranking::Ranking;

@@ -10,7 +10,9 @@ use crate::rules::Level;
 use crate::runtime::Watch;
 use crate::search::Trace;
 use crate::search::deepening::{Findings, Prefix, ProofLog, Wanted};
-use crate::{Answer, Census, Count, Error, Hint, Limits, Origin, Sample, Stopped, Verdict};
+use crate::{
+    Answer, Census, Count, Error, Hint, Limits, Origin, Outcome, Sample, Stopped, Verdict,
+};
 
 /// A state together with its puzzle. Its text is made only when it is asked for.
 #[derive(Clone)]
@@ -146,8 +148,16 @@ pub(super) trait AnySearch {
         limits: &Limits,
     ) -> Result<(Positions, Option<String>), Halt>;
     /// Unless it `is_start`, the state only stands in for one.
-    fn generate(&self, is_start: bool, sample: Sample, limits: &Limits) -> Answer<Positions>;
+    fn generate(
+        &self,
+        is_start: bool,
+        sample: Sample,
+        is_excluded: Option<&IsExcluded<'_>>,
+        limits: &Limits,
+    ) -> Result<(Positions, Outcome<()>), Error>;
 }
+
+pub(super) type IsExcluded<'a> = dyn Fn(&Position) -> bool + Sync + 'a;
 
 #[derive(Clone, Copy)]
 pub(super) struct GraphOptions {

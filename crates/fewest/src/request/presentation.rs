@@ -139,6 +139,11 @@ pub(super) trait Presentation: AnswerNotation {
         self.exact_level(state).unwrap_or_else(|| self.state_in_level(state))
     }
 
+    /// What two starts share if they are one position, whichever level, goal and format they came with.
+    fn key(&self, state: &Self::State) -> String {
+        self.state_text(state)
+    }
+
     fn cost_name(&self) -> Option<&CostName> {
         None
     }

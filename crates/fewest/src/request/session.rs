@@ -12,13 +12,15 @@ use super::batch::Batch;
 use super::census::census;
 use super::check::Marking;
 use super::context::RequestContext;
+use super::exclusion::{Excluded, Exclusion};
 use super::generate::generate;
 use super::puzzle_cache::PuzzleCache;
 use super::puzzles::{self, OpenPuzzle, SharedResources};
 use super::solve::solve;
 use super::{PuzzleSpec, Report, Reports, Request, Stated};
 use crate::input::InputOptions;
-use crate::{Argument, Cache, Error, Limits, Naming, Solver};
+use crate::outcome::settle;
+use crate::{Argument, Cache, Error, Limits, Naming, Outcome, Sample, Solver};
 
 /// What a front end contributes to every request.
 #[derive(Clone, Debug)]
@@ -138,14 +140,45 @@ impl Session {
         request: &Request,
         limits: &Limits,
     ) -> Result<Reports, Error> {
+        self.answer(start, request, None, limits)
+    }
+
+    /// Answers [`Request::Generate`] with none of the `excluded` starts. The time limit is also for
+    /// reading those, and a record that cannot be read is an error.
+    pub fn generate_excluding(
+        &self,
+        sample: Sample,
+        excluded: Vec<Excluded<'_>>,
+        limits: &Limits,
+    ) -> Result<Reports, Error> {
+        let (request, limits) = (&Request::Generate(sample), &limits.started());
+        if excluded.is_empty() {
+            return self.ask(request, limits);
+        }
+        request.admit(limits)?;
+        let context = self.context(request, limits);
+        match settle(Exclusion::read(excluded, &self.puzzle, &self.others, context))? {
+            Outcome::Solved(exclusion) => self.answer(None, request, Some(&exclusion), limits),
+            unfinished => Ok(Box::new(once(Report::of_outcome(&unfinished, self.naming)))),
+        }
+    }
+
+    fn answer(
+        &self,
+        start: Option<Stated<'_>>,
+        request: &Request,
+        exclusion: Option<&Exclusion>,
+        limits: &Limits,
+    ) -> Result<Reports, Error> {
         request.admit(limits)?;
         request.admit_trace(self.others.spec(), false)?;
         let context = self.context(request, limits);
         let reports: Reports = if context.wants_method {
-            let (reports, method) = context.with_method(|context| self.dispatch(start, context))?;
+            let (reports, method) =
+                context.with_method(|context| self.dispatch(start, exclusion, context))?;
             Box::new(reports.map(move |report| Report { method: Some(method.clone()), ..report }))
         } else {
-            self.dispatch(start, context)?
+            self.dispatch(start, exclusion, context)?
         };
         let Some(goal) = self.goal_to_repeat(request) else { return Ok(reports) };
         let goal = goal.to_owned();
@@ -155,6 +188,7 @@ impl Session {
     fn dispatch(
         &self,
         start: Option<Stated<'_>>,
+        exclusion: Option<&Exclusion>,
         context: RequestContext<'_>,
     ) -> Result<Reports, Error> {
         let instance = self.puzzle.at(start, context)?;
@@ -178,7 +212,7 @@ impl Session {
                 Box::new(once(marking.report(options, context)?))
             }
             Request::Census(options) => census(&instance, options, context)?,
-            Request::Generate(sample) => generate(&instance.start, *sample, context)?,
+            Request::Generate(sample) => generate(&instance.start, *sample, exclusion, context)?,
         };
         let Some(label) = label else { return Ok(reports) };
         Ok(Box::new(reports.map(move |report| label.apply(report))))

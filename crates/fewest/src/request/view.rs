@@ -19,6 +19,7 @@ pub trait AnyView {
     /// Returns whether there was a goal to write.
     fn write_goal(&self, out: &mut String) -> bool;
     fn entry(&self) -> String;
+    fn key(&self) -> String;
     fn state_in_level(&self) -> String;
     fn to_level(&self) -> Result<String, Error>;
     fn exact_level(&self) -> Option<String>;

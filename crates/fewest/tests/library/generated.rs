@@ -2,6 +2,7 @@
 
 mod pieces;
 mod positions;
+mod ranges;
 mod stars;
 
 use std::collections::HashSet;

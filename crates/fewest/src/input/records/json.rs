@@ -254,6 +254,11 @@ impl<'a> JsonReader<'a> {
         {
             return Ok((None, Ok(Record::of_start(open.text.clone()))));
         }
+        if self.fields.iter().all(|field| field.role == Role::Unused)
+            && self.names.iter().any(|name| name == "lower_bound")
+        {
+            return Ok((None, Err(super::result_without_start())));
+        }
         found.notes.extend(self.ignored.note(self.fields.iter()));
         let has_start = self.fields.iter().any(|field| field.role == Role::Start);
         let mut texts = Vec::new();

@@ -87,6 +87,11 @@ pub(crate) trait RecordReader: Send {
 pub(crate) type OpenReader =
     for<'a> fn(&'a InputOptions, Vocabulary<'a>) -> Box<dyn RecordReader + 'a>;
 
+/// The error of a result of our own that is about no start, such as the stop of `generate`.
+pub(crate) fn result_without_start() -> Error {
+    Error::input("the record is a result that has no `start`")
+}
+
 pub(crate) fn too_large(largest: usize) -> Error {
     Error::input(format!("the record is over the limit of {}", size_text(largest as f64)))
 }

@@ -6,14 +6,14 @@ use super::dot::Graph;
 use super::{TypedState, position};
 use crate::outcome::Halt;
 use crate::puzzle::into_position;
-use crate::request::position::{AnySearch, GraphOptions, Positions};
+use crate::request::position::{AnySearch, GraphOptions, IsExcluded, Positions};
 use crate::request::presentation::{Erasable, Presentation};
 use crate::request::{Position, Route, Routes};
 use crate::runtime::Watch;
 use crate::search::{Trace, trace};
 use crate::{
-    Answer, Census, Count, Error, Limits, Notation, Origin, Puzzle, Sample, Solution, StateOf,
-    Stopped, generate,
+    Answer, Census, Count, Error, Limits, Notation, Origin, Outcome, Puzzle, Sample, Solution,
+    StateOf, Stopped, generate_excluding,
 };
 
 impl<S: Erasable> AnySearch for TypedState<S> {
@@ -84,11 +84,21 @@ impl<S: Erasable> AnySearch for TypedState<S> {
         Ok((self.positions(states), dot.transpose()?))
     }
 
-    fn generate(&self, is_start: bool, sample: Sample, limits: &Limits) -> Answer<Positions> {
+    fn generate(
+        &self,
+        is_start: bool,
+        sample: Sample,
+        is_excluded: Option<&IsExcluded<'_>>,
+        limits: &Limits,
+    ) -> Result<(Positions, Outcome<()>), Error> {
         let like = self.puzzle().model_start(&self.state)?;
         let other = if is_start { None } else { self.solver.without_start() };
-        let made = generate(other.as_ref().unwrap_or(&self.solver), &like, sample, limits)?;
-        Ok(made.map(|states| self.positions(states)))
+        let solver = other.as_ref().unwrap_or(&self.solver);
+        let is_excluded = |state: &StateOf<S>| {
+            is_excluded.is_some_and(|test| test(&position(&self.solver, state.clone())))
+        };
+        let made = generate_excluding(solver, &like, sample, is_excluded, limits)?;
+        Ok((self.positions(made.starts), made.end))
     }
 }
 

@@ -20,6 +20,7 @@ macro_rules! forward {
 impl<S: Erasable> AnyView for TypedState<S> {
     forward! {
         entry -> String;
+        key -> String;
         state_in_level -> String;
         to_level -> Result<String, Error>;
         exact_level -> Option<String>;

@@ -96,6 +96,16 @@ impl Levels {
         self.open(subject, None)?.start.required().cloned()
     }
 
+    /// A record's start, with the session's goal and settings. It may be a level even beside a given one.
+    pub(in crate::request) fn start_of(&self, record: &Record) -> Result<Position, Error> {
+        match &record.start {
+            Some(entry) if record.argument("level").is_none_or(is_small_number) => {
+                self.position(entry)
+            }
+            _ => self.open(self.subject(record)?, None)?.start.required().cloned(),
+        }
+    }
+
     /// Whether the arguments leave no start for a file to bring.
     pub(in crate::request) fn has_given_start(&self) -> bool {
         self.origin == Origin::GivenState

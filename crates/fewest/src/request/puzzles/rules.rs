@@ -270,6 +270,10 @@ impl Presentation for Rules {
         Rules::cost_name(self)
     }
 
+    fn key(&self, state: &Values) -> String {
+        self.position_text(state)
+    }
+
     fn caption(&self, start: &Values) -> String {
         let text = self.state_text(start);
         let is_plain = self.has_levels_as_states() && text.len() <= LONGEST_START_IN_CAPTION;

@@ -97,6 +97,13 @@ impl Rules {
         }
     }
 
+    /// A state's position as a level if it can be one, even where that would not show the goal.
+    pub(crate) fn position_text(&self, state: &Values) -> String {
+        let position = self.position_of(state);
+        let level = self.writes_levels().then(|| self.level_starting_from(&position).ok());
+        level.flatten().unwrap_or_else(|| self.state_in_level(&position))
+    }
+
     /// Why not even the puzzle's own start can be written, if the file declares how to.
     pub(crate) fn flaw_in_writing(&self) -> Option<Error> {
         self.level().filter(|declared| declared.is_written)?;

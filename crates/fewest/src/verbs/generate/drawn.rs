@@ -1,6 +1,6 @@
 //! Draws starts that are too many to list.
 //!
-//! A try aims at one distance, which in a range is chosen at random. It solves a random start, and if
+//! A try aims at one distance, which `spread` deals out. It solves a random start, and if
 //! that is at least as far away, follows its solution until the wanted distance is left. If the random
 //! starts are all too near, it takes random walks from the farthest state so far, at first the goal.
 //!
@@ -12,86 +12,147 @@ use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
+use super::listed::Layer;
+use super::spread::{Miss, Spread};
 use super::{Generator, Made};
 use crate::outcome::Halt;
 use crate::puzzle::is_position;
 use crate::search::walks::random_walk;
 use crate::solver::proved_distance;
-use crate::{Error, Event, Limit, Outcome, Puzzle, Random, Solution, StartSource, StateOf};
+use crate::{Error, Event, Limit, MoveOf, Outcome, Puzzle, Random, Solution, StartSource, StateOf};
 
 /// Drawing is given up after this many tries in a row have brought nothing new.
 const MOST_MISSES: usize = 200;
+/// While a range has distances that are not given up, misses at the others say little about those.
+const MOST_MISSES_IN_RANGE: usize = 5000;
 /// One try at an exact distance solves this many drawn starts, and then this many nearby ones.
 const DRAWS_PER_TRY: usize = 12;
 const WALKS_PER_TRY: usize = 60;
-/// Walks climb from the goal, so the first start within a range is nearly always at its low end.
-const WALKS_BEFORE_SETTLING: usize = 8;
+/// When this many solutions have stepped over a distance, it is taken for a gap between costs.
+const PASSES_BEFORE_SETTLING: usize = 8;
+/// The tries that threads share. It is fixed, because the results of a round decide the next.
+const TRIES_PER_ROUND: usize = 64;
 /// The most moves of one such walk, which bounds its time.
 const LONGEST_STRIDE: u64 = 100_000;
 
+/// A try's start, or why it has none.
+type Tried<S> = Result<Made<S>, Miss>;
+
+/// One try of a round.
+struct Try<S: StartSource> {
+    number: u64,
+    aim: Option<u64>,
+    result: OnceLock<Tried<S>>,
+}
+
 impl<S: StartSource> Generator<'_, S> {
-    /// Starts at a distance in `range`, or at any.
+    /// Starts at the distances in `range`, or at any. `nearest` has all starts of its first distances.
     pub(super) fn draw_all(
         &self,
         range: Option<RangeInclusive<u64>>,
-    ) -> Result<Vec<Made<S>>, Halt> {
+        mut nearest: Vec<Layer<StateOf<S>>>,
+        made: &mut Vec<Made<S>>,
+    ) -> Result<(), Halt> {
         let _starts = self.watch.book(5 * self.sample.number as u64 * self.start_bytes())?;
-        let mut made = Vec::new();
-        let mut seen = HashSet::new();
-        let mut tries = 0;
-        let mut misses = 0;
+        let least = range.as_ref().map_or(0, |range| *range.start());
+        // No try has this number.
+        let mut spread =
+            range.map(|range| Spread::new(range, Random::new(self.sample.seed, u64::MAX)));
+        let (mut seen, mut tries, mut misses) = (HashSet::new(), 0, 0);
         while made.len() < self.sample.number {
-            let round: Vec<OnceLock<_>> =
-                (made.len()..self.sample.number).take(64).map(|_| OnceLock::new()).collect();
-            self.watch.thread_budget().share(
-                round.iter().enumerate(),
-                || (),
-                |(), (index, slot)| {
-                    let random = &mut Random::new(self.sample.seed, tries + index as u64);
-                    let drawn = match &range {
-                        Some(range) => self.try_within(range, random)?,
-                        None => self.draw(None, random)?.map(|state| (state, None)),
-                    };
-                    slot.get_or_init(|| drawn);
-                    Ok::<(), Halt>(self.watch.poll()?)
-                },
-            )?;
+            let round = self.deal(spread.as_mut(), tries, self.sample.number - made.len());
             tries += round.len() as u64;
-            for drawn in round.into_iter().filter_map(OnceLock::into_inner) {
-                let fresh = drawn.filter(|(state, _)| seen.insert(state.clone()));
-                misses = if fresh.is_some() { 0 } else { misses + 1 };
-                made.extend(fresh);
+            let is_dealt_out = round.is_empty();
+            let worked = self.work(&round, least, &mut nearest);
+            for Try { aim, result, .. } in round {
+                let Some(tried) = result.into_inner() else { continue };
+                let fresh = tried.and_then(|start| {
+                    seen.insert(start.0.clone()).then_some(start).ok_or(Miss::Repeat)
+                });
+                if let Some((spread, aim)) = spread.as_mut().zip(aim) {
+                    spread.record(aim, fresh.as_ref().err().copied());
+                }
+                misses = if fresh.is_ok() { 0 } else { misses + 1 };
+                made.extend(fresh.ok());
             }
-            if misses >= MOST_MISSES {
-                let detail = format!(
-                    "found only {}; such starts are rare, or there are no more",
-                    made.len()
-                );
+            worked?;
+            let has_untried = spread.is_some() && !is_dealt_out;
+            if misses >= if has_untried { MOST_MISSES_IN_RANGE } else { MOST_MISSES } {
+                let found = made.len();
+                let detail =
+                    format!("found only {found}; such starts are rare, or there are no more");
                 return Err(self.watch.stopped(Limit::Effort).because(detail).into());
             }
-            self.watch.tell(Event::Working {
-                task: "making starts",
-                fraction: made.len() as f64 / self.sample.number as f64,
+            spread.iter_mut().for_each(if is_dealt_out {
+                Spread::reopen
+            } else {
+                Spread::lower_top
             });
+            let fraction = made.len() as f64 / self.sample.number as f64;
+            self.watch.tell(Event::Working { task: "making starts", fraction });
         }
-        Ok(made)
+        if let Some(distance) = spread.and_then(|spread| spread.first_given_up()) {
+            self.watch.tell(Event::Note(&format!(
+                "the range is not covered evenly: too few starts were found at some distances, the least of which is {distance}"
+            )));
+        }
+        Ok(())
     }
 
-    /// Aims at one distance of the range, and may settle for one that is nearer but within it.
-    fn try_within(
-        &self,
-        range: &RangeInclusive<u64>,
-        random: &mut Random,
-    ) -> Result<Option<Made<S>>, Halt> {
-        let wanted = match range.end() - range.start() {
-            0 => *range.start(),
-            span => range.start() + random.below(span.saturating_add(1)),
+    /// The tries of one round, which are numbered from `first`. There are none if all distances are given up.
+    fn deal(&self, mut spread: Option<&mut Spread>, first: u64, wanted: usize) -> Vec<Try<S>> {
+        let next = |number| {
+            let aim = match &mut spread {
+                Some(spread) => Some(spread.deal()?),
+                None => None,
+            };
+            Some(Try { number, aim, result: OnceLock::new() })
         };
+        (first..).take(wanted.min(TRIES_PER_ROUND)).map_while(next).collect()
+    }
+
+    /// Gives each try its result, unless it is stopped. `nearest` begins at the distance `least`.
+    fn work(
+        &self,
+        round: &[Try<S>],
+        least: u64,
+        nearest: &mut [Layer<StateOf<S>>],
+    ) -> Result<(), Halt> {
+        let random = |attempt: &Try<S>| Random::new(self.sample.seed, attempt.number);
+        let mut drawn = Vec::new();
+        for attempt in round {
+            let index = attempt.aim.and_then(|aim| usize::try_from(aim - least).ok());
+            match index.and_then(|index| nearest.get_mut(index)) {
+                Some(layer) => {
+                    let picked = self.pick(layer, &mut random(attempt))?;
+                    attempt.result.get_or_init(|| picked.ok_or(Miss::Exhausted));
+                }
+                None => drawn.push(attempt),
+            }
+        }
+        // Near starts take least time, so a stop keeps the most if they come first.
+        drawn.sort_by_key(|attempt| attempt.aim);
+        let try_one = |(): &mut (), attempt: &Try<S>| {
+            let random = &mut random(attempt);
+            let tried = match attempt.aim {
+                Some(wanted) => self.try_at(wanted, least, random)?,
+                None => self.draw(None, random)?.map(|state| (state, None)).ok_or(Miss::Repeat),
+            };
+            let allowed = |start: Made<S>| Some(start).filter(|it| !(self.is_excluded)(&it.0));
+            let tried = tried.and_then(|start| allowed(start).ok_or(Miss::Repeat));
+            attempt.result.get_or_init(|| tried);
+            Ok::<(), Halt>(self.watch.poll()?)
+        };
+        self.watch.thread_budget().share(drawn.into_iter(), || (), try_one)
+    }
+
+    /// Aims at one distance. If costs keep stepping over that, it settles for one from `least` on.
+    fn try_at(&self, wanted: u64, least: u64, random: &mut Random) -> Result<Tried<S>, Halt> {
         let puzzle = self.solver.puzzle();
         let draws = if self.solver.solves_any_start(self.like) { DRAWS_PER_TRY } else { 0 };
         let origin = self.solver.walk_origin(self.like, random).or_else(|| puzzle.goal(self.like));
         let mut farthest = (0, origin.unwrap_or_else(|| self.like.clone()));
-        let mut stride = LONGEST_STRIDE;
+        let (mut stride, mut passes) = (LONGEST_STRIDE, 0);
         for attempt in 0..draws + WALKS_PER_TRY {
             // A walk this short cannot lead to a start much harder than the one wanted.
             let steps =
@@ -102,23 +163,29 @@ impl<S: StartSource> Generator<'_, S> {
                 Some(random_walk(puzzle, farthest.1.clone(), steps, random, &self.watch)?)
             };
             let Some(candidate) = candidate else { continue };
-            let may_settle = attempt < draws || attempt >= draws + WALKS_BEFORE_SETTLING;
-            match self.approach(candidate, wanted)? {
+            let Some(solution) = if_solvable(self.solver.solve(&candidate, self.limits)?)? else {
+                if attempt >= draws {
+                    // A shorter walk is less likely to run into a dead end.
+                    stride = steps.div_ceil(2);
+                }
+                continue;
+            };
+            passes += usize::from(*solution.distance() > wanted.into());
+            match self.approach(candidate, &solution, wanted)? {
                 Some((distance, state))
-                    if distance == wanted || (may_settle && range.contains(&distance)) =>
+                    if distance == wanted
+                        || (passes > PASSES_BEFORE_SETTLING && distance >= least) =>
                 {
-                    return Ok(Some((state, Some(distance))));
+                    return Ok(Ok((state, Some(distance))));
                 }
                 Some(nearer) if nearer.0 >= farthest.0 => {
                     farthest = nearer;
                     stride = LONGEST_STRIDE.min(2 * stride);
                 }
-                // A shorter walk is less likely to run into a dead end.
-                None if attempt >= draws => stride = steps.div_ceil(2),
                 _ => {}
             }
         }
-        Ok(None)
+        Ok(Err(Miss::Shortfall(farthest.0)))
     }
 
     fn draw(&self, distance: Option<u64>, random: &mut Random) -> Result<Option<StateOf<S>>, Halt> {
@@ -127,12 +194,14 @@ impl<S: StartSource> Generator<'_, S> {
 
     /// The first state along the solution of `solve` that is no farther than `wanted`, with its
     /// distance. Every part of a shortest solution is shortest, so that distance is proved.
-    fn approach(&self, state: StateOf<S>, wanted: u64) -> Result<Option<(u64, StateOf<S>)>, Halt> {
-        let Some(solution) = if_solvable(self.solver.solve(&state, self.limits)?)? else {
-            return Ok(None);
-        };
+    fn approach(
+        &self,
+        state: StateOf<S>,
+        solution: &Solution<MoveOf<S>>,
+        wanted: u64,
+    ) -> Result<Option<(u64, StateOf<S>)>, Halt> {
         let puzzle = self.solver.puzzle();
-        let (left, state) = descend(puzzle, state, &solution, wanted)?;
+        let (left, state) = descend(puzzle, state, solution, wanted)?;
         match puzzle.position(&state).filter(|position| *position != state) {
             // Without its history, a state may have another distance.
             Some(position) => {

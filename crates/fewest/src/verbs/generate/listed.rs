@@ -1,77 +1,40 @@
 //! Chooses among starts that can all be listed.
 
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::RangeInclusive;
 
+use super::spread::EvenOrder;
 use super::{Distances, Generator, Made};
 use crate::outcome::Halt;
+use crate::runtime::Booking;
 use crate::search::starts::Listing;
-use crate::{Census, Error, Limit, Puzzle, Random, StartSource, StateOf};
+use crate::{Error, Puzzle, Random, StartSource, StateOf};
 
 /// Listing is given up beyond this many states, or beyond a multiple of the starts asked for.
 const STATES_WORTH_LISTING: u64 = 1_000_000;
 const STATES_LISTED_PER_START: u64 = 8;
 /// Each distance of a range takes a search of its own, unless the whole space can be listed.
 const MOST_DISTANCES_LISTED: u64 = 64;
+/// Telling whether a start is excluded may mean writing it as a level, which takes microseconds.
+const PICKS_PER_POLL: usize = 256;
 
-/// The sample, or none if its starts are too many to list.
-type Chosen<S> = Result<Option<Vec<Made<S>>>, Halt>;
+/// Starts with their distances, from which one is taken in each pass.
+pub(super) type Layer<State> = Vec<(State, u64)>;
+
+/// The starts at each distance of the range that has any, nearest first.
+pub(super) fn layers_within<State>(
+    all: Layer<State>,
+    range: &RangeInclusive<u64>,
+) -> Vec<Layer<State>> {
+    let mut layers = BTreeMap::<u64, Layer<State>>::new();
+    for start in all.into_iter().filter(|(_, distance)| range.contains(distance)) {
+        layers.entry(start.1).or_default().push(start);
+    }
+    layers.into_values().collect()
+}
 
 impl<S: StartSource> Generator<'_, S> {
-    /// Starts at one distance, or at any.
-    pub(super) fn choose_at(&self, distance: Option<u64>) -> Chosen<S> {
-        let listed = self.list(distance, self.most())?;
-        listed.map(|all| self.choose(all, distance.map(Distances::Exactly))).transpose()
-    }
-
-    pub(super) fn choose_between(&self, range: RangeInclusive<u64>) -> Chosen<S> {
-        let distances = Distances::Between(*range.start(), *range.end());
-        let listed = match self.list(None, self.most())? {
-            Some(mut all) => {
-                all.retain(|(_, distance)| range.contains(distance));
-                Some(all)
-            }
-            None => self.list_each(range)?,
-        };
-        listed.map(|all| self.choose(all, Some(distances))).transpose()
-    }
-
-    /// Starts at the greatest distance, which only a search of the whole space can prove.
-    pub(super) fn make_hardest(&self) -> Result<Vec<Made<S>>, Halt> {
-        if let Some(census) = self.solver.census_of_starts(self.like, self.limits)? {
-            return self.make_farthest(&census);
-        }
-        let listed_bytes = 3 * self.start_bytes();
-        let Some(mut all) = self.list(None, self.watch.memory_left() / listed_bytes)? else {
-            let detail = "the greatest distance is known only once every start is listed";
-            return Err(self.watch.stopped(Limit::Memory).because(detail).into());
-        };
-        let greatest = all.iter().map(|&(_, distance)| distance).max();
-        all.retain(|&(_, distance)| Some(distance) == greatest);
-        self.choose(all, greatest.map(Distances::Exactly))
-    }
-
-    /// A census holds far more states than a list, but names only a few of the farthest.
-    fn make_farthest(&self, census: &Census<StateOf<S>>) -> Result<Vec<Made<S>>, Halt> {
-        if let Some(stopped) = census.stopped() {
-            return Err(stopped.clone().into());
-        }
-        let last = census.layers().last().ok_or_else(|| Error::internal("a goal is a dead end"))?;
-        let distances = Some(Distances::Exactly(last.distance));
-        self.require_enough(last.states, distances)?;
-        let known =
-            Vec::from_iter(census.farthest().iter().map(|far| (far.clone(), last.distance)));
-        if known.len() as u64 != last.states
-            && let Some(chosen) = self.choose_at(Some(last.distance))?
-        {
-            return Ok(chosen);
-        }
-        if known.len() >= self.sample.number {
-            return self.choose(known, distances);
-        }
-        self.draw_all(Some(last.distance..=last.distance))
-    }
-
-    fn most(&self) -> u64 {
+    pub(super) fn most(&self) -> u64 {
         STATES_WORTH_LISTING.max(STATES_LISTED_PER_START * self.sample.number as u64)
     }
 
@@ -79,43 +42,83 @@ impl<S: StartSource> Generator<'_, S> {
         (size_of::<Made<S>>() + self.solver.puzzle().heap_bytes(self.like)) as u64
     }
 
-    fn list(&self, distance: Option<u64>, most: u64) -> Result<Listing<StateOf<S>>, Halt> {
+    pub(super) fn list(
+        &self,
+        distance: Option<u64>,
+        most: u64,
+    ) -> Result<Listing<StateOf<S>>, Halt> {
         self.solver.list_starts(self.like, distance, most, self.limits)?.proved()
     }
 
-    fn list_each(&self, range: RangeInclusive<u64>) -> Result<Listing<StateOf<S>>, Halt> {
+    /// A layer for each of the first distances of a range, as long as all can be listed.
+    pub(super) fn list_nearest(
+        &self,
+        range: &RangeInclusive<u64>,
+        booking: &mut Booking,
+    ) -> Result<Vec<Layer<StateOf<S>>>, Halt> {
+        let (mut layers, mut starts) = (Vec::new(), 0);
         if range.end() - range.start() >= MOST_DISTANCES_LISTED {
-            return Ok(None);
+            return Ok(layers);
         }
-        let mut all = Vec::new();
-        let mut booking = self.watch.book(0)?;
-        // The farthest is the likeliest to fail.
-        for distance in range.rev() {
-            match self.list(Some(distance), self.most())? {
-                Some(layer) if (all.len() + layer.len()) as u64 <= self.most() => {
-                    let starts = (all.len() + layer.len()) as u64;
-                    self.watch.rebook(&mut booking, 2 * starts * self.start_bytes())?;
-                    all.extend(layer);
-                }
-                _ => return Ok(None),
+        for distance in range.clone() {
+            let listed = self.list(Some(distance), self.most())?;
+            let fits = |layer: &Layer<_>| starts + layer.len() as u64 <= self.most();
+            let Some(layer) = listed.filter(fits) else { break };
+            starts += layer.len() as u64;
+            self.watch.rebook(booking, 2 * starts * self.start_bytes())?;
+            layers.push(layer);
+        }
+        Ok(layers)
+    }
+
+    /// Takes a start from each layer in turn. They hold all starts at these `distances`.
+    pub(super) fn choose(
+        &self,
+        mut layers: Vec<Layer<StateOf<S>>>,
+        distances: Option<Distances>,
+        made: &mut Vec<Made<S>>,
+    ) -> Result<(), Halt> {
+        let listed = layers.iter().map(Vec::len).sum();
+        // A listing's order is fixed by the move order, and owes nothing to hashes or threads.
+        let random = &mut Random::new(self.sample.seed, 0);
+        let order = EvenOrder::up_to(layers.len().saturating_sub(1) as u64, random);
+        let mut turns =
+            VecDeque::from_iter((0..layers.len() as u64).filter_map(|it| order.get(it)));
+        while made.len() < self.sample.number
+            && let Some(turn) = turns.pop_front()
+        {
+            if let Some(start) = self.pick(&mut layers[turn as usize], random)? {
+                made.push(start);
+                turns.push_back(turn);
             }
         }
-        Ok(Some(all))
+        Ok(self.require_enough(made.len() as u64, distances, made.len() < listed)?)
     }
 
-    fn choose(
+    /// Removes a random start that is not excluded, and any excluded ones that it meets first.
+    pub(super) fn pick(
         &self,
-        mut all: Vec<(StateOf<S>, u64)>,
-        distances: Option<Distances>,
-    ) -> Result<Vec<Made<S>>, Halt> {
-        self.require_enough(all.len() as u64, distances)?;
-        // A listing's order is fixed by the move order, and owes nothing to hashes or threads.
-        let mut random = Random::new(self.sample.seed, 0);
-        let pick = |_| all.swap_remove(random.index(all.len()));
-        Ok((0..self.sample.number).map(pick).map(|(state, far)| (state, Some(far))).collect())
+        layer: &mut Layer<StateOf<S>>,
+        random: &mut Random,
+    ) -> Result<Option<Made<S>>, Halt> {
+        while !layer.is_empty() {
+            let (start, distance) = layer.swap_remove(random.index(layer.len()));
+            if layer.len() % PICKS_PER_POLL == PICKS_PER_POLL - 1 {
+                self.watch.poll()?;
+            }
+            if !(self.is_excluded)(&start) {
+                return Ok(Some((start, Some(distance))));
+            }
+        }
+        Ok(None)
     }
 
-    fn require_enough(&self, count: u64, distances: Option<Distances>) -> Result<(), Error> {
+    pub(super) fn require_enough(
+        &self,
+        count: u64,
+        distances: Option<Distances>,
+        has_excluded: bool,
+    ) -> Result<(), Error> {
         let number = self.sample.number;
         if count >= number as u64 {
             return Ok(());
@@ -126,6 +129,7 @@ impl<S: StartSource> Generator<'_, S> {
         });
         let scope = self.solver.scope_of_starts(self.like);
         let scope = scope.map(|scope| format!(" among {scope}")).unwrap_or_default();
+        let scope = scope + if has_excluded { " apart from those excluded" } else { "" };
         Err(Error::input(match count {
             0 => format!("there is no {kind}{scope}"),
             1 => format!("there is only 1 {kind}{scope}, fewer than the {number} asked for"),

@@ -1,0 +1,188 @@
+//! Deals out the distances of a range, so that each gets as many starts as it can, up to an equal share.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::ops::RangeInclusive;
+
+use crate::Random;
+
+/// A distance is given up after this many repeated starts in a row. Where each of a dozen starts is
+/// equally likely, the last is then missed once in 260 times.
+const PATIENCE: u32 = 64;
+/// A try that falls short has made dozens of searches, so it counts as this many repeats.
+const SHORTFALL: u32 = 16;
+
+/// The numbers below a length, in an order whose every beginning is spread over all of them. It steps
+/// by about the golden section, and so is a Kronecker sequence.
+#[derive(Clone, Copy)]
+pub(super) struct EvenOrder {
+    length: u128,
+    offset: u128,
+    stride: u128,
+}
+
+impl EvenOrder {
+    /// The order of the numbers up to `last`.
+    pub(super) fn up_to(last: u64, random: &mut Random) -> Self {
+        let length = u128::from(last) + 1;
+        let golden = (length * 0x9e37_79b9_7f4a_7c15) >> 64;
+        let stride = (golden..length).find(|&stride| are_coprime(stride, length)).unwrap_or(1);
+        let offset = if last == 0 { 0 } else { random.below(last.saturating_add(1)) };
+        Self { length, offset: offset.into(), stride }
+    }
+
+    /// None after the last.
+    pub(super) fn get(self, index: u64) -> Option<u64> {
+        let index = Some(u128::from(index)).filter(|&index| index < self.length)?;
+        Some(((self.offset + index * self.stride) % self.length) as u64)
+    }
+}
+
+fn are_coprime(one: u128, other: u128) -> bool {
+    if other == 0 { one == 1 } else { are_coprime(other, one % other) }
+}
+
+/// Why a try gave no start.
+#[derive(Clone, Copy)]
+pub(super) enum Miss {
+    /// Its start was made before, or is excluded.
+    Repeat,
+    /// It got no farther than this.
+    Shortfall(u64),
+    /// All starts at its distance were listed, and are used up.
+    Exhausted,
+}
+
+#[derive(Default)]
+struct Share {
+    /// The starts that were made or are being tried for.
+    dealt: u64,
+    /// Since the last start.
+    misses: u32,
+    is_exhausted: bool,
+}
+
+impl Share {
+    fn is_open(&self) -> bool {
+        !self.is_exhausted && self.misses < PATIENCE
+    }
+}
+
+/// Goes through the range in passes, and deals each distance once in each. A miss is dealt again.
+pub(super) struct Spread {
+    range: RangeInclusive<u64>,
+    /// The distances above this are given up. A range may reach far beyond the hardest start.
+    top: u64,
+    /// The farthest that any try has got, and the misses above it since.
+    farthest: u64,
+    misses_above: u32,
+    shares: BTreeMap<u64, Share>,
+    retries: VecDeque<u64>,
+    order: EvenOrder,
+    pass: u64,
+    index: u64,
+    random: Random,
+}
+
+impl Spread {
+    pub(super) fn new(range: RangeInclusive<u64>, mut random: Random) -> Self {
+        Self {
+            top: *range.end(),
+            farthest: 0,
+            misses_above: 0,
+            shares: BTreeMap::new(),
+            retries: VecDeque::new(),
+            order: EvenOrder::up_to(range.end() - range.start(), &mut random),
+            pass: 1,
+            index: 0,
+            random,
+            range,
+        }
+    }
+
+    /// The distance to aim at next, unless all have been given up.
+    pub(super) fn deal(&mut self) -> Option<u64> {
+        while let Some(distance) = self.retries.pop_front() {
+            if distance <= self.top && self.share(distance).is_open() {
+                return Some(distance);
+            }
+            self.share(distance).dealt -= 1;
+        }
+        loop {
+            let Some(offset) = self.order.get(self.index) else {
+                self.begin_pass()?;
+                continue;
+            };
+            self.index += 1;
+            let (distance, pass) = (self.range.start() + offset, self.pass);
+            let share = self.share(distance);
+            if share.is_open() && share.dealt < pass {
+                share.dealt += 1;
+                return Some(distance);
+            }
+        }
+    }
+
+    /// After a whole pass, every distance up to the top has a share.
+    fn begin_pass(&mut self) -> Option<()> {
+        let open = self.shares.range(..=self.top).map(|it| it.1).filter(|share| share.is_open());
+        (self.pass, self.index) = (open.map(|share| share.dealt).min()? + 1, 0);
+        Some(())
+    }
+
+    /// Takes the result of a try at a distance that was dealt.
+    pub(super) fn record(&mut self, distance: u64, miss: Option<Miss>) {
+        let Some(miss) = miss else {
+            self.share(distance).misses = 0;
+            return self.reach(distance);
+        };
+        self.retries.push_back(distance);
+        match miss {
+            Miss::Exhausted => self.share(distance).is_exhausted = true,
+            Miss::Repeat => {
+                self.share(distance).misses += 1;
+                self.reach(distance);
+            }
+            Miss::Shortfall(reached) => {
+                self.share(distance).misses += SHORTFALL;
+                self.reach(reached);
+                self.misses_above += if distance > self.farthest { SHORTFALL } else { 0 };
+            }
+        }
+    }
+
+    /// Gives up the distances that no try has reached, if enough have failed to. Call it between rounds.
+    pub(super) fn lower_top(&mut self) {
+        let top = self.farthest.max(*self.range.start());
+        if self.misses_above >= PATIENCE && top < self.top {
+            self.set_top(top);
+        }
+    }
+
+    /// Opens again all that was given up but not exhausted.
+    pub(super) fn reopen(&mut self) {
+        self.shares.values_mut().for_each(|share| share.misses = 0);
+        self.set_top(*self.range.end());
+    }
+
+    /// The least distance that was given up, though it may have more starts.
+    pub(super) fn first_given_up(&self) -> Option<u64> {
+        let given_up = self.shares.iter().find(|(_, it)| !it.is_exhausted && !it.is_open());
+        let above = (self.top < *self.range.end()).then(|| self.top + 1);
+        given_up.map(|(&distance, _)| distance).into_iter().chain(above).min()
+    }
+
+    fn set_top(&mut self, top: u64) {
+        self.order = EvenOrder::up_to(top - self.range.start(), &mut self.random);
+        (self.top, self.misses_above, self.pass, self.index) = (top, 0, 1, 0);
+    }
+
+    fn reach(&mut self, distance: u64) {
+        if distance > self.farthest {
+            (self.farthest, self.misses_above) = (distance, 0);
+        }
+    }
+
+    fn share(&mut self, distance: u64) -> &mut Share {
+        self.shares.entry(distance).or_default()
+    }
+}
