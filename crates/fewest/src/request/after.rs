@@ -56,7 +56,10 @@ impl<'a> Played<'a> {
         let is_lost = matches!(report.status, Status::Unsolvable(_));
         let loss = is_lost.then(|| self.loss(limits)).transpose()?;
         if let Some(loss) = loss {
-            report.message = report.message.map(|proof| format!("{}: {proof}", self.words(loss)));
+            // A proof speaks of the position that its search began from as the start.
+            let words = self.words(loss);
+            let told = |proof| format!("{words}; with the position reached as the start, {proof}");
+            report.message = report.message.map(told);
         }
         let moves = (0..self.attempt.length()).map(|index| self.attempt.move_text(index)).collect();
         let after = After { moves, reached: self.reached.clone(), loss };
