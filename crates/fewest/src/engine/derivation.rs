@@ -194,6 +194,12 @@ impl Engine {
         self.compiled.guides.get_or_init(|| Guides::new(&self.model))
     }
 
+    /// A lower bound on the distance of any state, which needs no analysis and no table.
+    pub(crate) fn blind_bound(&self) -> impl FnMut(&[u64]) -> u64 {
+        let (heuristic, mut scratch) = (self.blind_heuristic(), Default::default());
+        move |state| heuristic.estimate(state, &mut scratch)
+    }
+
     /// The canonical form under all object symmetry, for telling solutions apart. No derived fact may
     /// read it. A limit stops the work and never weakens the result, on which a count depends.
     pub(crate) fn like_parts(&self, watch: &Watch<'_>) -> Result<Option<&CanonicalForm>, Halt> {

@@ -35,7 +35,8 @@ impl RuleSolver {
         });
         let canonical = canonical.as_ref().map(|form| form as &Canonical<'_, AnyWords>);
         let search = |oracle: &mut Oracle<'_>, most| {
-            let mut ask = |state: &AnyWords, left| oracle(state, left);
+            let mut bound = self.engine.blind_bound();
+            let mut ask = |state: &AnyWords, left| Ok(bound(state) <= left && oracle(state, left)?);
             Subgraph::new(&puzzle, &start.0, distance, canonical, &mut ask, most, watch)
         };
         let blind = (task.least_cost == 0).then(|| search(&mut |_, _| Ok(true), MOST_BLIND_STATES));
