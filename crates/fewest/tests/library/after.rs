@@ -180,6 +180,33 @@ impl Read for Waiting {
 }
 
 #[test]
+fn a_pipe_gives_no_start_an_argument_that_a_file_gives_to_another() {
+    let tiles = session(json!({"puzzle": "tiles"}));
+    let starts = |text: &str, arrival| crate::requests::starts_of(&tiles, text, arrival);
+    for fields in
+        ["after: u\ngoal: x12345678", "after: u\n\nsize: 3x3", "goal: x12345678\nsize: 3x3"]
+    {
+        let text = format!("start: 1234x6758\n{fields}\nstart: 1234567x8\nstart: 123456x78\n");
+        let (stored, live) = (starts(&text, Arrival::Stored), starts(&text, Arrival::Live));
+        assert!(!stored.concat().contains("error"), "{stored:?}");
+        assert!(live[1].contains("was answered already"), "{live:?}");
+        assert_eq!([&live[0], &live[2]], [&stored[0], &stored[2]]);
+    }
+    // In a file too, these belong to the start below.
+    for text in [
+        "goal: x12345678\nstart: 1234x6758\ngoal: 12345678x\nstart: 1234567x8\n",
+        "start: 1234x6758\ngoal: x12345678\n\nsize: 3x3\nstart: 1234567x8\n",
+        "start: 1234x6758\nafter: u\ngoal: x12345678, start: 1234567x8\n",
+    ] {
+        assert_eq!(
+            starts(text, Arrival::Live),
+            ["1 2 3/4 0 6/7 5 8", "1 2 3/4 5 6/7 0 8"],
+            "{text}"
+        );
+    }
+}
+
+#[test]
 fn a_pipe_is_answered_once_the_moves_have_come() {
     let (sender, receiver) = mpsc::channel();
     let pipe = Waiting(b"start: 1234x6758\nafter: d\n", receiver);

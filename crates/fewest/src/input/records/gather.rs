@@ -16,6 +16,8 @@ const MOST_FIELDS: usize = 100;
 pub(super) struct Gatherer<'a> {
     vocabulary: Vocabulary<'a>,
     draft: Option<Draft>,
+    /// The record that was closed early for a pipe, for as long as a file would still add to it.
+    answered: Option<Draft>,
     /// The id of the next record.
     pub(super) next_id: Option<String>,
     file: File,
@@ -34,7 +36,7 @@ struct File {
 }
 
 /// The record that later lines may still add to.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Draft {
     line: u64,
     id: Option<String>,
@@ -71,6 +73,16 @@ impl Draft {
         }
     }
 
+    fn is_complete(&self, reads_moves: bool, is_live: bool) -> bool {
+        let is_awaited = is_live && (!self.expects_goal() || self.has(&Role::AFTER));
+        self.start.is_some()
+            && if reads_moves {
+                self.has(&Role::Moves)
+            } else {
+                self.has(&Role::GOAL) || is_awaited
+            }
+    }
+
     fn has_argument(&self) -> bool {
         self.fields.iter().any(|(field, _)| field.role.is_argument())
     }
@@ -78,7 +90,7 @@ impl Draft {
 
 impl<'a> Gatherer<'a> {
     pub(super) fn new(vocabulary: Vocabulary<'a>) -> Self {
-        Self { vocabulary, draft: None, next_id: None, file: File::default() }
+        Self { vocabulary, draft: None, answered: None, next_id: None, file: File::default() }
     }
 
     pub(super) fn starts(&self) -> u64 {
@@ -107,6 +119,7 @@ impl<'a> Gatherer<'a> {
 
     /// Ends the record in hand if it already has a field of this role.
     pub(super) fn make_room(&mut self, role: &Role, found: &mut Found) {
+        self.answered.take_if(|answered| answered.has(role));
         if self.draft.as_ref().is_some_and(|draft| draft.has(role)) {
             self.close(found);
         }
@@ -130,6 +143,7 @@ impl<'a> Gatherer<'a> {
         text: Result<String, Error>,
         found: &mut Found,
     ) {
+        self.answered = None;
         let label = match label {
             Some(label) if expects_goal(&label.name) => StartLabel::BeforeGoal,
             Some(_) => StartLabel::Plain,
@@ -202,6 +216,9 @@ impl<'a> Gatherer<'a> {
                 "`after` belongs to no start; put it right below its start, or on that line",
             ));
         }
+        if field.role.is_argument() && self.answered.is_some() {
+            value = Err(too_late(&field));
+        }
         let draft = self.draft(line);
         match value {
             Ok(value) if draft.fields.len() < MOST_FIELDS => draft.fields.push((field, value)),
@@ -234,7 +251,7 @@ impl<'a> Gatherer<'a> {
     }
 
     pub(super) fn gap(&mut self) {
-        self.draft.iter_mut().for_each(|draft| draft.is_above_gap = true);
+        self.draft.iter_mut().chain(&mut self.answered).for_each(|draft| draft.is_above_gap = true);
         // A title that touches no level is that of the whole pack.
         self.next_id.take_if(|_| self.vocabulary.puzzle.has_levels());
     }
@@ -242,19 +259,18 @@ impl<'a> Gatherer<'a> {
     /// Ends the record in hand if it has all that it is likely to get. The writer of a pipe may be
     /// waiting for the answer to a start with no label.
     pub(super) fn close_if_complete(&mut self, is_live: bool, found: &mut Found) {
-        let is_complete = |draft: &Draft| match self.vocabulary.reads_moves {
-            true => draft.has(&Role::Moves),
-            false => {
-                draft.has(&Role::GOAL)
-                    || is_live && (!draft.expects_goal() || draft.has(&Role::AFTER))
-            }
-        };
-        if self.draft.as_ref().is_some_and(|draft| draft.start.is_some() && is_complete(draft)) {
+        let reads_moves = self.vocabulary.reads_moves;
+        if let Some(draft) = self.draft.as_ref().filter(|it| it.is_complete(reads_moves, is_live)) {
+            let answered = is_live.then(|| draft.clone());
             self.close(found);
+            self.answered = answered;
         }
+        // A file's record would end here too.
+        self.answered.take_if(|it| it.is_above_gap && it.is_complete(reads_moves, false));
     }
 
     pub(super) fn close(&mut self, found: &mut Found) {
+        self.answered = None;
         let Some(mut draft) = self.draft.take() else { return };
         let line = draft.line;
         // The start of a heading with no start may have passed for the answer above it.
@@ -310,6 +326,14 @@ impl<'a> Gatherer<'a> {
             }
         }
     }
+}
+
+fn too_late(field: &Field) -> Error {
+    Error::input(format!(
+        "{} belongs to no start, since the one above was answered already; on a pipe, give a start \
+         and its fields on one line",
+        quoted(&field.name)
+    ))
 }
 
 fn doubt(line: u64) -> Error {
