@@ -90,6 +90,19 @@ fn a_limit_on_moves_does_not_hide_the_loss() {
 }
 
 #[test]
+fn moves_do_not_settle_whose_goal_it_is_nor_a_goal_whose_moves() {
+    let tiles = session(json!({"puzzle": "tiles"}));
+    let are_errors = |one, other| {
+        let file = format!("1234x6758\n{one}\n1234x6758\n{other}\n");
+        let found = ask_each(&tiles, json!({"verb": "solve"}), &file);
+        Vec::from_iter(found.iter().map(|it| it["status"] == "error"))
+    };
+    assert_eq!(are_errors("goal: 12345678x", "after: u"), [false, true]);
+    assert_eq!(are_errors("after: u", "goal: 12345678x"), [false, true]);
+    assert_eq!(are_errors("after: u", "after: d"), [false, false]);
+}
+
+#[test]
 fn a_bad_move_is_named_with_its_number() {
     let session = game("sokoban", Some(ROOM));
     let error = |moves| {

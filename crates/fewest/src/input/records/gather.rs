@@ -29,10 +29,33 @@ struct File {
     records: u64,
     /// The arguments that hold for every record.
     shared: Fields,
-    /// The line of an argument that may have been meant for other starts than its own. That is in
-    /// doubt unless every record has one.
-    loose_argument: Option<u64>,
-    has_record_without_argument: bool,
+    /// The arguments that say which puzzle is asked about.
+    arguments: Usage,
+    /// It is kept apart, since the moves of a record do not show which goal is meant for it.
+    after: Usage,
+}
+
+impl File {
+    fn usage(&mut self, role: &Role) -> &mut Usage {
+        if *role == Role::AFTER { &mut self.after } else { &mut self.arguments }
+    }
+}
+
+/// How the records so far use one kind of field.
+#[derive(Default)]
+struct Usage {
+    /// The line of one that may have been meant for other starts than its own. That is in doubt
+    /// unless every record has one.
+    loose_line: Option<u64>,
+    has_record_without: bool,
+}
+
+impl Usage {
+    /// Counts a record, and returns the line of a field that may have been meant for it.
+    fn add_record(&mut self, has_own: bool) -> Option<u64> {
+        self.has_record_without |= !has_own;
+        self.loose_line.filter(|_| !has_own)
+    }
 }
 
 /// The record that later lines may still add to.
@@ -84,7 +107,7 @@ impl Draft {
     }
 
     fn has_argument(&self) -> bool {
-        self.fields.iter().any(|(field, _)| field.role.is_argument())
+        self.fields.iter().any(|(field, _)| field.role.is_argument() && field.role != Role::AFTER)
     }
 }
 
@@ -159,7 +182,7 @@ impl<'a> Gatherer<'a> {
             self.close(found);
         }
         let goal_above = self.draft.as_ref().filter(|it| it.has(&Role::GOAL)).map(|it| it.line);
-        self.file.loose_argument = self.file.loose_argument.or(goal_above);
+        self.file.arguments.loose_line = self.file.arguments.loose_line.or(goal_above);
         let draft = self.draft(line);
         (draft.label, draft.name) = (label, name);
         draft.start = Some(text.unwrap_or_else(|error| {
@@ -171,8 +194,9 @@ impl<'a> Gatherer<'a> {
     /// What [`start`](Self::start) does, but faster, where neither this start nor the one in hand has
     /// anything beside it. Otherwise it does nothing, and returns false.
     pub(super) fn next_in_list(&mut self, line: u64, text: &str, found: &mut Found) -> bool {
-        let File { shared, loose_argument, .. } = &self.file;
-        let is_bare = self.next_id.is_none() && shared.is_empty() && loose_argument.is_none();
+        let File { shared, arguments, after, .. } = &self.file;
+        let loose_line = arguments.loose_line.or(after.loose_line);
+        let is_bare = self.next_id.is_none() && shared.is_empty() && loose_line.is_none();
         match &mut self.draft {
             Some(Draft {
                 line: above,
@@ -187,7 +211,8 @@ impl<'a> Gatherer<'a> {
                 let record = Record::of_start(std::mem::replace(start, text.to_owned()));
                 found.record(std::mem::replace(above, line), None, Ok(record));
                 self.file.records += 1;
-                self.file.has_record_without_argument = true;
+                self.file.arguments.has_record_without = true;
+                self.file.after.has_record_without = true;
                 true
             }
             _ => false,
@@ -204,8 +229,9 @@ impl<'a> Gatherer<'a> {
         let is_shared =
             !self.is_labelled() && self.file.shared.iter().any(|(it, _)| it.role == field.role);
         if field.role.is_argument() && (is_shared || self.draft.as_ref().is_some_and(is_loose)) {
-            self.file.loose_argument = Some(line);
-            if is_shared || self.file.has_record_without_argument {
+            let usage = self.file.usage(&field.role);
+            usage.loose_line = Some(line);
+            if is_shared || usage.has_record_without {
                 value = Err(doubt(line));
             }
         }
@@ -299,10 +325,11 @@ impl<'a> Gatherer<'a> {
         };
         let has_subject = draft.start.is_some()
             || draft.has(&Role::Moves)
-            || !file.has_record_without_argument && draft.fields.iter().any(asks);
-        file.has_record_without_argument |= !draft.has_argument();
+            || !file.arguments.has_record_without && draft.fields.iter().any(asks);
+        let loose_argument = file.arguments.add_record(draft.has_argument());
+        let loose_after = file.after.add_record(draft.has(&Role::AFTER));
         draft.fault.take().map_or(Ok(()), Err)?;
-        if let Some(line) = file.loose_argument.filter(|_| !draft.has_argument()) {
+        if let Some(line) = loose_argument.or(loose_after) {
             return Err(doubt(line));
         }
         if let Some((field, _)) = draft.fields.first().filter(|_| !has_subject) {
