@@ -38,7 +38,7 @@ fn require_same_question(record: &Record, start: &Position) -> Result<(), Error>
     {
         return Err(Error::input(format!("the answer is for another start than {}", start.text())));
     }
-    if record.after.is_some() {
+    if record.after.as_ref().is_some_and(|moves| !moves.is_empty()) {
         return Err(Error::input("the answer gives `after`, which the question does not"));
     }
     let arguments = record.arguments.iter().map(|(name, text)| ((*name).to_owned(), text));

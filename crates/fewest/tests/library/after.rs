@@ -114,6 +114,18 @@ fn a_bad_move_is_named_with_its_number() {
 }
 
 #[test]
+fn an_empty_list_of_moves_overrides_the_command_and_null_does_not() {
+    let tiles = session(json!({"puzzle": "tiles"}));
+    for (after, moves, length) in
+        [(json!([]), json!([]), 2), (json!(""), json!([]), 2), (Value::Null, json!(["d"]), 1)]
+    {
+        let record = json!({"start": "1234x6758", "after": after}).to_string();
+        let found = &ask_each(&tiles, json!({"verb": "solve", "after": "d"}), &record)[0];
+        assert_eq!([&found["after"], &found["length"]], [&moves, &json!(length)], "{found}");
+    }
+}
+
+#[test]
 fn each_format_has_the_field_and_a_record_s_own_comes_first() {
     let tiles = session(json!({"puzzle": "tiles"}));
     let files = [

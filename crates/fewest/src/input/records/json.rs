@@ -261,8 +261,9 @@ impl<'a> JsonReader<'a> {
         }
         found.notes.extend(self.ignored.note(self.fields.iter()));
         let has_start = self.fields.iter().any(|field| field.role == Role::Start);
-        let mut texts = Vec::new();
+        let (mut texts, mut has_after) = (Vec::new(), false);
         for (field, value) in self.fields.iter().zip(values) {
+            has_after |= field.role == Role::AFTER && !is_null(value);
             match field.role {
                 Role::Unused | Role::UnusedMoves => {}
                 Role::Unknown if has_start => {}
@@ -281,7 +282,12 @@ impl<'a> JsonReader<'a> {
                 )),
             }
         }
-        Ok(Record::of(texts))
+        let (id, mut record) = Record::of(texts);
+        // Unlike an empty cell of a table, an empty list says that no move was played.
+        if has_after && let Ok(record) = &mut record {
+            record.after.get_or_insert_default();
+        }
+        Ok((id, record))
     }
 }
 
