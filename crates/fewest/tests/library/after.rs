@@ -147,6 +147,24 @@ fn each_format_has_the_field_and_a_record_s_own_comes_first() {
 }
 
 #[test]
+fn a_variable_named_like_a_printed_field_is_part_of_the_start() {
+    for name in ["reached", "distinct", "lost_at", "lost_by", "length", "status", "line"] {
+        let text = format!(
+            "rules 1\nstate b: 0..3 = 0\nstate {name}: 0..3 = 0\nmove up {{ {name} += 1 }}\ngoal {name} == 3"
+        );
+        let session = session(json!({"puzzle": "rules", "text": text}));
+        let request = json!({"verb": "solve", "after": "up", "count": true, "distinct": true});
+        let ask = |file: &str| crate::requests::ask_each_noting(&session, request.clone(), file);
+        let (first, _) = ask(&format!("id,{name},b\nx,1,0\n"));
+        assert_eq!(first[0]["length"], 1, "{first:?}");
+        let (again, notes) = ask(&first[0].to_string());
+        assert_eq!((&again[0]["moves"], notes), (&first[0]["moves"], Vec::new()));
+        let (failed, _) = ask(r#"{"status":"error","message":"unreadable","line":1}"#);
+        assert!(failed[0]["message"].as_str().unwrap().contains("no `start`"), "{failed:?}");
+    }
+}
+
+#[test]
 fn a_variable_called_after_is_part_of_the_start() {
     let text = "rules 1\nstate after: 0..3 = 0\nstate b: 0..3 = 0\nmove up { after += 1 }\ngoal after == 3";
     let session = session(json!({"puzzle": "rules", "text": text}));

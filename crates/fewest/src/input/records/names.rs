@@ -15,6 +15,8 @@ const OTHER_START: [&str; 4] = ["board", "state", "level", "scramble"];
 const MOVES: [&str; 3] = ["moves", "answer", "solution"];
 /// Beside a model solution, such a field is likely to hold the answer that should be marked.
 const LIKE_MOVES: [&str; 3] = ["answer", "response", "prediction"];
+/// A result with no start is a stop, an error or a census, and has one of these.
+const BESIDE_STATUS: [&str; 3] = ["lower_bound", "message", "layers"];
 /// A file may bring new names with every record, and memory must stay flat.
 const MOST_IGNORED_NAMES: usize = 100;
 
@@ -118,12 +120,13 @@ impl Vocabulary<'_> {
             (_, Some("set")) => Role::Parameters,
             (_, Some(argument)) => Role::Argument(argument),
             _ if name == "id" => Role::Id,
-            _ if name == "after" && self.puzzle.part(written).is_none() => Role::AFTER,
+            _ if name == "after" && !self.is_part(written) => Role::AFTER,
             _ if name == "name" => Role::Name,
             _ if is_named(&START) || OTHER_START.contains(&name) => Role::Start,
             _ if is_named(&GOAL) || is_state_of(&SOLVED, name) => Role::GOAL,
             _ if MOVES.contains(&name) && self.reads_moves => Role::Moves,
             _ if MOVES.contains(&name) => Role::UnusedMoves,
+            _ if among(self.printed).is_some() && self.is_part(written) => Role::Unknown,
             _ if among(self.printed).is_some() => Role::Unused,
             _ if self.puzzle.is_parameter(written) => {
                 refused(&format!("is named like a parameter; to set that, call it `set.{written}`"))
@@ -146,9 +149,32 @@ impl Vocabulary<'_> {
         }
     }
 
+    fn is_part(&self, name: &str) -> bool {
+        self.puzzle.part(name).is_some()
+    }
+
+    /// Whether these are the fields of one of our own results that have no start.
+    fn is_result_without_start(&self, names: &[String]) -> bool {
+        let has = |name: &str| names.iter().any(|it| it == name);
+        has("status") && BESIDE_STATUS.iter().any(|name| has(name) && !self.is_part(name))
+    }
+
+    /// Where the start is not spread over the fields, a part's name means what it does in a result.
+    fn read_parts_as_printed(&self, fields: &mut [Field]) {
+        for field in fields.iter_mut().filter(|field| field.role == Role::Unknown) {
+            let name = normal(&field.name);
+            if self.printed.iter().any(|it| normal(it) == name) {
+                field.role = Role::Unused;
+            }
+        }
+    }
+
     /// The fields of a row or an object.
     pub(super) fn fields(&self, names: &[String]) -> Vec<Field> {
         let mut fields = Vec::from_iter(names.iter().map(|name| self.field(name)));
+        if fields.iter().any(|it| it.role == Role::Start) || self.is_result_without_start(names) {
+            self.read_parts_as_printed(&mut fields);
+        }
         // Beside a start, a level says which puzzle that is a state of, or only how hard it is.
         if fields.iter().filter(|field| field.role == Role::Start).count() > 1
             && let Some(level) = fields.iter_mut().find(|field| normal(&field.name) == "level")
