@@ -169,6 +169,9 @@ fn a_variable_called_after_is_part_of_the_start() {
     let text = "rules 1\nstate after: 0..3 = 0\nstate b: 0..3 = 0\nmove up { after += 1 }\ngoal after == 3";
     let session = session(json!({"puzzle": "rules", "text": text}));
     assert_eq!(ask_each(&session, json!({"verb": "solve"}), "after,b\n1,0\n")[0]["length"], 2);
+    let printed = solve(&session, json!({"after": "up"}));
+    let again = &ask_each(&session, json!({"verb": "solve"}), &printed.to_string())[0];
+    assert_eq!([&again["after"], &again["length"]], [&json!(["up"]), &json!(2)], "{again}");
 }
 
 #[test]

@@ -163,7 +163,9 @@ impl Vocabulary<'_> {
     fn read_parts_as_printed(&self, fields: &mut [Field]) {
         for field in fields.iter_mut().filter(|field| field.role == Role::Unknown) {
             let name = normal(&field.name);
-            if self.printed.iter().any(|it| normal(it) == name) {
+            if name == "after" {
+                field.role = Role::AFTER;
+            } else if self.printed.iter().any(|it| normal(it) == name) {
                 field.role = Role::Unused;
             }
         }
