@@ -202,12 +202,9 @@ impl Engine {
 
     /// The canonical form under all object symmetry, for telling solutions apart. No derived fact may
     /// read it. A limit stops the work and never weakens the result, on which a count depends.
+    /// Levels of one shape share it, so it must not depend on the model's start, as a heuristic may.
     pub(crate) fn like_parts(&self, watch: &Watch<'_>) -> Result<Option<&CanonicalForm>, Halt> {
         let form = self.compiled.like_parts.get_or_try_init(|| {
-            // Like pieces in the cells of an array have no names, and trying all cells is slow.
-            if self.blind_heuristic().has_matching() {
-                return Ok(None);
-            }
             let model = self.unrolled_model();
             let form = ObjectSymmetry::unless_out_of_memory(model, watch)?.and_then(|symmetry| {
                 Scope::EVERY_STATE.canonical_form(&symmetry, &model.variables, watch)

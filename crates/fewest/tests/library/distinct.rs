@@ -247,6 +247,19 @@ fn like_tubes_pegs_and_jugs_do_not_count() {
 }
 
 #[test]
+fn like_parts_are_found_beside_pieces_that_are_pushed() {
+    // The matching heuristic applies to these rules, and either switch lights the lamp.
+    let (moves, _) = gallery_text("sokoban").split_once("\ngoal all").unwrap();
+    let switches = "state on[i: 1..2]: bool = false\nstate lit: bool = false\n\
+        move flip(i: 1..2) written \"{i:a|b}\" when row == 2 and column == 2 and not lit \
+        { on[i] = true; lit = true }\n\
+        goal crate[2, 5] and lit";
+    let rules = Rules::parse(&format!("{moves}\n{switches}"), &[]).unwrap();
+    let solver = RuleSolver::new(rules.with_level("######/#@$-.#/######").unwrap());
+    assert_eq!(count(&solver, &solver.puzzle().start().unwrap()), Some(1));
+}
+
+#[test]
 fn only_the_same_moves_in_another_order_are_a_reordering() {
     let solver = TileSolver::new(Tiles::default());
     assert_eq!(count(&solver, &"2 3 4/1 5 0/7 6 8".parse().unwrap()), Some(4));
