@@ -41,6 +41,12 @@ impl<'a> Played<'a> {
             let error = Error::illegal_move(format!("{}: {reason}", attempt.named(at)));
             return Err(attempt.advice().into_iter().fold(error, Error::with_hint));
         }
+        if let Some(rotation) = attempt.rotation_back() {
+            return Err(Error::input(format!(
+                "these moves leave the cube rotated, but a solution names its faces as they were held \
+                 at the start; rotate it back by `{rotation}`, and add that to the moves"
+            )));
+        }
         Ok(Self { start, reached: attempt.end()?, attempt })
     }
 

@@ -112,6 +112,8 @@ pub(super) trait AnyAttempt {
     fn length(&self) -> usize;
     /// What the user should know about how it was read.
     fn note(&self) -> Option<&str>;
+    /// If it leaves a cube rotated, the rotation that undoes that.
+    fn rotation_back(&self) -> Option<&str>;
     fn move_text(&self, index: usize) -> String;
     /// A move with its number from 1, as in `move 3 (u)`.
     fn named(&self, number: usize) -> String;

@@ -200,6 +200,24 @@ fn a_result_is_read_back_as_the_same_question() {
 }
 
 #[test]
+fn moves_that_leave_a_cube_rotated_are_refused() {
+    let cases = [
+        ("cube", "y R", "y'", "B'"),
+        ("cube", "M", "x", "L R'"),
+        ("pocket-cube", "y R", "y'", "B'"),
+    ];
+    for (name, moves, back, undo) in cases {
+        let session = game(name, Some("U U'"));
+        let refused = session.ask(&request(json!({"after": moves})), &Limits::new());
+        let error = refused.err().unwrap().to_string();
+        assert!(error.contains(&format!("rotate it back by `{back}`")), "{error}");
+        let found = solve(&session, json!({"after": format!("{moves} {back}"), "hint": true}));
+        let first_moves = found["first_moves"].as_array().unwrap();
+        assert!(undo.split(' ').all(|step| first_moves.contains(&json!(step))), "{found}");
+    }
+}
+
+#[test]
 fn a_checkpoint_tells_positions_and_the_block_that_moved_last_apart() {
     let folder = tempfile::tempdir().unwrap();
     let options = json!({"verb": "solve", "checkpoint": folder.path().join("proofs")});

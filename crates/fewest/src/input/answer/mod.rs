@@ -29,6 +29,8 @@ pub(crate) struct Attempt<Move> {
     pub(crate) length: usize,
     /// What the user should know about how it was read.
     pub(crate) note: Option<String>,
+    /// If it leaves a cube rotated, which no state shows, the rotation that undoes that.
+    pub(crate) rotation_back: Option<String>,
 }
 
 /// A step that stands for no move where it is taken, such as a tile that is far from the blank.
@@ -39,7 +41,7 @@ pub(crate) struct Flaw {
 
 impl<Move> Attempt<Move> {
     pub(crate) fn of(moves: Vec<Move>) -> Self {
-        Self { length: moves.len(), moves, flaw: None, note: None }
+        Self { length: moves.len(), moves, flaw: None, note: None, rotation_back: None }
     }
 
     /// The state that it leads to. An illegal move or a flaw is an error.

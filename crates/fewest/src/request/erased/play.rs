@@ -89,6 +89,10 @@ impl<S: Erasable> AnyAttempt for TypedAttempt<S> {
         self.attempt.note.as_deref()
     }
 
+    fn rotation_back(&self) -> Option<&str> {
+        self.attempt.rotation_back.as_deref()
+    }
+
     fn move_text(&self, index: usize) -> String {
         match (self.attempt.moves.get(index), &self.attempt.flaw) {
             (Some(step), _) => self.start.puzzle().move_text(step),

@@ -137,10 +137,13 @@ impl MoveReader<RuleMove> for AlgMoves<'_> {
         let (rules, turns) = (self.rules, self.reader.finish()?);
         let attempt = |turns: &[usize], holding| {
             let resolved = |&turn: &usize| rules.twisty().map_or(turn, |it| it.resolved(turn));
-            Attempt::of(match &rules.cube {
-                Some(cube) => as_moves(cube.labels(turns, holding)),
-                None => as_moves(turns.iter().map(resolved)),
-            })
+            match &rules.cube {
+                Some(cube) => Attempt {
+                    rotation_back: Cube::rotation_back(turns),
+                    ..Attempt::of(as_moves(cube.labels(turns, holding)))
+                },
+                None => Attempt::of(as_moves(turns.iter().map(resolved))),
+            }
         };
         // An answer that turns the whole cube may go on from where a scramble of that kind left it.
         let has_centres = rules.cube.as_ref().is_some_and(|cube| cube.has_centres());

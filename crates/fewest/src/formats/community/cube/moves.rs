@@ -124,6 +124,23 @@ impl Cube {
         turns.iter().all(|&turn| Turn::of(turn).layers == Layers::Face)
     }
 
+    /// The rotations that bring the cube back to how it was held before `turns`, if it needs any.
+    pub(crate) fn rotation_back(turns: &[usize]) -> Option<String> {
+        let is_rotating = |turn: &Turn| turn.layers != Layers::Face;
+        let mut end = Holding::HOME;
+        turns
+            .iter()
+            .map(|&turn| Turn::of(turn))
+            .filter(is_rotating)
+            .for_each(|turn| end.rotate(turn));
+        let leads_home = |names: &String| {
+            let mut holding = end;
+            names.split(' ').filter_map(Turn::named).for_each(|turn| holding.rotate(turn));
+            holding == Holding::HOME
+        };
+        Holding::all().map(|(names, _)| names).find(leads_home).filter(|names| !names.is_empty())
+    }
+
     /// The labels of the face turns that do the same as `turns`, on a cube that is held so.
     pub(crate) fn labels(&self, turns: &[usize], mut holding: Holding) -> Vec<usize> {
         let mut labels = Vec::new();
