@@ -6,7 +6,7 @@ use super::check::find_any_solution;
 use super::context::RequestContext;
 use super::position::AnyAttempt;
 use super::{After, Loss, Position, Report, Request, SolveRequest, Status};
-use crate::{Argument, Error, Limits, Outcome, Place, Verdict};
+use crate::{Argument, Error, Outcome, Place, Verdict};
 
 /// The report of `answer` on a start, or on the position after the moves of its record or else of the
 /// request.
@@ -60,7 +60,7 @@ impl<'a> Played<'a> {
         let limits = &context.limits.started();
         let mut report = answer(&self.reached, RequestContext { limits, ..context })?;
         let is_lost = matches!(report.status, Status::Unsolvable(_));
-        let loss = is_lost.then(|| self.loss(limits)).transpose()?;
+        let loss = is_lost.then(|| self.loss(RequestContext { limits, ..context }));
         if let Some(loss) = loss {
             // A proof speaks of the position that its search began from as the start.
             let words = self.words(loss);
@@ -74,20 +74,26 @@ impl<'a> Played<'a> {
 
     /// A position that is lost stays lost, so bisection finds the first. It gallops back from the end,
     /// because the last mistake is usually recent, and earlier positions take longer searches.
-    fn loss(&self, limits: &Limits) -> Result<Loss, Error> {
+    fn loss(&self, context: RequestContext<'_>) -> Loss {
         // A solution of any length shows that a position was not lost.
-        let limits = &limits.clone().with_max_moves(u64::MAX);
+        let limits = &context.limits.clone().with_max_moves(u64::MAX);
         let (mut first_in_doubt, mut lost, mut stride) = (0, self.attempt.length(), 1_usize);
         while first_in_doubt < lost {
             let probe = first_in_doubt.midpoint(lost).max(lost.saturating_sub(stride));
-            match find_any_solution(&self.attempt.after(probe)?, limits)? {
-                Outcome::Unsolvable(_) => lost = probe,
-                Outcome::Stopped(_) => return Ok(Loss::By(lost as u64)),
-                Outcome::Solved(()) | Outcome::Unproved { .. } => first_in_doubt = probe + 1,
+            match self.attempt.after(probe).and_then(|from| find_any_solution(&from, limits)) {
+                Ok(Outcome::Unsolvable(_)) => lost = probe,
+                Ok(Outcome::Solved(()) | Outcome::Unproved { .. }) => first_in_doubt = probe + 1,
+                Ok(Outcome::Stopped(_)) => return Loss::By(lost as u64),
+                // The position reached is proved to be lost, whatever an earlier one raises.
+                Err(error) => {
+                    let error = error.text(context.naming);
+                    context.note(&format!("the search for an earlier loss met an error: {error}"));
+                    return Loss::By(lost as u64);
+                }
             }
             stride = stride.saturating_mul(2);
         }
-        Ok(Loss::At(lost as u64))
+        Loss::At(lost as u64)
     }
 
     fn words(&self, loss: Loss) -> String {

@@ -83,6 +83,17 @@ fn a_search_that_was_stopped_blames_no_move() {
 }
 
 #[test]
+fn an_error_in_an_earlier_position_keeps_the_proof() {
+    // Only a sound counter gets to the division by zero.
+    let text = "rules 1\nstate n: 0..3 = 0\nstate broken: bool = false\n\
+        move add when not broken and 6 / (2 - n) > 0 { n += 1 }\n\
+        move drop { broken = true }\ngoal n == 3";
+    let session = session(json!({"puzzle": "rules", "text": text}));
+    let found = solve(&session, json!({"after": "drop drop"}));
+    assert_eq!([&found["status"], &found["lost_by"]], [&json!("unsolvable"), &json!(1)], "{found}");
+}
+
+#[test]
 fn a_limit_on_moves_does_not_hide_the_loss() {
     let limits = Limits::new().with_max_moves(1);
     let found = solve_within(&game("sokoban", Some(ROOM)), json!({"after": "urD"}), &limits);
