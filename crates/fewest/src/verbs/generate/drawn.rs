@@ -70,7 +70,8 @@ impl<S: StartSource> Generator<'_, S> {
                     seen.insert(start.0.clone()).then_some(start).ok_or(Miss::Repeat)
                 });
                 if let Some((spread, aim)) = spread.as_mut().zip(aim) {
-                    spread.record(aim, fresh.as_ref().err().copied());
+                    let found = fresh.as_ref().map(|(_, distance)| distance.unwrap_or(aim));
+                    spread.record(aim, found.map_err(|&miss| miss));
                 }
                 misses = if fresh.is_ok() { 0 } else { misses + 1 };
                 made.extend(fresh.ok());
@@ -91,7 +92,7 @@ impl<S: StartSource> Generator<'_, S> {
             let fraction = made.len() as f64 / self.sample.number as f64;
             self.watch.tell(Event::Working { task: "making starts", fraction });
         }
-        if let Some(distance) = spread.and_then(|spread| spread.first_given_up()) {
+        if let Some(distance) = spread.and_then(|spread| spread.first_below_share()) {
             self.watch.tell(Event::Note(&format!(
                 "the range is not covered evenly: too few starts were found at some distances, the least of which is {distance}"
             )));

@@ -56,6 +56,8 @@ pub(super) enum Miss {
 struct Share {
     /// The starts that were made or are being tried for.
     dealt: u64,
+    /// The starts that lie at this distance, whichever one their tries aimed at.
+    made: u64,
     /// Since the last start.
     misses: u32,
     is_exhausted: bool,
@@ -72,6 +74,7 @@ pub(super) struct Spread {
     range: RangeInclusive<u64>,
     /// The distances above this are given up. A range may reach far beyond the hardest start.
     top: u64,
+    has_lowered_top: bool,
     /// The farthest that any try has got, and the misses above it since.
     farthest: u64,
     misses_above: u32,
@@ -87,6 +90,7 @@ impl Spread {
     pub(super) fn new(range: RangeInclusive<u64>, mut random: Random) -> Self {
         Self {
             top: *range.end(),
+            has_lowered_top: false,
             farthest: 0,
             misses_above: 0,
             shares: BTreeMap::new(),
@@ -129,11 +133,15 @@ impl Spread {
         Some(())
     }
 
-    /// Takes the result of a try at a distance that was dealt.
-    pub(super) fn record(&mut self, distance: u64, miss: Option<Miss>) {
-        let Some(miss) = miss else {
-            self.share(distance).misses = 0;
-            return self.reach(distance);
+    /// Takes the result of a try at a distance that was dealt: the distance of its start, or a miss.
+    pub(super) fn record(&mut self, distance: u64, result: Result<u64, Miss>) {
+        let miss = match result {
+            Ok(found) => {
+                self.share(found).made += 1;
+                self.share(distance).misses = 0;
+                return self.reach(distance);
+            }
+            Err(miss) => miss,
         };
         self.retries.push_back(distance);
         match miss {
@@ -154,6 +162,7 @@ impl Spread {
     pub(super) fn lower_top(&mut self) {
         let top = self.farthest.max(*self.range.start());
         if self.misses_above >= PATIENCE && top < self.top {
+            self.has_lowered_top = true;
             self.set_top(top);
         }
     }
@@ -164,11 +173,16 @@ impl Spread {
         self.set_top(*self.range.end());
     }
 
-    /// The least distance that was given up, though it may have more starts.
-    pub(super) fn first_given_up(&self) -> Option<u64> {
-        let given_up = self.shares.iter().find(|(_, it)| !it.is_exhausted && !it.is_open());
-        let above = (self.top < *self.range.end()).then(|| self.top + 1);
-        given_up.map(|(&distance, _)| distance).into_iter().chain(above).min()
+    /// The least distance that has less than an equal share, though it may have more starts.
+    pub(super) fn first_below_share(&self) -> Option<u64> {
+        let most = self.shares.values().map(|share| share.made).max()?;
+        if most <= 1 {
+            // So few starts are uneven only if they miss the far end of the range.
+            let is_cut = self.has_lowered_top && self.farthest < *self.range.end();
+            return is_cut.then(|| self.farthest + 1);
+        }
+        let is_below = |share: &Share| !share.is_exhausted && share.made + 1 < most;
+        self.range.clone().find(|distance| self.shares.get(distance).is_none_or(is_below))
     }
 
     fn set_top(&mut self, top: u64) {

@@ -54,6 +54,32 @@ fn each_distance_gets_an_equal_share_or_all_that_it_has() {
 }
 
 #[test]
+fn a_note_is_given_just_if_the_shares_end_up_uneven() {
+    // The layers have 6, 7, 10 and 12 boards, and the last of them are found only after many misses.
+    let (solver, like) = (Unlisted(tiles().0), tiles().1);
+    let mut outcomes = HashSet::new();
+    for (number, seed) in
+        [24, 26, 35].into_iter().flat_map(|it| (0..12).map(move |seed| (it, seed)))
+    {
+        let (sender, notes) = std::sync::mpsc::channel();
+        let limits = Limits::new().with_observer(move |event| {
+            if matches!(event, fewest::Event::Note(note) if note.contains("evenly")) {
+                sender.send(()).unwrap();
+            }
+        });
+        let sample = Sample::new(number, seed).with_distances("4..7".parse().unwrap());
+        let Some(starts) = generate(&solver, &like, sample, &limits).unwrap().solved() else {
+            continue;
+        };
+        let shares = [4, 5, 6, 7].map(|far| starts.iter().filter(|it| it.1 == Some(far)).count());
+        let is_uneven = shares.iter().any(|one| shares.iter().any(|other| one + 1 < *other));
+        assert_eq!(notes.try_recv().is_ok(), is_uneven, "{shares:?} with seed {seed}");
+        outcomes.insert(is_uneven);
+    }
+    assert_eq!(outcomes.len(), 2);
+}
+
+#[test]
 fn few_starts_are_spread_over_a_wide_range() {
     let (solver, tower) = (HanoiSolver::new(Hanoi::default()), Towers::full(40, 3, 0).unwrap());
     let counts = histogram(&solver, &tower, sample(8, "0..999999"));
