@@ -59,6 +59,7 @@ impl<S: StartSource> Generator<'_, S> {
         let mut spread =
             range.map(|range| Spread::new(range, Random::new(self.sample.seed, u64::MAX)));
         let (mut seen, mut tries, mut misses) = (HashSet::new(), 0, 0);
+        let mut shares = self.watch.empty_booking();
         while made.len() < self.sample.number {
             let round = self.deal(spread.as_mut(), tries, self.sample.number - made.len());
             tries += round.len() as u64;
@@ -77,6 +78,7 @@ impl<S: StartSource> Generator<'_, S> {
                 made.extend(fresh.ok());
             }
             worked?;
+            self.watch.rebook(&mut shares, spread.as_ref().map_or(0, Spread::bytes))?;
             let has_untried = spread.is_some() && !is_dealt_out;
             if misses >= if has_untried { MOST_MISSES_IN_RANGE } else { MOST_MISSES } {
                 let found = made.len();

@@ -1,6 +1,6 @@
 //! Chooses among starts that can all be listed.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
 use super::spread::EvenOrder;
@@ -17,21 +17,11 @@ const STATES_LISTED_PER_START: u64 = 8;
 const MOST_DISTANCES_LISTED: u64 = 64;
 /// Telling whether a start is excluded may mean writing it as a level, which takes microseconds.
 const PICKS_PER_POLL: usize = 256;
+/// For its place in a list that may have just doubled, its allocation, and its place in the queue.
+const BYTES_PER_LAYER: u64 = 80;
 
 /// Starts with their distances, from which one is taken in each pass.
 pub(super) type Layer<State> = Vec<(State, u64)>;
-
-/// The starts at each distance of the range that has any, nearest first.
-pub(super) fn layers_within<State>(
-    all: Layer<State>,
-    range: &RangeInclusive<u64>,
-) -> Vec<Layer<State>> {
-    let mut layers = BTreeMap::<u64, Layer<State>>::new();
-    for start in all.into_iter().filter(|(_, distance)| range.contains(distance)) {
-        layers.entry(start.1).or_default().push(start);
-    }
-    layers.into_values().collect()
-}
 
 impl<S: StartSource> Generator<'_, S> {
     pub(super) fn most(&self) -> u64 {
@@ -48,6 +38,28 @@ impl<S: StartSource> Generator<'_, S> {
         most: u64,
     ) -> Result<Listing<StateOf<S>>, Halt> {
         self.solver.list_starts(self.like, distance, most, self.limits)?.proved()
+    }
+
+    /// The starts at each distance of the range that has any, nearest first.
+    pub(super) fn layers_within(
+        &self,
+        mut all: Layer<StateOf<S>>,
+        range: &RangeInclusive<u64>,
+        booking: &mut Booking,
+    ) -> Result<Vec<Layer<StateOf<S>>>, Halt> {
+        all.retain(|(_, distance)| range.contains(distance));
+        // The list keeps its room while it is copied, first by the sort and then into the layers.
+        let bytes =
+            (all.capacity() * size_of::<Made<S>>()) as u64 + all.len() as u64 * self.start_bytes();
+        self.watch.rebook(booking, bytes)?;
+        all.sort_by_key(|&(_, distance)| distance);
+        let mut layers = Vec::new();
+        while let Some(&(_, last)) = all.last() {
+            self.watch.rebook(booking, bytes + (layers.len() as u64 + 1) * BYTES_PER_LAYER)?;
+            layers.push(all.split_off(all.partition_point(|&(_, distance)| distance < last)));
+        }
+        layers.reverse();
+        Ok(layers)
     }
 
     /// A layer for each of the first distances of a range, as long as all can be listed.

@@ -12,8 +12,6 @@ pub use distances::Distances;
 
 use std::ops::RangeInclusive;
 
-use listed::layers_within;
-
 use crate::outcome::{Halt, settle};
 use crate::runtime::Watch;
 use crate::{Answer, Census, Error, Limit, Limits, Outcome, StartSource, StateOf};
@@ -164,10 +162,10 @@ impl<S: StartSource> Generator<'_, S> {
         made: &mut Vec<Made<S>>,
     ) -> Result<(), Halt> {
         let distances = Some(Distances::Between(*range.start(), *range.end()));
-        if let Some(all) = self.list(None, self.most())? {
-            return self.choose(layers_within(all, &range), distances, made);
-        }
         let mut booking = self.watch.empty_booking();
+        if let Some(all) = self.list(None, self.most())? {
+            return self.choose(self.layers_within(all, &range, &mut booking)?, distances, made);
+        }
         let nearest = self.list_nearest(&range, &mut booking)?;
         if nearest.len() as u64 > range.end() - range.start() {
             return self.choose(nearest, distances, made);

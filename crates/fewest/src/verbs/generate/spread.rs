@@ -10,6 +10,8 @@ use crate::Random;
 const PATIENCE: u32 = 64;
 /// A try that falls short has made dozens of searches, so it counts as this many repeats.
 const SHORTFALL: u32 = 16;
+/// With its key, in a node of a B-tree that may be under half full.
+const BYTES_PER_SHARE: usize = 3 * size_of::<(u64, Share)>();
 
 /// The numbers below a length, in an order whose every beginning is spread over all of them. It steps
 /// by about the golden section, and so is a Kronecker sequence.
@@ -183,6 +185,10 @@ impl Spread {
         }
         let is_below = |share: &Share| !share.is_exhausted && share.made + 1 < most;
         self.range.clone().find(|distance| self.shares.get(distance).is_none_or(is_below))
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        (self.shares.len() * BYTES_PER_SHARE) as u64
     }
 
     fn set_top(&mut self, top: u64) {

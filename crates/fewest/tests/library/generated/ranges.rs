@@ -7,8 +7,8 @@ use fewest::hanoi::{Hanoi, HanoiSolver, Towers};
 use fewest::rules::{RuleSolver, Rules};
 use fewest::tiles::{Board, TileSolver, Tiles};
 use fewest::{
-    Cancel, Limit, Limits, Outcome, Sample, Solver, StartSource, StateOf, generate,
-    generate_excluding,
+    Answer, Cancel, Limit, Limits, MoveOf, Outcome, Random, Sample, Solution, Solver, StartSource,
+    StateOf, generate, generate_excluding,
 };
 
 use super::Unlisted;
@@ -143,4 +143,51 @@ fn a_stop_keeps_the_starts_that_were_finished() {
     let made = made.unwrap();
     assert!(matches!(made.end, Outcome::Stopped(stop) if stop.reason() == Limit::Effort));
     assert_eq!(made.starts.len(), 21);
+}
+
+/// A solver whose listing obeys no limit, so that only the work on the list can reach one.
+struct Unlimited(TileSolver);
+
+impl Solver for Unlimited {
+    type Puzzle = Tiles;
+
+    fn puzzle(&self) -> &Tiles {
+        self.0.puzzle()
+    }
+
+    fn solve(&self, start: &Board, limits: &Limits) -> Answer<Solution<MoveOf<Self>>> {
+        self.0.solve(start, limits)
+    }
+}
+
+impl StartSource for Unlimited {
+    fn list_starts(
+        &self,
+        like: &Board,
+        distance: Option<u64>,
+        most: u64,
+        _: &Limits,
+    ) -> Answer<Option<Vec<(Board, u64)>>> {
+        self.0.list_starts(like, distance, most, &Limits::new())
+    }
+
+    fn draw(
+        &self,
+        like: &Board,
+        distance: Option<u64>,
+        random: &mut Random,
+        limits: &Limits,
+    ) -> Answer<Board> {
+        self.0.draw(like, distance, random, limits)
+    }
+}
+
+#[test]
+fn the_layers_of_a_listed_range_count_towards_the_memory_limit() {
+    let (solver, like) = (Unlimited(tiles().0), "1 2 3 4/5 6 7 0".parse().unwrap());
+    let is_stopped = |bytes| {
+        let made = generate(&solver, &like, sample(1, "0..36"), &Limits::new().with_memory(bytes));
+        matches!(made.unwrap(), Outcome::Stopped(stop) if stop.reason() == Limit::Memory)
+    };
+    assert_eq!([200_000, 100_000_000].map(is_stopped), [true, false]);
 }
