@@ -128,6 +128,11 @@ impl Error {
         self
     }
 
+    pub(crate) fn without_hint(mut self) -> Self {
+        self.0.hint = None;
+        self
+    }
+
     fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let mut message: String = message.into();
         if message.contains(char::REPLACEMENT_CHARACTER) && !message.contains("UTF-8") {

@@ -55,6 +55,23 @@ fn several_files_are_excluded_and_a_bad_one_is_an_error() {
 }
 
 #[test]
+fn an_error_in_an_excluded_file_names_no_option_that_generate_lacks() {
+    let shell = Shell::new();
+    shell.write("refused.csv", "start,goal_cells\n1 2/0 3,4\n");
+    shell.write("unordered.csv", "id,north,south\n1,1 2,0 3\n");
+    let error = |file| shell.run(&format!("fewest generate tiles --size 2x2 --exclude {file}")).err;
+    let (refused, unordered) = (error("refused.csv"), error("unordered.csv"));
+    assert!(
+        refused.contains("remove it from the file") && !refused.contains("--ignore"),
+        "{refused}"
+    );
+    assert!(
+        unordered.contains("a column `start`") && !unordered.contains("--format"),
+        "{unordered}"
+    );
+}
+
+#[test]
 fn a_stopped_run_prints_its_starts_and_then_the_stop() {
     // There are too many states to list, and only three starts in the range, so it gives up.
     let shell = Shell::new();

@@ -14,7 +14,7 @@ use crate::input::InputOptions;
 use crate::input::records::{Entry, Record, Vocabulary, read_records, result_without_start};
 use crate::outcome::Halt;
 use crate::runtime::{Booking, Watch};
-use crate::{Argument, Error, Place};
+use crate::{Argument, Error, Hint, Place};
 
 /// A hash in a table that is being doubled.
 const BYTES_PER_START: u64 = 64;
@@ -60,7 +60,8 @@ impl Exclusion {
                 Excluded::Start(start) => add(puzzle.position(start, context))?,
                 Excluded::File { name, source, options } => {
                     reader.each_start(source, &options, &mut |start| {
-                        add(start.map_err(|error| error.at(Place::File(name.clone()))))
+                        let in_file = |error: Error| error.at(Place::File(name.clone()));
+                        add(start.map_err(without_input_options).map_err(in_file))
                     })?;
                 }
             }
@@ -81,6 +82,17 @@ impl Exclusion {
 
     pub(super) fn contains(&self, start: &Position) -> bool {
         self.hashes.contains(&hash(start))
+    }
+}
+
+/// The front ends have no options for reading an excluded file, so no advice may name one.
+fn without_input_options(error: Error) -> Error {
+    match error.hint().map(Hint::arguments) {
+        Some([Argument::Ignore]) => {
+            error.with_hint(Hint::new("to leave a field out, remove it from the file", Vec::new()))
+        }
+        Some([Argument::Format | Argument::Pairs, ..]) => error.without_hint(),
+        _ => error,
     }
 }
 
