@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use fewest::gallery::{self, GalleryPuzzle};
-use fewest::request::{
-    self, CheckRequest, Excluded, Format, InputOptions, PuzzleSpec, Request, Setup, read_text,
-};
+use fewest::request::{self, CheckRequest, Excluded, PuzzleSpec, Request, Setup, read_text};
 use fewest::rules::Rules;
 use fewest::{Error, Sample};
 use pyo3::prelude::*;
@@ -80,7 +78,10 @@ impl Session {
         let cancel = work.cancel();
         work.run(py, move |limits| {
             let starts = starts.iter().map(|start| Ok(Excluded::Start(start.stated())));
-            let excluded = starts.chain(files.iter().map(|path| excluded_file(path)));
+            let files = files
+                .iter()
+                .map(|path| Ok::<_, Error>(Excluded::file(path, Box::new(open(path)?))));
+            let excluded = starts.chain(files);
             let reports =
                 session.generate_excluding(sample, excluded.collect::<Result<_, _>>()?, limits)?;
             let wanted = reports.take_while(|_| !cancel.is_cancelled());
@@ -192,12 +193,6 @@ impl Session {
         let session = Arc::clone(&self.0);
         bytes_of(py, &work.run(py, move |limits| session.cells(&states, limits))?, i64::to_ne_bytes)
     }
-}
-
-fn excluded_file<'a>(path: &Path) -> Result<Excluded<'a>, Error> {
-    let mut options = InputOptions::default();
-    options.format = Format::of_file(path);
-    Ok(Excluded::File { name: path.display().to_string(), source: Box::new(open(path)?), options })
 }
 
 fn open(path: &Path) -> Result<File, Error> {

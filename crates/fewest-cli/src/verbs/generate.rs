@@ -2,9 +2,8 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal};
-use std::path::Path;
 
-use fewest::request::{Excluded, Format, InputOptions, Session};
+use fewest::request::{Excluded, Session};
 use fewest::{Error, Sample};
 
 use super::printer::{PackWriter, Printer};
@@ -18,7 +17,9 @@ use crate::render::Form;
 pub(crate) fn generate(arguments: &Generate, context: &Context) -> Result<Exit, Failure> {
     let session = puzzle::open(&arguments.puzzle, context)?;
     let write = arguments.pack.then(|| pack_writer(&session, context)).transpose()?;
-    let excluded = arguments.exclude.iter().map(|path| excluded_file(path));
+    // Nothing is answered before the whole file is read, so a pipe is read as a file is.
+    let open = |path| files::open(path).map(|(source, _)| Excluded::file(path, source));
+    let excluded = arguments.exclude.iter().map(|path| open(path.as_path()));
     let excluded = excluded.collect::<Result<_, _>>()?;
     with_seed(arguments.seed, context, |seed| {
         let mut request = Sample::new(arguments.number, seed);
@@ -26,14 +27,6 @@ pub(crate) fn generate(arguments: &Generate, context: &Context) -> Result<Exit, 
         let reports = session.generate_excluding(request, excluded, &context.limits)?;
         Printer::new(Form::Starts, context).packing(write).outlasting_interrupt().all(reports)
     })
-}
-
-fn excluded_file(path: &Path) -> Result<Excluded<'static>, Failure> {
-    // Nothing is answered before the whole file is read, so a pipe is read as a file is.
-    let (source, _) = files::open(path)?;
-    let mut options = InputOptions::default();
-    options.format = Format::of_file(path);
-    Ok(Excluded::File { name: path.display().to_string(), source, options })
 }
 
 /// Runs `work` with the given seed, or with a new one that a terminal is then told.

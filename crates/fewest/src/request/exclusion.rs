@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::io::Read;
+use std::path::Path;
 
 use twox_hash::XxHash3_128;
 
@@ -10,8 +11,8 @@ use super::instance::Instance;
 use super::puzzle_cache::PuzzleCache;
 use super::puzzles::OpenPuzzle;
 use super::{Position, Stated};
-use crate::input::InputOptions;
 use crate::input::records::{Entry, Record, Vocabulary, read_records, result_without_start};
+use crate::input::{Format, InputOptions};
 use crate::outcome::Halt;
 use crate::runtime::{Booking, Watch};
 use crate::{Argument, Error, Hint, Place};
@@ -33,6 +34,14 @@ pub enum Excluded<'a> {
         /// How it is read.
         options: InputOptions,
     },
+}
+
+impl<'a> Excluded<'a> {
+    /// The file at `path`, whose bytes `source` gives. Its extension may tell its format.
+    pub fn file(path: &Path, source: Box<dyn Read + Send + 'a>) -> Self {
+        let options = InputOptions { format: Format::of_file(path), ..InputOptions::default() };
+        Self::File { name: path.display().to_string(), source, options }
+    }
 }
 
 /// The hashes of their keys. Two that collide would only leave out one start too many.
