@@ -221,8 +221,7 @@ impl Solver for HanoiSolver {
         let like = self.puzzle.like_pegs(start)?;
         let sorted = |towers: &Towers| towers.with_sorted(&like);
         let canonical = (like.len() > 1).then_some(&sorted as _);
-        let count = distinct_count_by(self, start, distance, canonical, limits);
-        settle(count.map_err(|halt| halt.with_bound(distance.clone())))
+        distinct_count_by(self, start, distance, canonical, limits)
     }
 
     fn first_moves_at(

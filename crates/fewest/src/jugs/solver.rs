@@ -192,8 +192,7 @@ impl Solver for JugSolver {
         let like = self.puzzle().like_jugs();
         let sorted = |amounts: &Amounts| amounts.with_sorted(&like);
         let canonical = (!like.is_empty()).then_some(&sorted as _);
-        let count = distinct_count_by(self, start, distance, canonical, limits);
-        settle(count.map_err(|halt| halt.with_bound(distance.clone())))
+        distinct_count_by(self, start, distance, canonical, limits)
     }
 
     fn first_moves_at(

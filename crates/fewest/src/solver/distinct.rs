@@ -1,17 +1,27 @@
 //! The number of distinct shortest solutions, for any solver.
 
 use super::{MoveOf, Solver, StateOf};
-use crate::outcome::Halt;
+use crate::outcome::{Halt, settle};
 use crate::runtime::{Ticker, Watch};
 use crate::search::distinct::{Canonical, Subgraph, count_distinct};
 use crate::search::visited::Visited;
-use crate::{Count, Limits, Puzzle};
+use crate::{Answer, Count, Limits, Puzzle};
 
 /// [`Solver::distinct_count_at`], where `canonical` renames like parts.
-///
+pub(crate) fn distinct_count_by<S: Solver + ?Sized>(
+    solver: &S,
+    start: &StateOf<S>,
+    distance: &Count,
+    canonical: Option<&Canonical<'_, StateOf<S>>>,
+    limits: &Limits,
+) -> Answer<Count> {
+    let count = count_classes(solver, start, distance, canonical, limits);
+    settle(count.map_err(|halt| halt.with_bound(distance.clone())))
+}
+
 /// It searches only the states of the solver's own [`solutions`](Solver::solutions). Those are refused
 /// where a move is free, so with costs it searches all that the puzzle's estimate allows.
-pub(crate) fn distinct_count_by<S: Solver + ?Sized>(
+fn count_classes<S: Solver + ?Sized>(
     solver: &S,
     start: &StateOf<S>,
     distance: &Count,

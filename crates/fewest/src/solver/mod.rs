@@ -121,8 +121,7 @@ pub trait Solver: Sync {
         distance: &Count,
         limits: &Limits,
     ) -> Answer<Count> {
-        let count = distinct_count_by(self, start, distance, None, limits);
-        settle(count.map_err(|halt| halt.with_bound(distance.clone())))
+        distinct_count_by(self, start, distance, None, limits)
     }
 
     /// The moves that begin a shortest solution, in move order. A goal has none.

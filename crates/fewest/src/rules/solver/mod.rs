@@ -253,8 +253,7 @@ impl Solver for RuleSolver {
         self.require_question(start)?;
         if self.rules.plain.exact().is_some() {
             // The engine's model has several states for one position, and only the plain rules have one.
-            let count = distinct_count_by(self, start, distance, None, limits);
-            return settle(count.map_err(|halt| halt.with_bound(distance.clone())));
+            return distinct_count_by(self, start, distance, None, limits);
         }
         self.ask(start, distance, limits, |task, oracle, watch| {
             self.count_distinct(start, distance.saturating_u64(), task, oracle, watch)
