@@ -53,7 +53,7 @@ pub(crate) fn count_distinct<P: Puzzle>(
         for exit in turns.exits(entry)?.iter() {
             classes.add_edge(exit.edge, node, exit.node)?;
         }
-        for swap in swaps::from(entry, &mut turns, watch)? {
+        for swap in swaps::starting_at(entry, &mut turns, watch)? {
             classes.add_swap(node, swap)?;
         }
     }

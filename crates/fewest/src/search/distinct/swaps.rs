@@ -46,7 +46,7 @@ struct Pair {
 }
 
 /// The swaps that begin at an entry.
-pub(super) fn from(
+pub(super) fn starting_at(
     entry: Number,
     graph: &mut dyn Exits,
     watch: &Watch<'_>,

@@ -29,7 +29,7 @@ const MOST_MISSES_IN_RANGE: usize = 5000;
 const DRAWS_PER_TRY: usize = 12;
 const WALKS_PER_TRY: usize = 60;
 /// When this many solutions have stepped over a distance, it is taken for a gap between costs.
-const PASSES_BEFORE_SETTLING: usize = 8;
+const OVERSHOOTS_BEFORE_SETTLING: usize = 8;
 /// The tries that threads share. It is fixed, because the results of a round decide the next.
 const TRIES_PER_ROUND: usize = 64;
 /// The most moves of one such walk, which bounds its time.
@@ -79,8 +79,8 @@ impl<S: StartSource> Generator<'_, S> {
             }
             worked?;
             self.watch.rebook(&mut shares, spread.as_ref().map_or(0, Spread::bytes))?;
-            let has_untried = spread.is_some() && !is_dealt_out;
-            if misses >= if has_untried { MOST_MISSES_IN_RANGE } else { MOST_MISSES } {
+            let has_open_distance = spread.is_some() && !is_dealt_out;
+            if misses >= if has_open_distance { MOST_MISSES_IN_RANGE } else { MOST_MISSES } {
                 let found = made.len();
                 let detail =
                     format!("found only {found}; such starts are rare, or there are no more");
@@ -155,7 +155,7 @@ impl<S: StartSource> Generator<'_, S> {
         let draws = if self.solver.solves_any_start(self.like) { DRAWS_PER_TRY } else { 0 };
         let origin = self.solver.walk_origin(self.like, random).or_else(|| puzzle.goal(self.like));
         let mut farthest = (0, origin.unwrap_or_else(|| self.like.clone()));
-        let (mut stride, mut passes) = (LONGEST_STRIDE, 0);
+        let (mut stride, mut overshoots) = (LONGEST_STRIDE, 0);
         for attempt in 0..draws + WALKS_PER_TRY {
             // A walk this short cannot lead to a start much harder than the one wanted.
             let steps =
@@ -173,11 +173,11 @@ impl<S: StartSource> Generator<'_, S> {
                 }
                 continue;
             };
-            passes += usize::from(*solution.distance() > wanted.into());
+            overshoots += usize::from(*solution.distance() > wanted.into());
             match self.approach(candidate, &solution, wanted)? {
                 Some((distance, state))
                     if distance == wanted
-                        || (passes > PASSES_BEFORE_SETTLING && distance >= least) =>
+                        || (overshoots > OVERSHOOTS_BEFORE_SETTLING && distance >= least) =>
                 {
                     return Ok(Ok((state, Some(distance))));
                 }

@@ -83,7 +83,7 @@ impl<S: StartSource> Generator<'_, S> {
         Ok(layers)
     }
 
-    /// Takes a start from each layer in turn. They hold all starts at these `distances`.
+    /// Takes a start from each layer in each pass. They hold all starts at these `distances`.
     pub(super) fn choose(
         &self,
         mut layers: Vec<Layer<StateOf<S>>>,
@@ -94,14 +94,14 @@ impl<S: StartSource> Generator<'_, S> {
         // A listing's order is fixed by the move order, and owes nothing to hashes or threads.
         let random = &mut Random::new(self.sample.seed, 0);
         let order = EvenOrder::up_to(layers.len().saturating_sub(1) as u64, random);
-        let mut turns =
+        let mut queue =
             VecDeque::from_iter((0..layers.len() as u64).filter_map(|it| order.get(it)));
         while made.len() < self.sample.number
-            && let Some(turn) = turns.pop_front()
+            && let Some(index) = queue.pop_front()
         {
-            if let Some(start) = self.pick(&mut layers[turn as usize], random)? {
+            if let Some(start) = self.pick(&mut layers[index as usize], random)? {
                 made.push(start);
-                turns.push_back(turn);
+                queue.push_back(index);
             }
         }
         Ok(self.require_enough(made.len() as u64, distances, made.len() < listed)?)

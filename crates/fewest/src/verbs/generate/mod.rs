@@ -1,7 +1,7 @@
 //! Makes distinct solvable starts.
 //!
 //! Where all the starts in question can be listed, they are, and the choice among them is uniform.
-//! Elsewhere they are drawn. The distances of a range take turns.
+//! Elsewhere they are drawn. The distances of a range are served in round-robin order.
 
 mod distances;
 mod drawn;

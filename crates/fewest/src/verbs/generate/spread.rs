@@ -9,7 +9,7 @@ use crate::Random;
 /// equally likely, the last is then missed once in 260 times.
 const PATIENCE: u32 = 64;
 /// A try that falls short has made dozens of searches, so it counts as this many repeats.
-const SHORTFALL: u32 = 16;
+const MISSES_PER_SHORTFALL: u32 = 16;
 /// With its key, in a node of a B-tree that may be under half full.
 const BYTES_PER_SHARE: usize = 3 * size_of::<(u64, Share)>();
 
@@ -153,9 +153,10 @@ impl Spread {
                 self.reach(distance);
             }
             Miss::Shortfall(reached) => {
-                self.share(distance).misses += SHORTFALL;
+                self.share(distance).misses += MISSES_PER_SHORTFALL;
                 self.reach(reached);
-                self.misses_above += if distance > self.farthest { SHORTFALL } else { 0 };
+                self.misses_above +=
+                    if distance > self.farthest { MISSES_PER_SHORTFALL } else { 0 };
             }
         }
     }
