@@ -256,7 +256,8 @@ impl Solver for RuleSolver {
             return distinct_count_by(self, start, distance, None, limits);
         }
         self.ask(start, distance, limits, |task, oracle, watch| {
-            self.count_distinct(start, distance.saturating_u64(), task, oracle, watch)
+            let distance = distance.saturating_u64();
+            self.count_distinct(start, distance, distinct::MOST_BLIND_STATES, task, oracle, watch)
         })
     }
 
