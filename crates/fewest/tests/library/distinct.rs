@@ -275,6 +275,17 @@ fn only_the_same_moves_in_another_order_are_a_reordering() {
 }
 
 #[test]
+fn two_moves_with_one_effect_differ_only_where_there_are_no_like_parts() {
+    let plain = "rules 1\nstate n: 0..1 = 0\nmove a { n += 1 }\nmove b { n += 1 }\ngoal n == 1\n";
+    let switches = "state on[i: 1..2]: bool = false\nmove flip(i: 1..2) { on[i] = not on[i] }";
+    let counts = [plain.to_owned(), format!("{plain}{switches}")].map(|text| {
+        let solver = RuleSolver::new(Rules::parse(&text, &[]).unwrap());
+        count(&solver, &solver.puzzle().start().unwrap())
+    });
+    assert_eq!(counts, [Some(2), Some(1)]);
+}
+
+#[test]
 fn a_limit_stops_the_count_and_keeps_the_distance() {
     // There are 2^40 solutions, and no two of their moves commute.
     let text = "rules 1\nstate n: 0..40 = 0\n\
