@@ -156,6 +156,12 @@ impl Layout {
         })
     }
 
+    /// Whether its variables say what is in each cell, and not where each piece is.
+    #[cfg(test)]
+    pub(crate) fn has_cells(&self) -> bool {
+        matches!(self.reader, Labelling::Cells(_))
+    }
+
     pub(crate) fn points(&self) -> usize {
         self.block_of.len()
     }

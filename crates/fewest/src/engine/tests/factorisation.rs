@@ -6,6 +6,7 @@ use super::anytime::cost_of;
 use super::families::Family;
 use super::{for_samples, state};
 use crate::engine::Task;
+use crate::engine::pieces::Pieces;
 use crate::engine::strategies::factorisation::{
     Factorisers, Problem, Readiness, StagedAttempt, has_free_moves,
 };
@@ -38,14 +39,12 @@ fn verdicts_plans_and_bounds_are_true() {
             let (start, least) = (&oracle.state(number).0, oracle.cost(number));
             let own = Task::of(&sample.rules, start);
             let is_whole = own.is_only_stickers();
-            // The stickers may show less than any other goal asks for, as where a piece has a choice of cells.
-            let has_choice = own
-                .goals
-                .iter()
-                .flat_map(|goal| &goal.guards)
-                .any(|guard| guard.1.only().is_none());
-            let has_one_goal =
-                is_whole && !has_choice && own.pieces.is_some_and(|it| it.is_home_the_goal);
+            // The stickers show less than the goal asks for where a piece has a choice of cells.
+            let mut guards = own.goals.iter().flat_map(|goal| &goal.guards);
+            let has_choice = guards.any(|guard| guard.1.only().is_none());
+            let is_shown =
+                |it: &Pieces| it.is_home_the_goal && (it.layout.has_cells() || !has_choice);
+            let has_one_goal = is_whole && own.pieces.as_ref().is_some_and(is_shown);
             let problem = match problem(&known, &task, start) {
                 Err(halt) => {
                     assert!(matches!(halt, Halt::Unsolvable(_)) && least.is_none());
@@ -61,6 +60,7 @@ fn verdicts_plans_and_bounds_are_true() {
             for (work, is_second) in [(0, false), (200_000, true)] {
                 let plan = problem.by_transversals(work, is_second, watch).unwrap().plan;
                 assert!(plan.is_some() || !has_one_goal);
+                seen.extend(has_one_goal.then_some("one goal"));
                 seen.extend(plan.map(|plan| cost_of(&plan, number, &oracle)).map(|_| "sifted"));
             }
             let Readiness::Ready(chain) = problem.chain(None, watch).unwrap() else { continue };
@@ -73,7 +73,7 @@ fn verdicts_plans_and_bounds_are_true() {
             seen.extend(plan.map(|plan| cost_of(&plan, number, &oracle)).map(|_| "staged"));
         }
     });
-    assert_eq!(seen.len(), 4, "{seen:?}");
+    assert_eq!(seen.len(), 5, "{seen:?}");
 }
 
 #[test]
