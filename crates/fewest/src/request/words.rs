@@ -1,15 +1,9 @@
 //! Phrases that several reports use.
 
-use std::fmt::Display;
+pub use crate::input::text::counted;
 
 use crate::hint::with_hint;
 use crate::{Argument, Error, Hint, Limit, Naming, Stopped};
-
-/// `1 move`, `2 moves`.
-pub fn counted(count: impl Display, thing: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {thing}{}", if count == "1" { "" } else { "s" })
-}
 
 /// Which limit was reached, and the argument that sets it.
 pub(super) fn stop_text(stopped: &Stopped, naming: Naming) -> String {

@@ -11,5 +11,6 @@ pub(crate) use items::{has_cells, list_text, number_grid, rows_text};
 pub(crate) use lists::{
     CLOSERS, OPENERS, flat_items, list_items, move_items, unquoted, without_name,
 };
+pub use numbers::counted;
 pub(crate) use numbers::{is_small_number, push_number, whole_number};
 pub(crate) use remarks::{is_blank, is_fence, is_title, without_comment, without_marker};

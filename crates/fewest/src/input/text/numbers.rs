@@ -33,3 +33,9 @@ pub(crate) fn push_number(out: &mut String, number: u64) {
         _ => out.push_str(itoa::Buffer::new().format(number)),
     }
 }
+
+/// `1 move`, `2 moves`.
+pub fn counted(count: impl std::fmt::Display, thing: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {thing}{}", if count == "1" { "" } else { "s" })
+}
