@@ -6,7 +6,7 @@ use super::parser::{Purpose, parse};
 use crate::Error;
 use crate::model::source::Source;
 
-/// The rest only show the puzzle (`picture`, `written`, `cost`), or count where these use them.
+/// The rest only show the puzzle (`picture`, `written`, `cost`), make new levels (`design`), or count where these use them.
 const ROOTS: [&str; 9] =
     ["param", "level", "require", "state", "move", "moves", "always", "goal", "estimate"];
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::formats::community::Community;
-use crate::formats::level::Declared;
+use crate::formats::level::{Declared, Editing};
 use crate::formats::spelling::Joint;
 use crate::model::program::{Expression, Program, Range};
 use crate::model::source::Span;
@@ -134,6 +134,7 @@ pub(super) struct File {
     pub(super) community: Option<Community>,
     pub(super) level: Option<Declared>,
     pub(super) written_level: Option<WrittenLevel>,
+    pub(super) editing: Option<Editing>,
     pub(super) moves: Vec<Move>,
     pub(super) cost_name: Option<CostName>,
     pub(super) joint: Option<(Joint, Span)>,

@@ -26,7 +26,7 @@ use parser::{Purpose, parse};
 
 use super::community::Community;
 use super::drawing::Drawing;
-use super::level::{Declared, Level, Writer};
+use super::level::{Declared, Editing, Level, Writer};
 use super::spelling::Spelling;
 use crate::Error;
 use crate::model::source::{Source, Span};
@@ -97,6 +97,14 @@ impl Declarations {
     /// The stored values of a level's start.
     pub(crate) fn start(&self, source: &Source, level: &Level) -> Result<Vec<u64>, Error> {
         Ok(parse(source, &self.settings, Some(level), Purpose::Rules)?.0.start)
+    }
+
+    /// What the file's `design` says about a level.
+    pub(crate) fn editing(&self, source: &Source, level: &Level) -> Result<Editing, Error> {
+        Ok(parse(source, &self.settings, Some(level), Purpose::Design)?
+            .0
+            .editing
+            .unwrap_or_default())
     }
 
     /// What writes the model's states as levels like its `own`.

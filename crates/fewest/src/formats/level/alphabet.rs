@@ -108,7 +108,7 @@ impl Alphabet {
         is_list_mark(mark) && !self.lists(mark) && !self.lists(' ')
     }
 
-    pub(super) fn has(&self, cell: &str) -> bool {
+    pub(crate) fn has(&self, cell: &str) -> bool {
         match self {
             Self::Numbers(domain) => domain.read_number(cell).is_some(),
             Self::Symbols(_) => self.member_of(cell).is_some(),
@@ -165,7 +165,7 @@ impl Alphabet {
     }
 
     /// How a value is written: by its usual symbol, or else by its name.
-    pub(super) fn symbol(&self, value: i64, palette: Option<&Palette>) -> String {
+    pub(crate) fn symbol(&self, value: i64, palette: Option<&Palette>) -> String {
         let Some(Palette { names, firsts }) = palette else { return value.to_string() };
         let member = firsts.partition_point(|&first| first as i64 <= value) - 1;
         let mark = self.members()[member].symbols.usual();
@@ -180,7 +180,7 @@ impl Alphabet {
     }
 
     /// Whether short rows are filled up, which they are with the first value.
-    pub(super) fn has_filler(&self) -> bool {
+    pub(crate) fn has_filler(&self) -> bool {
         self.members().first().is_some_and(|member| matches!(member.symbols, Symbols::Value(_)))
     }
 

@@ -48,6 +48,13 @@ impl CellForm {
         self.read_own_cells(&Vec::from_iter(rows))
     }
 
+    /// The level with these symbols, row by row, if its text is read as the same level.
+    pub(crate) fn of_symbols(&self, symbols: &[&str], width: usize) -> Option<Level> {
+        let rows = Vec::from_iter(symbols.chunks(width).map(<[_]>::to_vec));
+        let level = self.read_own_cells(&rows).ok().filter(|level| !level.text.contains(WITHIN))?;
+        self.read(&level.text).ok().filter(|read| *read == level)
+    }
+
     fn read_own_cells(&self, rows: &[Row<'_>]) -> Result<Level, Error> {
         self.require_symbols(rows)?;
         let width = self.width(rows)?;

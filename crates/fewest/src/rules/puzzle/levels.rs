@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Format, Rules};
 use crate::formats::language::Declarations;
-use crate::formats::level::{CellForm, Declared, Kind, Level, Reach};
+use crate::formats::level::{CellForm, Declared, Editing, Kind, Level, Reach};
 use crate::model::Values;
 use crate::{Error, Notation};
 
@@ -71,6 +71,11 @@ impl Rules {
             declarations.level = Some(Arc::new(Declared::new(kind.clone(), level.clone())));
         }
         Ok(rules)
+    }
+
+    /// What the file's `design` says about a level.
+    pub(crate) fn editing(&self, level: &Level) -> Result<Editing, Error> {
+        self.declared()?.0.editing(&self.model().source, level)
     }
 
     /// The puzzle with its default level played, where that is a scramble. Only a puzzle that is

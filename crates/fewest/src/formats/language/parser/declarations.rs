@@ -12,7 +12,7 @@ use crate::model::program::{Evaluator, Expression, Program, Range};
 use crate::model::source::suggestion;
 
 const DECLARATIONS: [&str; 7] = ["param", "values", "state", "let", "move", "always", "goal"];
-const NEW_DECLARATIONS: [&str; 9] = [
+const NEW_DECLARATIONS: [&str; 10] = [
     "level",
     "require",
     "procedure",
@@ -22,6 +22,7 @@ const NEW_DECLARATIONS: [&str; 9] = [
     "written",
     "cost",
     "notation",
+    "design",
 ];
 
 impl<'a> Parser<'a> {
@@ -84,6 +85,7 @@ impl<'a> Parser<'a> {
         }
         match self.advance().text {
             "picture" => self.picture(),
+            "design" => self.design(),
             "require" => self.requirement(),
             "procedure" => self.procedure(),
             "level" => self.level(),

@@ -6,6 +6,7 @@
 mod arrays;
 mod cost_name;
 mod declarations;
+mod design;
 mod expressions;
 mod level;
 mod operands;
@@ -51,9 +52,10 @@ type Parsed<T> = Result<T, Fault>;
 /// What a file is parsed for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
-    /// Its rules. With a given level, as for each of a pack, the picture is passed over unread.
+    /// Its rules. With a given level, as for each of a pack, the picture and the `design` are passed over unread.
     Rules,
     Picture,
+    Design,
     /// Its dependency graph.
     Uses,
     /// That, and how its constants come from the level's cells.
@@ -74,6 +76,7 @@ pub(super) fn parse<'a>(
     parser.levels.trace = (purpose == Purpose::Trace).then(Trace::default);
     parser.uses = matches!(purpose, Purpose::Uses | Purpose::Trace).then(Uses::default);
     parser.skips_picture = level.is_some() && purpose != Purpose::Picture;
+    parser.skips_design = level.is_some() && purpose != Purpose::Design;
     parser.read()?;
     Ok((parser.file, parser.uses.unwrap_or_default(), parser.levels.trace.unwrap_or_default()))
 }
@@ -113,6 +116,7 @@ struct Parser<'a> {
     truth: Type,
     file: File,
     skips_picture: bool,
+    skips_design: bool,
     /// Whether the shape in hand marks a move.
     is_in_cue: bool,
     /// How many loops the statement in hand is inside.
@@ -155,6 +159,7 @@ impl<'a> Parser<'a> {
             truth: Some(["false", "true"].map(str::to_owned).into()),
             file: File::default(),
             skips_picture: false,
+            skips_design: false,
             is_in_cue: false,
             loops: 0,
             deepest: 0,

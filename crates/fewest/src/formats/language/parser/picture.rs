@@ -35,12 +35,17 @@ impl Parser<'_> {
             return Err(self.last.fault("there is already a picture; join the two"));
         }
         self.expect("{")?;
-        let script = if self.skips_picture { self.skip_block() } else { self.script() };
+        let script = if self.skips_picture {
+            self.skip_block().map(|()| Script::default())
+        } else {
+            self.script()
+        };
         self.file.picture = Some(script?);
         Ok(())
     }
 
-    fn skip_block(&mut self) -> Parsed<Script> {
+    /// Passes over the rest of a block.
+    pub(super) fn skip_block(&mut self) -> Parsed<()> {
         let mut depth = 1;
         while depth > 0 {
             if self.peek().kind == Kind::End {
@@ -52,7 +57,7 @@ impl Parser<'_> {
                 _ => {}
             }
         }
-        Ok(Script::default())
+        Ok(())
     }
 
     fn script(&mut self) -> Parsed<Script> {

@@ -14,6 +14,19 @@ impl Parser<'_> {
         if self.file.written_level.is_some() {
             return Err(start.fault("the file already says how a state is written as a level"));
         }
+        let level = self.indexed_level()?;
+        let span = start.to(self.last);
+        self.expect("=")?;
+        let cell = self.typed(Self::expression, &level.of)?;
+        let mut reader = Reader::default();
+        reader.visit(&cell);
+        self.file.written_level = Some(WrittenLevel { cell, span, shown: reader.arrays });
+        Ok(())
+    }
+
+    /// `LEVEL[INDEXES]`, whose indexes become locals.
+    pub(super) fn indexed_level(&mut self) -> Parsed<Arc<Array>> {
+        let start = self.last;
         let level = self.array_named(self.peek().text).filter(|array| self.is_level(array));
         let level = level.ok_or_else(|| {
             self.expected("the name of a grid or a list that `level` declares above", &[])
@@ -21,18 +34,12 @@ impl Parser<'_> {
         self.advance();
         self.expect("[")?;
         let names = self.list("]", Self::name)?;
-        let span = start.to(self.last);
         if names.len() != level.indexes.len() {
-            let count = level.indexes.len();
+            let (span, count) = (start.to(self.last), level.indexes.len());
             return Err(span.fault(format!("name each index of `{}`; it has {count}", level.name)));
         }
         names.into_iter().try_for_each(|name| self.declare_local(name, None, 0))?;
-        self.expect("=")?;
-        let cell = self.typed(Self::expression, &level.of)?;
-        let mut reader = Reader::default();
-        reader.visit(&cell);
-        self.file.written_level = Some(WrittenLevel { cell, span, shown: reader.arrays });
-        Ok(())
+        Ok(level)
     }
 }
 
