@@ -229,7 +229,7 @@ impl Engine {
     }
 
     /// The one of the first two successor generators that is at hand.
-    fn first_generator(&self) -> &Arc<SuccessorGenerator> {
+    pub(crate) fn first_generator(&self) -> &Arc<SuccessorGenerator> {
         self.interpreted_space()
             .map_or_else(|| self.light_generator(), |space| &space.task().generator)
     }

@@ -38,7 +38,24 @@ pub(crate) fn plain_roll<P: Puzzle>(
         }
         Origin::NearestGoal => {}
     }
-    let graph = StateGraph::whole(puzzle, start, 2, watch)?;
+    roll_to_goals(&StateGraph::whole(puzzle, start, 2, watch)?, watch)
+}
+
+/// The positions that `start` reaches, by their distance to a goal, unless it reaches more than `most` states.
+pub(crate) fn small_roll<P: Puzzle>(
+    puzzle: &P,
+    start: &P::State,
+    most: u64,
+    watch: &Watch<'_>,
+) -> Result<Option<Roll<P::State>>, Halt> {
+    let graph = StateGraph::explore(puzzle, [start.clone()], most, 2, watch)?;
+    graph.map(|graph| roll_to_goals(&graph, watch)).transpose()
+}
+
+fn roll_to_goals<P: Puzzle>(
+    graph: &StateGraph<'_, P>,
+    watch: &Watch<'_>,
+) -> Result<Roll<P::State>, Halt> {
     let solvable = graph.towards_goals(u64::MAX)?;
     let mut is_dead_end = vec![true; graph.size() as usize];
     let mut roll = Vec::with_capacity(is_dead_end.len());

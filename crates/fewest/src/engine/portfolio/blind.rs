@@ -40,6 +40,17 @@ impl<'a> Portfolio<'a> {
         stage.map_or(Ok(None), |stage| self.solve_blind(Stage { most_seconds, ..stage }))
     }
 
+    /// A search of at most this length in each space in turn, for as long as it earns the next.
+    pub(super) fn each_blind_within(self, most_seconds: f64) -> Result<Option<Plan>, Halt> {
+        for stage in self.blind_stages() {
+            let plan = self.solve_blind(Stage { most_seconds, ..stage })?;
+            if plan.is_some() || !self.has_earned_next_step(stage) {
+                return Ok(plan);
+            }
+        }
+        Ok(None)
+    }
+
     pub(super) fn is_still_blind(self) -> bool {
         self.blind_stages().any(|stage| !self.has_earned_next_step(stage))
     }

@@ -35,7 +35,7 @@ use super::derivation::Engine;
 use super::facts::{DerivedFacts, Held};
 use super::heuristics::pdb::arrangements;
 use super::method::{self, Refusal};
-use super::strategies::a_star::AStar;
+use super::strategies::a_star::{AStar, SECONDS_PER_SUCCESSOR};
 use super::strategies::ida_star::{IdaStar, TreeShape};
 use super::strategies::uniform_cost::UniformCost;
 use super::strategies::{Plan, Status, Strategy};
@@ -70,6 +70,23 @@ impl<'a> Portfolio<'a> {
     /// A shortest solution. Its cost is left in the watch as the bound.
     pub(crate) fn shortest(self) -> Result<Plan, Halt> {
         self.blind()?.map_or_else(|| self.informed(), Ok)
+    }
+
+    /// The same, unless one step takes more than about this long. Moves that raise an error count as illegal.
+    pub(crate) fn shortest_within(self, seconds: f64) -> Result<Option<Plan>, Halt> {
+        self.each_blind_within(seconds)?
+            .map_or_else(|| self.informed_within(seconds), |plan| Ok(Some(plan)))
+    }
+
+    /// Steps 2 to 5 for about this long, if step 1 has earned them.
+    fn informed_within(self, seconds: f64) -> Result<Option<Plan>, Halt> {
+        if self.is_still_blind() {
+            return Ok(None);
+        }
+        let facts = self.engine.facts_after(seconds, self.start, self.watch)?;
+        // A proof's own model of its work leaves this out.
+        let slowdown = 1.0 + facts.task.seconds_beyond_operator() / (2.0 * SECONDS_PER_SUCCESSOR);
+        self.attempt(&facts, Until::Seconds(seconds / slowdown))
     }
 
     /// Steps 2 to 5, again whenever more rules are split.

@@ -5,6 +5,7 @@
 //!
 //! Whichever finds the distance, the solution is the least by cost, then length, then move order.
 
+mod bounded;
 mod census;
 mod distinct;
 mod every;

@@ -1,9 +1,8 @@
 //! A quick search of fixed effort: the anytime search and tries at a proof take ever longer turns.
 
 use crate::Limit;
-use crate::engine::portfolio::{Anytime, Portfolio, Until};
+use crate::engine::portfolio::{Anytime, Portfolio};
 use crate::engine::strategies::Plan;
-use crate::engine::strategies::a_star::SECONDS_PER_SUCCESSOR;
 use crate::outcome::Halt;
 
 /// What the anytime search gets in the first round.
@@ -43,13 +42,7 @@ impl Portfolio<'_> {
     }
 
     fn try_proof(self, seconds: f64) -> Result<Option<Plan>, Halt> {
-        let plan = self.blind_within(seconds)?;
-        if plan.is_some() || self.is_still_blind() {
-            return Ok(plan);
-        }
-        let facts = self.engine.facts_after(seconds, self.start, self.watch)?;
-        // A proof's own model of its work leaves this out.
-        let slowdown = 1.0 + facts.task.seconds_beyond_operator() / (2.0 * SECONDS_PER_SUCCESSOR);
-        self.attempt(&facts, Until::Seconds(seconds / slowdown))
+        self.blind_within(seconds)?
+            .map_or_else(|| self.informed_within(seconds), |plan| Ok(Some(plan)))
     }
 }
