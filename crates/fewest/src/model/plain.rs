@@ -42,7 +42,7 @@ pub(crate) struct PlainRules {
     /// The labels that no state allows, in order, each with the reason.
     impossible: Vec<(usize, Origin)>,
     /// The labels that the user or the format has left out, in order, each with the reason.
-    excluded: Vec<(usize, &'static str)>,
+    pub(crate) excluded: Vec<(usize, &'static str)>,
 }
 
 /// A legal move, with the index of its rule and its result.

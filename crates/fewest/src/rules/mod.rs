@@ -1,7 +1,9 @@
 //! Puzzles written in a text file, in the `.rules` language, in PSVN, or in twsearch's format.
 //!
 //! Each reader makes a model of the puzzle. [`Rules`] is that model with its notation, and [`RuleSolver`] solves it.
+//! [`design()`] makes new levels for a file that declares them.
 
+mod design;
 mod mutexes;
 mod puzzle;
 mod regression;
@@ -15,5 +17,6 @@ pub(crate) use puzzle::Description;
 
 pub use crate::formats::powers::Metric;
 pub use crate::model::{RuleMove, Values};
+pub use design::{Design, DesignedLevel, Difficulty, Pack, design};
 pub use puzzle::Rules;
 pub use solver::RuleSolver;

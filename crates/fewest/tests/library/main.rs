@@ -20,6 +20,7 @@ mod layers;
 mod levels;
 mod limits;
 mod naive_rules;
+mod new_levels;
 mod node_counts;
 mod oracle;
 mod own_solver;

@@ -127,6 +127,11 @@ impl Rules {
         Ok(self)
     }
 
+    /// Whether it has another goal than its file, or fewer moves.
+    pub(crate) fn is_variant(&self) -> bool {
+        self.plain.has_given_goal || !self.plain.excluded.is_empty()
+    }
+
     fn chosen_labels(&self, only: &[&str], metric: Metric) -> Result<BTreeSet<usize>, Error> {
         if let Some(twisty) = self.twisty() {
             return twisty.chosen_moves(only, metric);

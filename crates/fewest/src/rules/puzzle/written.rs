@@ -42,7 +42,7 @@ impl Rules {
     }
 
     /// Whether the file says how to write its states as levels, or they are levels anyway.
-    pub(super) fn writes_levels(&self) -> bool {
+    pub(crate) fn writes_levels(&self) -> bool {
         self.has_levels_as_states() || self.level().is_some_and(|it| it.is_written)
     }
 

@@ -43,7 +43,7 @@ impl FromStr for Distances {
 
 impl Distances {
     /// Refuses an empty range, and makes a range of one distance that distance.
-    pub(super) fn checked(self) -> Result<Self, Error> {
+    pub(crate) fn checked(self) -> Result<Self, Error> {
         match self {
             Self::Between(least, most) if least > most => Err(Error::input(format!(
                 "the range {self} is empty; write the smaller distance first"

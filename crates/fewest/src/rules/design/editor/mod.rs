@@ -1,0 +1,217 @@
+//! Which boards are like the given one: the cells that stay, and how many pieces of each kind there may be.
+
+mod edits;
+
+use std::ops::RangeInclusive;
+
+use super::board::{Board, Piece, Shape};
+use super::defaults;
+use super::palette::{Palette, Symbol};
+use crate::Error;
+use crate::formats::level::{Alphabet, CellForm, Editing, Level, MemberId};
+use crate::rules::{Rules, Values};
+
+/// An edit looks at every cell.
+const MOST_CELLS: usize = 4096;
+
+pub(super) struct Editor<'a> {
+    /// With the given level.
+    pub(super) rules: &'a Rules,
+    form: &'a CellForm,
+    pub(super) palette: Palette,
+    pub(super) example: Board,
+    pub(super) is_fixed: Vec<bool>,
+    /// None where pieces can only change places.
+    pub(super) empty: Option<Symbol>,
+    /// Set where the order of the rows, or of the columns, is taken to mean nothing.
+    pub(super) stacks: Option<Stacks>,
+    kinds: Vec<Kind>,
+    has_requirements: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Stacks {
+    Rows,
+    Columns,
+}
+
+/// Pieces that differ at most in their names, or by a turn.
+struct Kind {
+    /// That of one of its pieces.
+    symbol: Symbol,
+    shape: Shape,
+    /// How many the search keeps on the board.
+    counts: RangeInclusive<usize>,
+    /// Whether one that plays no part may be taken away.
+    is_removable: bool,
+}
+
+impl<'a> Editor<'a> {
+    pub(super) fn new(rules: &'a Rules) -> Result<Self, Error> {
+        let (form, level) =
+            rules.own_cells().ok_or_else(|| Error::internal("a level has no cells"))?;
+        if level.cells.len() > MOST_CELLS {
+            return Err(Error::input("`design` takes levels of at most 4,096 cells"));
+        }
+        let (alphabet, editing) = (&form.alphabet, rules.editing(level)?);
+        let palette = Palette::new(alphabet, level, &editing);
+        let example = Board::of_level(level, alphabet, &palette)
+            .ok_or_else(|| Error::internal("a level has a symbol that its palette lacks"))?;
+        let empty = editing.empty.or(defaults::empty_member(alphabet));
+        let mut editor = Self {
+            rules,
+            form,
+            empty: empty.and_then(|member| palette.of_member(member).next()),
+            palette,
+            is_fixed: vec![false; example.cells.len()],
+            example,
+            stacks: None,
+            kinds: Vec::new(),
+            has_requirements: editing.meets_requirements.is_some(),
+        };
+        let frame = editor.fix_cells(&editing);
+        editor.join_rigid_pieces(alphabet, &editing);
+        let has_room = |cell: usize| {
+            !editor.is_fixed[cell] && Some(editor.example.cells[cell]) == editor.empty
+        };
+        if editing.empty.is_none() && !(0..level.cells.len()).any(has_room) {
+            editor.empty = None;
+        }
+        editor.list_kinds(&editing, frame);
+        if editor.kinds.is_empty() {
+            return Err(Error::input(
+                "the level has no piece that may be moved; give one that has the pieces which new levels should have",
+            ));
+        }
+        Ok(editor)
+    }
+
+    /// Returns the symbol of the wall around the level, if it has found one.
+    fn fix_cells(&mut self, editing: &Editing) -> Option<Symbol> {
+        if let Some(fixed) = &editing.fixed {
+            self.is_fixed.clone_from(fixed);
+            return None;
+        }
+        let (example, empty) = (&self.example, self.empty?);
+        let in_rows = defaults::has_stacks(example, empty).then_some(Stacks::Rows);
+        self.stacks = in_rows
+            .or(defaults::has_stacks(&example.transposed(), empty).then_some(Stacks::Columns));
+        if self.stacks.is_some() {
+            self.is_fixed = example.cells.iter().map(|&symbol| symbol == empty).collect();
+            return None;
+        }
+        let frame = defaults::frame(example, empty, &self.palette)?;
+        self.is_fixed = frame.covers;
+        Some(frame.symbol)
+    }
+
+    fn join_rigid_pieces(&mut self, alphabet: &Alphabet, editing: &Editing) {
+        let looks_rigid = |&part: &MemberId| {
+            self.stacks.is_none() && defaults::is_rigid(&self.example, part, &self.palette)
+        };
+        let by_default = || (0..alphabet.members().len() as MemberId).filter(looks_rigid).collect();
+        for part in editing.rigid.clone().unwrap_or_else(by_default) {
+            self.palette.make_rigid(part, alphabet);
+        }
+        for piece in self.example.pieces(&self.palette, |_| true) {
+            let is_fixed = piece.cells.iter().any(|&cell| self.is_fixed[cell]);
+            piece.cells.iter().for_each(|&cell| self.is_fixed[cell] = is_fixed);
+        }
+    }
+
+    /// By default a kind that occurs once, such as the player, stays single, and any other may double.
+    fn list_kinds(&mut self, editing: &Editing, frame: Option<Symbol>) {
+        let cells = self.is_fixed.iter().filter(|&&is_fixed| !is_fixed).count();
+        let pieces = self.pieces(&self.example);
+        let named =
+            editing.varied.iter().flatten().flat_map(|&member| self.palette.of_member(member));
+        let added = named
+            .chain(frame)
+            .filter(|&symbol| !self.palette[symbol].is_rigid && Some(symbol) != self.empty);
+        let shapes = pieces.iter().map(|piece| (piece.symbol, self.example.shape(piece)));
+        for (symbol, shape) in
+            Vec::from_iter(shapes.chain(added.map(|symbol| (symbol, Shape::single()))))
+        {
+            if self.kinds.iter().any(|kind| self.is_of_kind(symbol, &shape, kind)) {
+                continue;
+            }
+            let mut kind = Kind { symbol, shape, counts: 0..=0, is_removable: false };
+            let count = self.count(&kind, &pieces, &self.example);
+            let is_named =
+                editing.varied.as_ref().map(|varied| varied.contains(&self.palette[symbol].member));
+            kind.is_removable = self.empty.is_some() && is_named != Some(false);
+            kind.counts = match is_named {
+                _ if !kind.is_removable => count..=count,
+                Some(_) => 0..=cells,
+                None if Some(symbol) == frame => 0..=(2 * count).max(cells / 4),
+                None if count > 1 => 1..=2 * count,
+                None => count..=count,
+            };
+            self.kinds.push(kind);
+        }
+    }
+
+    fn is_of_kind(&self, symbol: Symbol, shape: &Shape, kind: &Kind) -> bool {
+        let (own, other) = (&self.palette[symbol], &self.palette[kind.symbol]);
+        if !own.is_rigid {
+            return symbol == kind.symbol;
+        }
+        own.member == other.member && (*shape == kind.shape || shape.turned() == kind.shape)
+    }
+
+    fn kind_of(&self, piece: &Piece, board: &Board) -> Option<&Kind> {
+        let shape = board.shape(piece);
+        self.kinds.iter().find(|kind| self.is_of_kind(piece.symbol, &shape, kind))
+    }
+
+    fn count(&self, kind: &Kind, pieces: &[Piece], board: &Board) -> usize {
+        pieces
+            .iter()
+            .filter(|piece| self.is_of_kind(piece.symbol, &board.shape(piece), kind))
+            .count()
+    }
+
+    /// Those that may be edited.
+    pub(super) fn pieces(&self, board: &Board) -> Vec<Piece> {
+        board.pieces(&self.palette, |cell| {
+            !self.is_fixed[cell] && Some(board.cells[cell]) != self.empty
+        })
+    }
+
+    /// Whether edits could have made this board.
+    pub(super) fn admits(&self, board: &Board) -> bool {
+        let pieces = self.pieces(board);
+        (0..board.cells.len())
+            .all(|cell| !self.is_fixed[cell] || board.cells[cell] == self.example.cells[cell])
+            && pieces.iter().all(|piece| self.kind_of(piece, board).is_some())
+            && self.kinds.iter().all(|kind| kind.counts.contains(&self.count(kind, &pieces, board)))
+    }
+
+    /// None if the piece must stay.
+    pub(super) fn without(&self, piece: &Piece, board: &Board) -> Option<Board> {
+        self.kind_of(piece, board).filter(|kind| kind.is_removable)?;
+        let mut rest = board.clone();
+        rest.fill(&piece.cells, self.empty?);
+        Some(rest)
+    }
+
+    /// None if it cannot be written, or if the file's `design` refuses it.
+    pub(super) fn level(&self, board: &Board) -> Option<Level> {
+        let symbols =
+            Vec::from_iter(board.cells.iter().map(|&symbol| self.palette[symbol].text.as_str()));
+        let is_allowed = |level: &Level| {
+            self.rules.editing(level).is_ok_and(|it| it.meets_requirements == Some(true))
+        };
+        self.form
+            .of_symbols(&symbols, board.width)
+            .filter(|level| !self.has_requirements || is_allowed(level))
+    }
+
+    /// A position of some level as a board, if the file can write it.
+    pub(super) fn board_of(&self, rules: &Rules, state: &Values) -> Option<Board> {
+        let level = self.form.read(&rules.to_level(state).ok()?).ok()?;
+        let board = Board::of_level(&level, &self.form.alphabet, &self.palette)?;
+        (board.width == self.example.width && board.cells.len() == self.example.cells.len())
+            .then_some(board)
+    }
+}

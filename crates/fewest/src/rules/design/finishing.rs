@@ -1,0 +1,106 @@
+//! Makes a finished level of a board whose par is wanted.
+//!
+//! A piece is idle if, without it, the par is the same and the same solution still works. Each is taken away.
+
+use super::evaluator::{Evaluator, Loaded, Par};
+use super::likeness::Likeness;
+use super::pack::{DesignedLevel, Difficulty, distinct_solutions};
+use crate::outcome::Halt;
+use crate::rules::RuleMove;
+use crate::{Error, Notation, Outcome, Puzzle, Solution, Solver};
+
+/// A level with a piece fewer may have many more states, so its proof gets this many times the usual work.
+const EXTRA_EFFORT: f64 = 8.0;
+
+pub(super) struct Finished {
+    pub(super) level: DesignedLevel,
+    pub(super) likeness: Likeness,
+    pub(super) loaded: Loaded,
+}
+
+pub(super) struct Finisher<'a, 'b> {
+    pub(super) evaluator: &'a mut Evaluator<'b>,
+    pub(super) par: u64,
+    pub(super) must_be_unique: bool,
+    /// What one proof usually gets.
+    pub(super) seconds: f64,
+}
+
+impl Finisher<'_, '_> {
+    /// None if it has several solutions and must not, or if it stays open whether some piece is idle.
+    pub(super) fn finish(&mut self, mut loaded: Loaded) -> Result<Option<Finished>, Halt> {
+        if !self.has_allowed_solutions(&loaded)? {
+            return Ok(None);
+        }
+        loop {
+            let Some(solution) = self.solve(&loaded)? else { return Ok(None) };
+            let Some(rest) = self.without_idle_pieces(&loaded, &solution)? else { return Ok(None) };
+            if rest.board == loaded.board {
+                let likeness = Likeness::of_solved(self.evaluator.editor, &loaded, &solution);
+                let level = DesignedLevel {
+                    text: loaded.level.text.clone(),
+                    solution,
+                    difficulty: Difficulty::default(),
+                };
+                return Ok(Some(Finished { level, likeness, loaded }));
+            }
+            // It may have another first solution, to which other pieces are idle.
+            loaded = rest;
+        }
+    }
+
+    /// The answer that `solve` gives, which is replayed through the plain rules and reports their errors.
+    fn solve(&mut self, loaded: &Loaded) -> Result<Option<Solution<RuleMove>>, Halt> {
+        let solution = self.evaluator.charged(loaded, |watch| {
+            match loaded.solver.solve(&loaded.start, &watch.limits())? {
+                Outcome::Unproved { .. } => Ok(None),
+                outcome => outcome.proved().map(Some),
+            }
+        })?;
+        if solution.as_ref().is_some_and(|solution| *solution.distance() != self.par) {
+            return Err(Error::internal("two proofs give one level different pars").into());
+        }
+        Ok(solution)
+    }
+
+    fn without_idle_pieces(
+        &mut self,
+        loaded: &Loaded,
+        solution: &Solution<RuleMove>,
+    ) -> Result<Option<Loaded>, Halt> {
+        let editor = self.evaluator.editor;
+        let moves =
+            Vec::from_iter(solution.moves().map(|step| loaded.solver.puzzle().move_text(&step)));
+        let mut rest = loaded.clone();
+        for piece in editor.pieces(&loaded.board) {
+            let fewer = self.evaluator.load(editor.without(&piece, &rest.board));
+            let Some(fewer) = fewer.filter(|fewer| is_solved_by(fewer, &moves)) else { continue };
+            match self.evaluator.par(&fewer, EXTRA_EFFORT * self.seconds)? {
+                Par::Unknown => return Ok(None),
+                par if par == Par::Proved(self.par) && self.has_allowed_solutions(&fewer)? => {
+                    rest = fewer
+                }
+                _ => {}
+            }
+        }
+        Ok(Some(rest))
+    }
+
+    fn has_allowed_solutions(&mut self, loaded: &Loaded) -> Result<bool, Halt> {
+        if !self.must_be_unique {
+            return Ok(true);
+        }
+        let par = self.par;
+        let count = self.evaluator.charged(loaded, |watch| {
+            distinct_solutions(&loaded.solver, &loaded.start, par, &watch.limits())
+        })?;
+        Ok(count.is_some_and(|count| count == 1))
+    }
+}
+
+/// Moves go by their names, since another level numbers them differently.
+fn is_solved_by(loaded: &Loaded, moves: &[String]) -> bool {
+    let (rules, mut state) = (loaded.solver.puzzle(), loaded.start.clone());
+    let Ok(steps) = rules.read_moves(&moves.join(" ")) else { return false };
+    steps.iter().all(|step| rules.play(&mut state, step).is_ok()) && rules.is_goal(&state)
+}

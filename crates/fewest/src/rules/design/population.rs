@@ -1,0 +1,184 @@
+//! Runs many annealers in rounds, and collects their levels.
+//!
+//! In a round each works alone for the same modelled time, and between rounds their results are merged in a fixed
+//! order. So the levels depend on the seed, and not on the threads.
+
+use super::annealer::{Annealer, Round, Solvable, gap};
+use super::editor::Editor;
+use super::evaluator::{Evaluator, Par};
+use super::finishing::Finished;
+use super::likeness::Likeness;
+use super::pack::DesignedLevel;
+use super::quota::Quota;
+use super::settings::Design;
+use crate::outcome::Halt;
+use crate::runtime::Watch;
+use crate::{Event, Limit, Random};
+
+/// There is an annealer for every so many levels. On one thread, 8 sometimes stalled on Rush Hour, and 32 took half as
+/// long again on Sokoban.
+const LEVELS_PER_ANNEALER: usize = 4;
+const LEAST_ANNEALERS: usize = 16;
+const MOST_ANNEALERS: usize = 256;
+/// The worst is replaced once in so many rounds. In every round or in none, Rush Hour took longer.
+const ROUNDS_PER_SELECTION: u64 = 4;
+/// All seconds here are modelled.
+const SECONDS_PER_ROUND: f64 = 0.02;
+/// With no range given, it is chosen after this long.
+const SECONDS_TO_CHOOSE_RANGE: f64 = 3.0;
+/// With no time limit, the search gives up when it has got no further for this long, and for half of its time.
+const SECONDS_OF_PATIENCE: f64 = 15.0;
+
+pub(super) struct Population<'a> {
+    editor: &'a Editor<'a>,
+    wanted: Design,
+    watch: &'a Watch<'a>,
+    annealers: Vec<Annealer<'a>>,
+    taken: Vec<Likeness>,
+    rounds: u64,
+}
+
+impl<'a> Population<'a> {
+    pub(super) fn new(editor: &'a Editor<'a>, wanted: Design, watch: &'a Watch<'a>) -> Self {
+        let annealer =
+            |stream| Annealer::new(Evaluator::new(editor, watch), Random::new(wanted.seed, stream));
+        let size =
+            (wanted.number / LEVELS_PER_ANNEALER).clamp(LEAST_ANNEALERS, MOST_ANNEALERS) as u64;
+        let taken = vec![Likeness::of_board(editor, &editor.example)];
+        Self {
+            editor,
+            wanted,
+            watch,
+            annealers: (0..size).map(annealer).collect(),
+            taken,
+            rounds: 0,
+        }
+    }
+
+    pub(super) fn fill(
+        mut self,
+        quota: &mut Quota,
+        levels: &mut Vec<DesignedLevel>,
+    ) -> Result<(), Halt> {
+        self.begin_at_example()?;
+        let mut last_progress = 0.0;
+        while !quota.is_met() {
+            let before = quota.attainment();
+            self.round(quota, levels)?;
+            let now = self.seconds();
+            if quota.attainment() > before {
+                last_progress = now;
+            }
+            if !quota.has_range() && quota.best_par().is_some() && now >= SECONDS_TO_CHOOSE_RANGE {
+                quota.choose_range();
+            }
+            if self.watch.time_left().is_none()
+                && now - last_progress > last_progress.max(SECONDS_OF_PATIENCE)
+            {
+                return Err(self.watch.stopped(Limit::Effort).into());
+            }
+        }
+        Ok(())
+    }
+
+    fn seconds(&self) -> f64 {
+        self.annealers.iter().map(|annealer| annealer.evaluator.seconds).sum()
+    }
+
+    /// Enough for nearly all boards like those so far. The longer the search has run, the more it can afford beyond that.
+    fn seconds_per_proof(&self) -> f64 {
+        const LEAST: f64 = 0.02;
+        const TIMES_THE_MEAN: f64 = 4.0;
+        const SHARE_OF_ALL: f64 = 0.002;
+        let proofs = self.annealers.iter().map(|annealer| annealer.evaluator.proofs());
+        let (count, seconds) = proofs.fold((1, 0.0), |sum, own| (sum.0 + own.0, sum.1 + own.1));
+        LEAST.max(TIMES_THE_MEAN * seconds / f64::from(count)) + SHARE_OF_ALL * self.seconds()
+    }
+
+    /// Where the given level is solvable, no other has to be found by chance.
+    fn begin_at_example(&mut self) -> Result<(), Halt> {
+        let (seconds, first) = (self.seconds_per_proof(), &mut self.annealers[0]);
+        if let Some(loaded) = first.evaluator.load(Some(self.editor.example.clone()))
+            && let Par::Proved(par) = first.evaluator.par(&loaded, seconds)?
+        {
+            first.begin_at(Solvable { board: loaded.board, par });
+        }
+        Ok(())
+    }
+
+    fn round(&mut self, quota: &mut Quota, levels: &mut Vec<DesignedLevel>) -> Result<(), Halt> {
+        self.watch.tell(Event::Working { task: &quota.progress(), fraction: quota.fraction_met() });
+        self.watch.poll()?;
+        self.share_boards(quota);
+        self.rounds += 1;
+        let (until, seconds_per_proof) =
+            (self.rounds as f64 * SECONDS_PER_ROUND, self.seconds_per_proof());
+        let round = Round {
+            quota,
+            taken: &self.taken,
+            must_be_unique: self.wanted.unique,
+            seconds_per_proof,
+        };
+        let run = |(): &mut (), annealer: &mut Annealer<'_>| {
+            let nodes = annealer.evaluator.limits.nodes();
+            let ended = annealer.run(until, &round);
+            self.watch.count_nodes(annealer.evaluator.limits.nodes() - nodes);
+            ended
+        };
+        let ended = self.watch.thread_budget().share(self.annealers.iter_mut(), || (), run);
+        let mut new = self.collect(quota);
+        let measured = ended.and_then(|()| self.measure(&mut new));
+        levels.extend(new.into_iter().map(|finished| finished.level));
+        // A stop that comes with the last level has cut nothing short but its measures.
+        match measured {
+            Err(Halt::Stopped(_)) if quota.is_met() => Ok(()),
+            measured => measured,
+        }
+    }
+
+    /// An annealer with no solvable board takes another's. And the one that is furthest from the wanted par goes on from
+    /// the nearest (Aldous and Vazirani 1994), so that one hard level does not cost as much as one for each annealer.
+    fn share_boards(&mut self, quota: &Quota) {
+        let gap_of = |annealer: &Annealer<'_>| Some(gap(annealer.current.as_ref()?.par, quota));
+        let ranked =
+            self.annealers.iter().enumerate().filter_map(|(index, it)| Some((gap_of(it)?, index)));
+        let Some((_, best)) = ranked.clone().min() else { return };
+        let worst = ranked.filter(|it| self.annealers[it.1].free_edits == 0).max();
+        let Some(board) = self.annealers[best].current.clone() else { return };
+        if let Some((_, worst)) = worst.filter(|_| self.rounds.is_multiple_of(ROUNDS_PER_SELECTION))
+        {
+            self.annealers[worst].current = Some(board.clone());
+        }
+        for annealer in self.annealers.iter_mut().filter(|annealer| annealer.current.is_none()) {
+            annealer.begin_at(board.clone());
+        }
+    }
+
+    /// Each annealer has compared its level with those of earlier rounds.
+    fn collect(&mut self, quota: &mut Quota) -> Vec<Finished> {
+        let (earlier, mut new) = (self.taken.len(), Vec::new());
+        for annealer in &mut self.annealers {
+            annealer.best_par.inspect(|&par| quota.note_par(par));
+            let Some(finished) = annealer.finished.take() else { continue };
+            let images = finished.likeness.images();
+            if !self.taken[earlier..].iter().any(|other| images.is_like(other, self.editor))
+                && quota.take(finished.level.par())
+            {
+                self.taken.push(finished.likeness.clone());
+                new.push(finished);
+            }
+        }
+        new
+    }
+
+    /// Each level is loaded again, so that no annealer's solver learns from this.
+    fn measure(&self, new: &mut [Finished]) -> Result<(), Halt> {
+        let measure = |(): &mut (), Finished { level, loaded, .. }: &mut Finished| {
+            let mut evaluator = Evaluator::new(self.editor, self.watch);
+            let Some(own) = evaluator.load(Some(loaded.board.clone())) else { return Ok(()) };
+            level.measure(&own.solver, &own.start, &evaluator.limits)
+        };
+        let wanted = if self.wanted.measure { new } else { &mut [] };
+        self.watch.thread_budget().share(wanted.iter_mut(), || (), measure)
+    }
+}
