@@ -52,6 +52,7 @@ fn prints_json(command: &Command) -> bool {
         Command::Check(check) => check.common.json,
         Command::Census(census) => census.common.json,
         Command::Generate(generate) => generate.common.json,
+        Command::Design(design) => design.common.json,
         Command::Tables(tables) => tables.common.json,
         Command::Rank(rank) => rank.output.json,
         Command::Unrank(unrank) => unrank.output.json,
@@ -69,6 +70,9 @@ fn dispatch(command: &Command) -> u8 {
         }
         Command::Generate(generate) => {
             in_context(&generate.common, |context| verbs::generate(generate, context))
+        }
+        Command::Design(design) => {
+            in_context(&design.common, |context| verbs::design(design, context))
         }
         Command::Tables(tables) => {
             in_context(&tables.common, |context| tables::run(&tables.action, context))

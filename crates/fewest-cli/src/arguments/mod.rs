@@ -1,11 +1,13 @@
 //! The command line. Doc comments here are the text of `--help`.
 
+mod design;
 mod gallery;
 mod puzzles;
 mod ranks;
 pub(crate) mod units;
 mod verbs;
 
+pub(crate) use design::Design;
 pub(crate) use gallery::GalleryArguments;
 pub(crate) use puzzles::*;
 pub(crate) use ranks::*;
@@ -48,6 +50,8 @@ pub(crate) enum Command {
     Check(Check),
     /// Print random solvable starts, one on each line
     Generate(Generate),
+    /// Make new levels like a given one, each with a proved par
+    Design(Design),
     /// Count the reachable states at each distance
     Census(Census),
     /// List the gallery's puzzles, or print the rules file of one

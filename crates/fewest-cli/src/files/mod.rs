@@ -63,6 +63,9 @@ fn roles_in(command: &Command) -> Roles {
             .optional(Roles::output, "--html", &census.pictures.html),
         Command::Generate(generate) => (generate.exclude.iter())
             .fold(of_puzzle(&generate.puzzle), |roles, path| roles.input("--exclude", path)),
+        Command::Design(design) => {
+            of_puzzle(&design.puzzle).optional(Roles::output, "--html", &design.html)
+        }
         Command::Rank(rank) if rank.sequence == ["-"] => Roles::default().standard_input(),
         Command::Unrank(unrank) if unrank.rank == "-" => Roles::default().standard_input(),
         Command::Judge(judge) if judge.generate.is_some() => Roles::default(),

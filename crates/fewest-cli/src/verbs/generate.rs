@@ -43,7 +43,7 @@ pub(crate) fn with_seed(
     Ok(exit)
 }
 
-fn pack_writer(session: &Session, context: &Context) -> Result<PackWriter, Error> {
+pub(super) fn pack_writer(session: &Session, context: &Context) -> Result<PackWriter, Error> {
     if context.json {
         return Err(Error::input("--pack cannot be used with --json"));
     }

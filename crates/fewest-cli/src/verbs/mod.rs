@@ -2,6 +2,7 @@
 
 mod census;
 mod check;
+mod design;
 mod dot;
 mod generate;
 mod page;
@@ -11,6 +12,7 @@ mod solve;
 
 pub(crate) use census::census;
 pub(crate) use check::check;
+pub(crate) use design::design;
 pub(crate) use generate::{generate, with_seed};
 pub(crate) use solve::solve;
 

@@ -13,8 +13,8 @@ use crate::files;
 use crate::output::Output;
 use crate::render::{self, Form, label};
 
-/// Makes the text of one level of a collection from its title and its entry.
-pub(super) type PackWriter = fn(&str, &str) -> String;
+/// Makes the text of one level of a collection from its number and its entry.
+pub(super) type PackWriter = fn(usize, &str) -> String;
 
 pub(super) struct Printer<'a> {
     context: &'a Context,
@@ -22,7 +22,7 @@ pub(super) struct Printer<'a> {
     form: Form,
     exit: Exit,
     /// How starts are written as a collection, and how many have been.
-    pack: Option<(PackWriter, u64)>,
+    pack: Option<(PackWriter, usize)>,
 }
 
 impl<'a> Printer<'a> {
@@ -123,7 +123,7 @@ impl<'a> Printer<'a> {
             self.print_aside(report)?;
         } else if let Some((write, count)) = &mut self.pack {
             *count += 1;
-            self.output.line(write(&format!("Level {count}"), &report.entry().unwrap_or_default()));
+            self.output.line(write(*count, &report.entry().unwrap_or_default()));
         } else {
             render::text(report, self.form, &mut self.output)?;
         }

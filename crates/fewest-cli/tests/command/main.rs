@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod checkpoints;
+mod design;
 mod docs;
 mod explain;
 mod files;

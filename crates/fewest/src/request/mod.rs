@@ -27,6 +27,7 @@ mod check;
 mod checkpoint;
 mod cluster;
 mod context;
+mod design;
 mod erased;
 mod exclusion;
 mod explain;
@@ -60,11 +61,13 @@ mod words;
 pub use crate::input::{Arrival, Format, InputOptions, read_text};
 pub use cluster::{Coordinator, Piece, PieceResult, Worker};
 pub use exclusion::Excluded;
+pub use page::pack_page;
 pub use position::Position;
 pub use question::{CensusRequest, CheckRequest, Request, SolveOptions, SolveRequest};
 pub use ranking::Ranking;
 pub use report::{
-    After, Explanation, Finding, Layers, Loss, Marks, Remaining, Report, Reports, Shortest, Status,
+    After, Designed, Explanation, Finding, Layers, Loss, Marks, Remaining, Report, Reports,
+    Shortest, Status,
 };
 pub use route::{Route, Routes};
 pub use rows::Rows;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 
 use super::PuzzleSpec;
+use crate::rules::Design;
 use crate::{Argument, Count, Error, Hint, Limits, Sample, Watch};
 
 /// A verb with its options.
@@ -20,13 +21,19 @@ pub enum Request {
     Census(CensusRequest),
     /// Make solvable starts.
     Generate(Sample),
+    /// Make new levels like the puzzle's own.
+    Design(Design),
 }
 
 impl Request {
     /// Refuses a limit that means nothing for the verb.
     pub(super) fn admit(&self, limits: &Limits) -> Result<(), Error> {
-        if matches!(self, Self::Generate(_)) && Watch::start(limits).max_moves() < u64::MAX {
-            let hint = "{} cannot be used with `generate`; use {}";
+        let hint = match self {
+            Self::Generate(_) => "{} cannot be used with `generate`; use {}",
+            Self::Design(_) => "{} cannot be used with `design`; use {}",
+            _ => return Ok(()),
+        };
+        if Watch::start(limits).max_moves() < u64::MAX {
             return Err(Error::usage(Hint::new(hint, [Argument::MaxMoves, Argument::Distance])));
         }
         Ok(())

@@ -9,11 +9,11 @@ use super::words::stop_text;
 use super::{Position, Route, Routes};
 use crate::hint::with_hint;
 use crate::input::records::Record;
-use crate::rules::Subject;
+use crate::rules::{Difficulty, Subject};
 use crate::search::Trace;
 use crate::{Count, Error, ErrorKind, Layer, Limit, Naming, Obstacle, Outcome, Stopped};
 
-/// The reports on one request: one, or for `generate` one for each start and one for a stop. A
+/// The reports on one request: one, or for `generate` and `design` one for each start and one for a stop. A
 /// census may first give one for each state.
 pub type Reports = Box<dyn Iterator<Item = Report> + Send>;
 
@@ -104,7 +104,7 @@ pub enum Status {
     Solvable,
     /// The census has counted every state.
     Complete,
-    /// The start was made by `generate`. JSON gives it no status.
+    /// The start was made by `generate` or `design`. JSON gives it no status.
     Generated,
     /// The state is one of those that a census counts. JSON gives it no status.
     Listed,
@@ -148,6 +148,20 @@ pub enum Finding {
     Distance(u64),
     /// For one state of a census: it reaches no goal.
     DeadEnd,
+    /// From `design`.
+    Designed(Box<Designed>),
+}
+
+/// What `design` knows of a level that it has made.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Designed {
+    /// Its proved distance.
+    pub par: u64,
+    /// What `solve` gives for it.
+    pub solution: Shortest,
+    /// Its other measures.
+    pub difficulty: Difficulty,
 }
 
 /// What `solve` found. Each optional part is there only if it was asked for.
@@ -171,6 +185,23 @@ pub struct Shortest {
 }
 
 impl Shortest {
+    pub(super) fn of_length(length: Count) -> Self {
+        Self {
+            length,
+            cost: None,
+            count: None,
+            is_distinct: false,
+            first_moves: None,
+            moves: None,
+            solutions: None,
+        }
+    }
+
+    pub(super) fn of_route(route: Route) -> Self {
+        let (length, cost) = (route.solution.length().clone(), route.solution.cost().cloned());
+        Self { cost, moves: Some(route), ..Self::of_length(length) }
+    }
+
     /// The cost if there is one, or else the length.
     pub fn distance(&self) -> &Count {
         self.cost.as_ref().unwrap_or(&self.length)
@@ -257,6 +288,7 @@ impl Report {
     pub fn entry(&self) -> Option<String> {
         let start = self.start.as_ref()?;
         Some(match (&self.as_level, &self.level) {
+            (_, Some(level)) if matches!(self.finding, Finding::Designed(_)) => level.clone(),
             (Some(level), _) => level.clone(),
             (None, Some(level)) => Subject::entry(&start.text(), level),
             (None, None) => start.text(),

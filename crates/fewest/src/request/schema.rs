@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::json::{Field, Object};
 use super::sink::Sink;
 use super::{
-    After, Explanation, Finding, Layers, Loss, Marks, Remaining, Report, Shortest, Status,
+    After, Designed, Explanation, Finding, Layers, Loss, Marks, Remaining, Report, Shortest, Status,
 };
 
 /// The names of the fields that only results have. They need no note when results come back as input.
@@ -35,6 +35,8 @@ pub(super) const PRINTED: &[&str] = &[
     "remaining",
     "states",
     "dead_ends",
+    "dead_end_share",
+    "distinct_solutions",
     "radius",
     "farthest",
     "layers",
@@ -123,6 +125,7 @@ impl Report {
             Finding::Marks(marks) => put_marks(marks, fields),
             Finding::Layers(layers) => put_layers(layers, fields),
             Finding::Distance(distance) => fields.put("distance", Field::Number(*distance)),
+            Finding::Designed(designed) => put_designed(designed, fields),
             Finding::DeadEnd => fields.put("distance", Field::Json(&Value::Null)),
         }
     }
@@ -150,6 +153,18 @@ fn put_shortest(shortest: &Shortest, fields: &mut Object<'_, impl Sink>) -> io::
         fields.put("moves", Field::Moves(route))?;
     }
     fields.put_any("solutions", shortest.solutions.as_ref().map(Field::Solutions))
+}
+
+fn put_designed(designed: &Designed, fields: &mut Object<'_, impl Sink>) -> io::Result<()> {
+    let Designed { par, solution, difficulty } = designed;
+    fields.put("distance", Field::Number(*par))?;
+    put_shortest(solution, fields)?;
+    fields
+        .put_any("distinct_solutions", difficulty.distinct_solutions.as_ref().map(Field::Count))?;
+    fields.put_any("states", difficulty.states.map(Field::Number))?;
+    fields.put_any("dead_ends", difficulty.dead_ends.map(Field::Number))?;
+    let share = difficulty.dead_end_share().map(Value::from);
+    fields.put_any("dead_end_share", share.as_ref().map(Field::Json))
 }
 
 fn put_marks(marks: &Marks, fields: &mut Object<'_, impl Sink>) -> io::Result<()> {

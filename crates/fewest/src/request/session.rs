@@ -12,6 +12,7 @@ use super::batch::Batch;
 use super::census::census;
 use super::check::Marking;
 use super::context::RequestContext;
+use super::design::design;
 use super::exclusion::{Excluded, Exclusion};
 use super::generate::generate;
 use super::puzzle_cache::PuzzleCache;
@@ -20,6 +21,7 @@ use super::solve::solve;
 use super::{PuzzleSpec, Report, Reports, Request, Stated};
 use crate::input::InputOptions;
 use crate::outcome::settle;
+use crate::rules::Design;
 use crate::{Argument, Cache, Error, Limits, Naming, Outcome, Sample, Solver};
 
 /// What a front end contributes to every request.
@@ -82,10 +84,20 @@ impl Session {
         &self.puzzle.own.notes
     }
 
-    /// How a title and an [entry](Report::entry) are written in a file of this puzzle's levels.
+    /// How the level with a number and an [entry](Report::entry) is written in a file of this puzzle's levels.
     #[doc(hidden)]
-    pub fn collection_writer(&self) -> Option<fn(&str, &str) -> String> {
+    pub fn collection_writer(&self) -> Option<fn(usize, &str) -> String> {
         Some(self.puzzle.levels.as_ref()?.rules().collection_writer())
+    }
+
+    /// These [entries](Report::entry) as a [collection file](crate::rules::Rules::pack_text).
+    pub fn pack_text<'a>(
+        &self,
+        entries: impl IntoIterator<Item = &'a str>,
+    ) -> Result<String, Error> {
+        let levels =
+            self.puzzle.levels.as_ref().ok_or_else(|| Error::input("the puzzle has no levels"))?;
+        Ok(levels.rules().pack_text(entries))
     }
 
     /// A list of values, rows or pegs as the text that a [`PuzzleSpec`] holds,
@@ -191,6 +203,7 @@ impl Session {
         exclusion: Option<&Exclusion>,
         context: RequestContext<'_>,
     ) -> Result<Reports, Error> {
+        let has_own_start = start.is_some();
         let instance = self.puzzle.at(start, context)?;
         let mut label = instance.label.clone();
         if let Request::Census(_) | Request::Generate(_) = context.request {
@@ -213,6 +226,8 @@ impl Session {
             }
             Request::Census(options) => census(&instance, options, context)?,
             Request::Generate(sample) => generate(&instance.start, *sample, exclusion, context)?,
+            Request::Design(_) if has_own_start => return Err(Design::variant()),
+            Request::Design(wanted) => return design(&self.puzzle, *wanted, context),
         };
         let Some(label) = label else { return Ok(reports) };
         Ok(Box::new(reports.map(move |report| label.apply(report))))

@@ -94,14 +94,14 @@ impl Solving<'_> {
         if let Some((proof, checkpoint)) = self.keeping {
             let wanted = if is_any_enough { Wanted::Any } else { Wanted::First };
             return Ok(proof.answer(wanted, checkpoint, limits)?.map(|proved| match proved {
-                Proved::Distance(distance) => of_length(distance),
+                Proved::Distance(distance) => Shortest::of_length(distance),
                 Proved::First(solution) => self.of_solution(solution),
             }));
         }
         let outcome = if self.options.aim == Aim::Quick {
             Arc::clone(&self.start.0).solve_quickly(limits)?
         } else if is_any_enough {
-            return Ok(self.start.0.distance(limits)?.map(of_length));
+            return Ok(self.start.0.distance(limits)?.map(Shortest::of_length));
         } else {
             Arc::clone(&self.start.0).solve(limits)?
         };
@@ -115,7 +115,7 @@ impl Solving<'_> {
     }
 
     fn of_solution(&self, route: Route) -> Shortest {
-        let mut found = of_length(route.solution.length().clone());
+        let mut found = Shortest::of_length(route.solution.length().clone());
         found.cost = route.solution.cost().cloned();
         found.moves = match &self.options.extent {
             Extent::Length => None,
@@ -175,18 +175,6 @@ impl Solving<'_> {
         if let Aim::Every { enumeration: Some(Enumeration::List), .. } = self.options.aim {
             found.solutions = Some(solutions);
         }
-    }
-}
-
-fn of_length(length: Count) -> Shortest {
-    Shortest {
-        length,
-        cost: None,
-        count: None,
-        is_distinct: false,
-        first_moves: None,
-        moves: None,
-        solutions: None,
     }
 }
 

@@ -15,9 +15,9 @@ pub(super) use puzzle::{AnyPuzzle, TypedPuzzle};
 
 use std::sync::Arc;
 
-use super::Position;
 use super::presentation::Erasable;
-use crate::StateOf;
+use super::{Position, Route};
+use crate::{MoveOf, Solution, StateOf};
 
 /// A state with its solver. All parts of a report share one, so that a start is never copied.
 struct TypedState<S: Erasable> {
@@ -33,4 +33,14 @@ impl<S: Erasable> TypedState<S> {
 
 fn position<S: Erasable>(solver: &Arc<S>, state: StateOf<S>) -> Position {
     Position(Arc::new(TypedState { solver: Arc::clone(solver), state }))
+}
+
+/// A start with a solution that is known already.
+pub(super) fn solved_start<S: Erasable>(
+    solver: &Arc<S>,
+    state: StateOf<S>,
+    solution: Solution<MoveOf<S>>,
+) -> (Position, Route) {
+    let start = Arc::new(TypedState { solver: Arc::clone(solver), state });
+    (Position(start.clone()), start.route(solution))
 }

@@ -1,12 +1,15 @@
-//! One self-contained web page for a solution or a census.
+//! One self-contained web page for a solution, a census or a pack of levels.
 //!
 //! Users' text reaches the page only inside its JSON data, and the script adds it only as text.
 
 mod chart;
 mod explain;
 mod modules;
+mod pack;
 mod replay;
 mod series;
+
+pub use pack::pack_page;
 
 use serde_json::{Value, json};
 

@@ -10,7 +10,7 @@ use crate::request::{Position, Report, Route, Shortest};
 use crate::{Argument, Count, Error, Hint};
 
 const MOST_MOVES: usize = 10_000;
-const LARGEST_PAGE: usize = 10_000_000;
+pub(super) const LARGEST_PAGE: usize = 10_000_000;
 /// The most that a move adds to the data of the counter, which is its stop and its tally.
 const COUNTER_BYTES: usize = 200;
 

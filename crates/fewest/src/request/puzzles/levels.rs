@@ -25,7 +25,7 @@ use crate::request::Position;
 use crate::request::checkpoint::Identity;
 use crate::request::instance::{Instance, Start};
 use crate::request::label::LevelLabel;
-use crate::rules::{Level, RuleSolver, Rules, Subject, Values};
+use crate::rules::{Design, Level, RuleSolver, Rules, Subject, Values};
 use crate::runtime::lock;
 use crate::{Argument, Error, Hint, Notation, Puzzle, Solver};
 
@@ -82,6 +82,14 @@ impl Levels {
 
     pub(in crate::request) fn rules(&self) -> &Rules {
         &self.whole
+    }
+
+    /// The session's level, for new ones to be like it.
+    pub(in crate::request) fn example(&self) -> Result<Rules, Error> {
+        if self.origin == Origin::GivenState {
+            return Err(Design::variant());
+        }
+        Ok(self.own.puzzle().clone())
     }
 
     pub(in crate::request) fn position(&self, entry: &str) -> Result<Position, Error> {

@@ -20,11 +20,17 @@ impl Rules {
     }
 
     /// How a title and an entry on one line are written in a file of levels.
-    pub(crate) fn collection_writer(&self) -> fn(&str, &str) -> String {
+    pub(crate) fn collection_writer(&self) -> fn(usize, &str) -> String {
         match self.has_sokoban_levels() {
-            true => sokoban::written,
-            false => |title, entry| format!("Title: {title}\n{entry}\n"),
+            true => |number, entry| sokoban::written(&format!("Level {number}"), entry),
+            false => |number, entry| format!("Title: Level {number}\n{entry}\n"),
         }
+    }
+
+    /// A collection file of these levels, with a title for each. It is in the game's own format if there is one.
+    pub fn pack_text<'a>(&self, levels: impl IntoIterator<Item = &'a str>) -> String {
+        let write = self.collection_writer();
+        levels.into_iter().zip(1..).map(|(level, number)| write(number, level) + "\n").collect()
     }
 }
 
