@@ -18,6 +18,7 @@ from fewest._errors import (
     StorageError,
 )
 from fewest._families import hanoi, jugs, load, puzzle, puzzles, rules, tiles
+from fewest._pack import Level, Pack
 from fewest._permutations import permutations
 from fewest._progress import Progress
 from fewest._puzzle import Puzzle
@@ -35,8 +36,10 @@ __all__ = [
     "IllegalMoveError",
     "InputError",
     "InternalError",
+    "Level",
     "Limits",
     "Note",
+    "Pack",
     "Progress",
     "Puzzle",
     "Result",

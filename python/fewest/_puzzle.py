@@ -17,6 +17,7 @@ from fewest import _native
 from fewest._arguments import digits_or_none, path_or_none, whole
 from fewest._errors import IllegalMoveError, InputError
 from fewest._frames import has_names, is_frame, states_of
+from fewest._pack import Pack
 from fewest._results import Answer, Census, Result, Start, Starts, Steps, Verdict
 from fewest._states import (
     Packed,
@@ -241,6 +242,36 @@ class Puzzle:
             else:
                 failure = Result(report)
         return Starts(starts, seed, failure)
+
+    def design(
+        self,
+        number: int = 1,
+        *,
+        distance: int | range | str | None = None,
+        seed: int | None = None,
+        unique: bool = False,
+        measure: bool = True,
+        **limits: Unpack[Limits],
+    ) -> Pack:
+        """Make new levels like this puzzle's own. The time limit is for the whole pack.
+
+        Args:
+            number: How many, up to 10,000.
+            distance: The par, or a range such as `range(5, 21)` or `"5..20"` to spread the levels
+                over. By default a short search chooses one.
+            seed: The same seed gives the same levels as it gives the command. By default a new one.
+            unique: Only levels with exactly one distinct shortest solution.
+            measure: Whether to count each level's distinct solutions, states and dead ends.
+        """
+        seed = secrets.randbits(32) if seed is None else whole("seed", seed)
+        options = {
+            "number": whole("number", number),
+            "distance": _distances_text(distance),
+            "seed": seed,
+            "unique": bool(unique),
+            "measure": bool(measure),
+        }
+        return Pack(self._ask("design", None, options, limits), seed, self._session)
 
     def distances(self, states: States, **limits: Unpack[Limits]) -> NDArray[np.float64]:
         """The proved distance of each state: `inf` if it is unsolvable, `nan` if it was stopped.

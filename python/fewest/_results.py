@@ -136,14 +136,19 @@ class _Pictured(Result):
         return page
 
     def _repr_html_(self) -> str | None:
-        try:
-            page = self.to_html()
-        except InputError:
-            return None
-        return (
-            '<iframe title="fewest" sandbox="allow-scripts" '
-            f'style="width: 100%; height: 600px; border: 0" srcdoc="{html.escape(page)}"></iframe>'
-        )
+        return in_frame(self.to_html)
+
+
+def in_frame(to_html: Callable[[], str]) -> str | None:
+    """A page for a notebook, if there is one."""
+    try:
+        page = to_html()
+    except InputError:
+        return None
+    return (
+        '<iframe title="fewest" sandbox="allow-scripts" '
+        f'style="width: 100%; height: 600px; border: 0" srcdoc="{html.escape(page)}"></iframe>'
+    )
 
 
 class Answer(_Pictured):

@@ -89,6 +89,10 @@ impl Session {
         })
     }
 
+    fn pack_text(&self, entries: Vec<String>) -> PyResult<String> {
+        self.0.pack_text(entries.iter().map(String::as_str)).map_err(raise)
+    }
+
     /// The JSON of each verdict. A report would keep its level's solver.
     fn check_each(
         &self,
