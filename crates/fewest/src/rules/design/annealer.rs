@@ -47,7 +47,7 @@ pub(super) struct Annealer<'a> {
     pub(super) best_par: Option<u64>,
     /// How many more edits it takes whatever their par.
     pub(super) free_edits: usize,
-    start_choice: Record,
+    start_choices: StartChoices,
     /// The last board that it has finished, with its idle pieces.
     last: Option<Board>,
     pub(super) finished: Option<Finished>,
@@ -55,13 +55,13 @@ pub(super) struct Annealer<'a> {
 
 /// How often choosing another start has been tried, and has helped.
 #[derive(Default)]
-struct Record {
+struct StartChoices {
     tries: u32,
     successes: u32,
     seconds: f64,
 }
 
-impl Record {
+impl StartChoices {
     /// Its share of all the time so far grows with its rate of success.
     fn is_due(&self, all_seconds: f64) -> bool {
         const LEAST_SHARE: f64 = 0.03;
@@ -72,8 +72,8 @@ impl Record {
 
 impl<'a> Annealer<'a> {
     pub(super) fn new(evaluator: Evaluator<'a>, random: Random) -> Self {
-        let (current, best_par, free_edits, start_choice, last, finished) = Default::default();
-        Self { evaluator, random, current, best_par, free_edits, start_choice, last, finished }
+        let (current, best_par, free_edits, start_choices, last, finished) = Default::default();
+        Self { evaluator, random, current, best_par, free_edits, start_choices, last, finished }
     }
 
     /// Goes on from a board that another annealer may have too.
@@ -141,7 +141,7 @@ impl<'a> Annealer<'a> {
         par >= usual / 2
             && gap(par, quota) > 0
             && loaded.solver.puzzle().writes_levels()
-            && self.start_choice.is_due(self.evaluator.seconds)
+            && self.start_choices.is_due(self.evaluator.seconds)
     }
 
     /// The same level from another of its positions: one whose par is wanted, or else one that is nearer to that. One
@@ -157,8 +157,8 @@ impl<'a> Annealer<'a> {
         }
         let before = self.evaluator.seconds;
         let roll = self.evaluator.roll(loaded, round.seconds_per_proof)?.unwrap_or_default();
-        self.start_choice.seconds += self.evaluator.seconds - before;
-        self.start_choice.tries += 1;
+        self.start_choices.seconds += self.evaluator.seconds - before;
+        self.start_choices.tries += 1;
         let rank = |par: u64| (!round.quota.wants(par), gap(par, round.quota));
         let mut starts =
             Vec::from_iter(roll.iter().filter_map(|(state, far)| Some((state, (*far)?))));
@@ -169,7 +169,7 @@ impl<'a> Annealer<'a> {
         for (state, par) in starts.into_iter().take(MOST_STARTS_TRIED) {
             let is_allowed = |board: &Board| editor.admits(board) && editor.level(board).is_some();
             if let Some(board) = editor.board_of(loaded.solver.puzzle(), state).filter(is_allowed) {
-                self.start_choice.successes += 1;
+                self.start_choices.successes += 1;
                 return Ok(Some(Solvable { board, par }));
             }
         }

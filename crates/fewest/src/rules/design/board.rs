@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::palette::{Palette, Symbol};
+use super::symbols::{Symbol, SymbolTable};
 use crate::formats::level::{Alphabet, Level};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -22,13 +22,17 @@ pub(super) struct Piece {
 
 /// The rows and columns of a piece's cells, counted from the corner of its bounding box, in rising order.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Shape(pub(super) SmallVec<[[usize; 2]; 4]>);
+pub(super) struct Footprint(pub(super) SmallVec<[[usize; 2]; 4]>);
 
 impl Board {
-    /// None if the level has a symbol that the palette lacks.
-    pub(super) fn of_level(level: &Level, alphabet: &Alphabet, palette: &Palette) -> Option<Self> {
+    /// None if the level has a symbol that the table lacks.
+    pub(super) fn of_level(
+        level: &Level,
+        alphabet: &Alphabet,
+        symbols: &SymbolTable,
+    ) -> Option<Self> {
         let symbol =
-            |&value: &i64| palette.find(&alphabet.symbol(value, level.shape.palette.as_ref()));
+            |&value: &i64| symbols.find(&alphabet.symbol(value, level.shape.palette.as_ref()));
         let cells = level.cells.iter().map(symbol).collect::<Option<_>>()?;
         Some(Self { width: *level.shape.sizes.last()?, cells })
     }
@@ -79,11 +83,15 @@ impl Board {
     }
 
     /// The pieces on the cells that `counts` accepts, in the order of their first cells.
-    pub(super) fn pieces(&self, palette: &Palette, counts: impl Fn(usize) -> bool) -> Vec<Piece> {
+    pub(super) fn pieces(
+        &self,
+        symbols: &SymbolTable,
+        counts: impl Fn(usize) -> bool,
+    ) -> Vec<Piece> {
         let mut pieces: Vec<Piece> = Vec::new();
         for (cell, &symbol) in self.cells.iter().enumerate().filter(|&(cell, _)| counts(cell)) {
             let earlier =
-                palette[symbol].is_rigid.then(|| pieces.iter_mut().find(|it| it.symbol == symbol));
+                symbols[symbol].is_rigid.then(|| pieces.iter_mut().find(|it| it.symbol == symbol));
             match earlier.flatten() {
                 Some(piece) => piece.cells.push(cell),
                 None => pieces.push(Piece { symbol, cells: smallvec![cell] }),
@@ -92,10 +100,10 @@ impl Board {
         pieces
     }
 
-    pub(super) fn shape(&self, piece: &Piece) -> Shape {
+    pub(super) fn shape(&self, piece: &Piece) -> Footprint {
         let places = || piece.cells.iter().map(|&cell| self.place(cell));
         let [top, left] = [0, 1].map(|axis| places().map(|place| place[axis]).min().unwrap_or(0));
-        Shape(places().map(|[row, column]| [row - top, column - left]).collect())
+        Footprint(places().map(|[row, column]| [row - top, column - left]).collect())
     }
 
     pub(super) fn fill(&mut self, cells: &[usize], symbol: Symbol) {
@@ -122,7 +130,7 @@ impl Board {
     }
 }
 
-impl Shape {
+impl Footprint {
     pub(super) fn single() -> Self {
         Self(smallvec![[0, 0]])
     }

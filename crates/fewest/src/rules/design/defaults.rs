@@ -1,7 +1,7 @@
 //! Reads off the given level what may be edited, where the file does not say.
 
 use super::board::Board;
-use super::palette::{Palette, Symbol};
+use super::symbols::{Symbol, SymbolTable};
 use crate::formats::level::{Alphabet, MemberId};
 
 /// What fills up a short row, or else the number 0.
@@ -21,21 +21,23 @@ pub(super) fn has_stacks(board: &Board, empty: Symbol) -> bool {
 }
 
 /// A wall around the level.
-pub(super) struct Frame {
+pub(super) struct OuterWall {
     pub(super) symbol: Symbol,
     /// For each cell, whether it belongs to the wall or lies outside it.
     pub(super) covers: Vec<bool>,
 }
 
-pub(super) fn frame(board: &Board, empty: Symbol, palette: &Palette) -> Option<Frame> {
-    let frame = closed_frame(board, empty).or_else(|| frame_with_gaps(board, empty))?;
-    let is_inside =
-        |cell: usize| !frame.covers[cell] && ![empty, frame.symbol].contains(&board.cells[cell]);
-    (!palette[frame.symbol].is_name && (0..board.cells.len()).any(is_inside)).then_some(frame)
+pub(super) fn outer_wall(board: &Board, empty: Symbol, symbols: &SymbolTable) -> Option<OuterWall> {
+    let outer_wall = closed_wall(board, empty).or_else(|| wall_with_gaps(board, empty))?;
+    let is_inside = |cell: usize| {
+        !outer_wall.covers[cell] && ![empty, outer_wall.symbol].contains(&board.cells[cell])
+    };
+    (!symbols[outer_wall.symbol].is_name && (0..board.cells.len()).any(is_inside))
+        .then_some(outer_wall)
 }
 
 /// One of any outline, where a single symbol is all that can be reached from outside.
-fn closed_frame(board: &Board, empty: Symbol) -> Option<Frame> {
+fn closed_wall(board: &Board, empty: Symbol) -> Option<OuterWall> {
     let cells = || 0..board.cells.len();
     let is_outside = board.region(empty, cells().filter(|&cell| board.is_on_edge(cell)));
     let is_exposed = |cell| board.is_on_edge(cell) || board.beside(cell).any(|it| is_outside[it]);
@@ -46,23 +48,23 @@ fn closed_frame(board: &Board, empty: Symbol) -> Option<Frame> {
         |cell| board.cells[cell] == symbol && board.around(cell).any(|it| is_outside[it]);
     let covers =
         cells().map(|cell| is_outside[cell] || is_exposed(cell) || is_corner(cell)).collect();
-    Some(Frame { symbol, covers })
+    Some(OuterWall { symbol, covers })
 }
 
 /// The edge of the grid, where one symbol takes up three quarters of it. The rest may be doors.
-fn frame_with_gaps(board: &Board, empty: Symbol) -> Option<Frame> {
+fn wall_with_gaps(board: &Board, empty: Symbol) -> Option<OuterWall> {
     let covers = Vec::from_iter((0..board.cells.len()).map(|cell| board.is_on_edge(cell)));
     let edge = Vec::from_iter(board.cells.iter().zip(&covers).filter(|it| *it.1).map(|it| *it.0));
     let prevails =
         |symbol: &Symbol| 4 * edge.iter().filter(|&it| it == symbol).count() >= 3 * edge.len();
     let symbol = edge.iter().copied().find(prevails).filter(|&symbol| symbol != empty)?;
-    Some(Frame { symbol, covers })
+    Some(OuterWall { symbol, covers })
 }
 
 /// Whether each value of a part is one connected shape, and some have several cells.
-pub(super) fn is_rigid(board: &Board, part: MemberId, palette: &Palette) -> bool {
+pub(super) fn is_rigid(board: &Board, part: MemberId, symbols: &SymbolTable) -> bool {
     let mut has_large_piece = false;
-    for symbol in palette.of_member(part).filter(|&symbol| palette[symbol].is_name) {
+    for symbol in symbols.of_member(part).filter(|&symbol| symbols[symbol].is_name) {
         let cells =
             Vec::from_iter((0..board.cells.len()).filter(|&cell| board.cells[cell] == symbol));
         let is_joined = board.region(symbol, cells.first().copied());

@@ -11,7 +11,7 @@ use foldhash::quality::FixedState;
 use super::board::Board;
 use super::editor::{Editor, Stacks};
 use super::evaluator::Loaded;
-use super::palette::Symbol;
+use super::symbols::Symbol;
 use crate::rules::RuleMove;
 use crate::{Puzzle, Solution, Solver};
 
@@ -95,7 +95,7 @@ pub(super) fn are_close(editor: &Editor<'_>, one: &Board, other: &Board) -> bool
         if pair[0] == pair[1] && (editor.is_fixed[cell] || Some(pair[0]) == editor.empty) {
             continue;
         }
-        let [own, theirs] = pair.map(|symbol| &editor.palette[symbol]);
+        let [own, theirs] = pair.map(|symbol| &editor.symbols[symbol]);
         let is_alike = |renamed: bool| match own.member == theirs.member {
             true if own.is_rigid => joints(one, cell) == joints(other, cell),
             true if own.is_name => renamed,
@@ -132,7 +132,7 @@ fn hash_of_rows(editor: &Editor<'_>, board: &Board) -> u64 {
     const ROUNDS: usize = 3;
     let hash = |values: &[u64]| FixedState::default().hash_one(values);
     let mut labels = Vec::from_iter(
-        (0..editor.palette.len()).map(|symbol| editor.palette[symbol].member as u64),
+        (0..editor.symbols.len()).map(|symbol| editor.symbols[symbol].member as u64),
     );
     let mut whole = 0u64;
     for _ in 0..ROUNDS {

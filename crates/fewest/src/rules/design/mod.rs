@@ -2,7 +2,7 @@
 //!
 //! | File | Job |
 //! |---|---|
-//! | `board`, `palette` | a level's cells as symbols and as pieces |
+//! | `board`, `symbols` | a level's cells as symbols and as pieces |
 //! | `defaults`, `editor` | what may be edited, and random edits |
 //! | `evaluator` | a board's par, within a bound on work |
 //! | `annealer`, `population` | the search |
@@ -18,11 +18,11 @@ mod evaluator;
 mod finishing;
 mod likeness;
 mod pack;
-mod palette;
 mod population;
 mod quota;
 mod scrambles;
 mod settings;
+mod symbols;
 
 pub use pack::{DesignedLevel, Difficulty, Pack};
 pub use settings::Design;

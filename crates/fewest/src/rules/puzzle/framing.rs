@@ -19,7 +19,7 @@ impl Rules {
         self.has_sokoban_levels().then_some(sokoban::collection_reader)
     }
 
-    /// How a title and an entry on one line are written in a file of levels.
+    /// How the level with a number and an entry on one line is written in a file of levels.
     pub(crate) fn collection_writer(&self) -> fn(usize, &str) -> String {
         match self.has_sokoban_levels() {
             true => |number, entry| sokoban::written(&format!("Level {number}"), entry),

@@ -1,9 +1,9 @@
 //! Random edits. Each takes some pieces off the board and puts them back, perhaps with one more or one fewer.
 
-use super::{Editor, Kind};
+use super::{Editor, PieceKind};
 use crate::Random;
-use crate::rules::design::board::{Board, Piece, Shape};
-use crate::rules::design::palette::Symbol;
+use crate::rules::design::board::{Board, Footprint, Piece};
+use crate::rules::design::symbols::Symbol;
 
 /// Stands where a piece has been taken off, until the edit ends.
 const VACANT: Symbol = Symbol::MAX;
@@ -13,7 +13,7 @@ const EDITS_PER_CHANGE: usize = 6;
 const NEAR: usize = 2;
 
 /// A piece that is off the board.
-type Loose = (Symbol, Shape);
+type Loose = (Symbol, Footprint);
 
 impl Editor<'_> {
     /// None if the edit that was drawn does not fit, or changes nothing.
@@ -66,13 +66,13 @@ impl Editor<'_> {
     }
 
     fn new_piece(&self, pieces: &[Piece], board: &Board, random: &mut Random) -> Option<Loose> {
-        let has_room = |kind: &&Kind| self.count(kind, pieces, board) < *kind.counts.end();
+        let has_room = |kind: &&PieceKind| self.count(kind, pieces, board) < *kind.counts.end();
         let kinds = Vec::from_iter(self.kinds.iter().filter(has_room));
-        let Kind { symbol, shape, .. } = kinds.get(random.index(kinds.len()))?;
-        if !self.palette[*symbol].is_rigid {
+        let PieceKind { symbol, shape, .. } = kinds.get(random.index(kinds.len()))?;
+        if !self.symbols[*symbol].is_rigid {
             return Some((*symbol, shape.clone()));
         }
-        let mut names = self.palette.of_member(self.palette[*symbol].member);
+        let mut names = self.symbols.of_member(self.symbols[*symbol].member);
         Some((names.find(|name| !board.cells.contains(name))?, shape.clone()))
     }
 
@@ -107,7 +107,7 @@ impl Editor<'_> {
         Some(board)
     }
 
-    fn fits(&self, shape: &Shape, corner: usize, board: &Board) -> bool {
+    fn fits(&self, shape: &Footprint, corner: usize, board: &Board) -> bool {
         let ([row, column], [height, width]) = (board.place(corner), shape.sizes());
         let is_free = |cell: usize| {
             !self.is_fixed[cell]
@@ -119,7 +119,7 @@ impl Editor<'_> {
     }
 }
 
-fn covered(shape: &Shape, corner: usize, width: usize) -> impl Iterator<Item = usize> {
+fn covered(shape: &Footprint, corner: usize, width: usize) -> impl Iterator<Item = usize> {
     shape.0.iter().map(move |[row, column]| corner + row * width + column)
 }
 

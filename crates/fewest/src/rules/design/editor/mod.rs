@@ -4,9 +4,9 @@ mod edits;
 
 use std::ops::RangeInclusive;
 
-use super::board::{Board, Piece, Shape};
+use super::board::{Board, Footprint, Piece};
 use super::defaults;
-use super::palette::{Palette, Symbol};
+use super::symbols::{Symbol, SymbolTable};
 use crate::Error;
 use crate::formats::level::{Alphabet, CellForm, Editing, Level, MemberId};
 use crate::rules::{Rules, Values};
@@ -18,14 +18,14 @@ pub(super) struct Editor<'a> {
     /// With the given level.
     pub(super) rules: &'a Rules,
     form: &'a CellForm,
-    pub(super) palette: Palette,
+    pub(super) symbols: SymbolTable,
     pub(super) example: Board,
     pub(super) is_fixed: Vec<bool>,
     /// None where pieces can only change places.
     pub(super) empty: Option<Symbol>,
     /// Set where the order of the rows, or of the columns, is taken to mean nothing.
     pub(super) stacks: Option<Stacks>,
-    kinds: Vec<Kind>,
+    kinds: Vec<PieceKind>,
     has_requirements: bool,
 }
 
@@ -36,10 +36,10 @@ pub(super) enum Stacks {
 }
 
 /// Pieces that differ at most in their names, or by a turn.
-struct Kind {
+struct PieceKind {
     /// That of one of its pieces.
     symbol: Symbol,
-    shape: Shape,
+    shape: Footprint,
     /// How many the search keeps on the board.
     counts: RangeInclusive<usize>,
     /// Whether one that plays no part may be taken away.
@@ -54,22 +54,22 @@ impl<'a> Editor<'a> {
             return Err(Error::input("`design` takes levels of at most 4,096 cells"));
         }
         let (alphabet, editing) = (&form.alphabet, rules.editing(level)?);
-        let palette = Palette::new(alphabet, level, &editing);
-        let example = Board::of_level(level, alphabet, &palette)
-            .ok_or_else(|| Error::internal("a level has a symbol that its palette lacks"))?;
+        let symbols = SymbolTable::new(alphabet, level, &editing);
+        let example = Board::of_level(level, alphabet, &symbols)
+            .ok_or_else(|| Error::internal("a level has a symbol that its table lacks"))?;
         let empty = editing.empty.or(defaults::empty_member(alphabet));
         let mut editor = Self {
             rules,
             form,
-            empty: empty.and_then(|member| palette.of_member(member).next()),
-            palette,
+            empty: empty.and_then(|member| symbols.of_member(member).next()),
+            symbols,
             is_fixed: vec![false; example.cells.len()],
             example,
             stacks: None,
             kinds: Vec::new(),
             has_requirements: editing.meets_requirements.is_some(),
         };
-        let frame = editor.fix_cells(&editing);
+        let outer_wall = editor.fix_cells(&editing);
         editor.join_rigid_pieces(alphabet, &editing);
         let has_room = |cell: usize| {
             !editor.is_fixed[cell] && Some(editor.example.cells[cell]) == editor.empty
@@ -77,7 +77,7 @@ impl<'a> Editor<'a> {
         if editing.empty.is_none() && !(0..level.cells.len()).any(has_room) {
             editor.empty = None;
         }
-        editor.list_kinds(&editing, frame);
+        editor.list_kinds(&editing, outer_wall);
         if editor.kinds.is_empty() {
             return Err(Error::input(
                 "the level has no piece that may be moved; give one that has the pieces which new levels should have",
@@ -100,50 +100,50 @@ impl<'a> Editor<'a> {
             self.is_fixed = example.cells.iter().map(|&symbol| symbol == empty).collect();
             return None;
         }
-        let frame = defaults::frame(example, empty, &self.palette)?;
-        self.is_fixed = frame.covers;
-        Some(frame.symbol)
+        let outer_wall = defaults::outer_wall(example, empty, &self.symbols)?;
+        self.is_fixed = outer_wall.covers;
+        Some(outer_wall.symbol)
     }
 
     fn join_rigid_pieces(&mut self, alphabet: &Alphabet, editing: &Editing) {
         let looks_rigid = |&part: &MemberId| {
-            self.stacks.is_none() && defaults::is_rigid(&self.example, part, &self.palette)
+            self.stacks.is_none() && defaults::is_rigid(&self.example, part, &self.symbols)
         };
         let by_default = || (0..alphabet.members().len() as MemberId).filter(looks_rigid).collect();
         for part in editing.rigid.clone().unwrap_or_else(by_default) {
-            self.palette.make_rigid(part, alphabet);
+            self.symbols.make_rigid(part, alphabet);
         }
-        for piece in self.example.pieces(&self.palette, |_| true) {
+        for piece in self.example.pieces(&self.symbols, |_| true) {
             let is_fixed = piece.cells.iter().any(|&cell| self.is_fixed[cell]);
             piece.cells.iter().for_each(|&cell| self.is_fixed[cell] = is_fixed);
         }
     }
 
     /// By default a kind that occurs once, such as the player, stays single, and any other may double.
-    fn list_kinds(&mut self, editing: &Editing, frame: Option<Symbol>) {
+    fn list_kinds(&mut self, editing: &Editing, outer_wall: Option<Symbol>) {
         let cells = self.is_fixed.iter().filter(|&&is_fixed| !is_fixed).count();
         let pieces = self.pieces(&self.example);
         let named =
-            editing.varied.iter().flatten().flat_map(|&member| self.palette.of_member(member));
+            editing.varied.iter().flatten().flat_map(|&member| self.symbols.of_member(member));
         let added = named
-            .chain(frame)
-            .filter(|&symbol| !self.palette[symbol].is_rigid && Some(symbol) != self.empty);
+            .chain(outer_wall)
+            .filter(|&symbol| !self.symbols[symbol].is_rigid && Some(symbol) != self.empty);
         let shapes = pieces.iter().map(|piece| (piece.symbol, self.example.shape(piece)));
         for (symbol, shape) in
-            Vec::from_iter(shapes.chain(added.map(|symbol| (symbol, Shape::single()))))
+            Vec::from_iter(shapes.chain(added.map(|symbol| (symbol, Footprint::single()))))
         {
             if self.kinds.iter().any(|kind| self.is_of_kind(symbol, &shape, kind)) {
                 continue;
             }
-            let mut kind = Kind { symbol, shape, counts: 0..=0, is_removable: false };
+            let mut kind = PieceKind { symbol, shape, counts: 0..=0, is_removable: false };
             let count = self.count(&kind, &pieces, &self.example);
             let is_named =
-                editing.varied.as_ref().map(|varied| varied.contains(&self.palette[symbol].member));
+                editing.varied.as_ref().map(|varied| varied.contains(&self.symbols[symbol].member));
             kind.is_removable = self.empty.is_some() && is_named != Some(false);
             kind.counts = match is_named {
                 _ if !kind.is_removable => count..=count,
                 Some(_) => 0..=cells,
-                None if Some(symbol) == frame => 0..=(2 * count).max(cells / 4),
+                None if Some(symbol) == outer_wall => 0..=(2 * count).max(cells / 4),
                 None if count > 1 => 1..=2 * count,
                 None => count..=count,
             };
@@ -151,20 +151,20 @@ impl<'a> Editor<'a> {
         }
     }
 
-    fn is_of_kind(&self, symbol: Symbol, shape: &Shape, kind: &Kind) -> bool {
-        let (own, other) = (&self.palette[symbol], &self.palette[kind.symbol]);
+    fn is_of_kind(&self, symbol: Symbol, shape: &Footprint, kind: &PieceKind) -> bool {
+        let (own, other) = (&self.symbols[symbol], &self.symbols[kind.symbol]);
         if !own.is_rigid {
             return symbol == kind.symbol;
         }
         own.member == other.member && (*shape == kind.shape || shape.turned() == kind.shape)
     }
 
-    fn kind_of(&self, piece: &Piece, board: &Board) -> Option<&Kind> {
+    fn kind_of(&self, piece: &Piece, board: &Board) -> Option<&PieceKind> {
         let shape = board.shape(piece);
         self.kinds.iter().find(|kind| self.is_of_kind(piece.symbol, &shape, kind))
     }
 
-    fn count(&self, kind: &Kind, pieces: &[Piece], board: &Board) -> usize {
+    fn count(&self, kind: &PieceKind, pieces: &[Piece], board: &Board) -> usize {
         pieces
             .iter()
             .filter(|piece| self.is_of_kind(piece.symbol, &board.shape(piece), kind))
@@ -173,7 +173,7 @@ impl<'a> Editor<'a> {
 
     /// Those that may be edited.
     pub(super) fn pieces(&self, board: &Board) -> Vec<Piece> {
-        board.pieces(&self.palette, |cell| {
+        board.pieces(&self.symbols, |cell| {
             !self.is_fixed[cell] && Some(board.cells[cell]) != self.empty
         })
     }
@@ -198,7 +198,7 @@ impl<'a> Editor<'a> {
     /// None if it cannot be written, or if the file's `design` refuses it.
     pub(super) fn level(&self, board: &Board) -> Option<Level> {
         let symbols =
-            Vec::from_iter(board.cells.iter().map(|&symbol| self.palette[symbol].text.as_str()));
+            Vec::from_iter(board.cells.iter().map(|&symbol| self.symbols[symbol].text.as_str()));
         let is_allowed = |level: &Level| {
             self.rules.editing(level).is_ok_and(|it| it.meets_requirements == Some(true))
         };
@@ -210,7 +210,7 @@ impl<'a> Editor<'a> {
     /// A position of some level as a board, if the file can write it.
     pub(super) fn board_of(&self, rules: &Rules, state: &Values) -> Option<Board> {
         let level = self.form.read(&rules.to_level(state).ok()?).ok()?;
-        let board = Board::of_level(&level, &self.form.alphabet, &self.palette)?;
+        let board = Board::of_level(&level, &self.form.alphabet, &self.symbols)?;
         (board.width == self.example.width && board.cells.len() == self.example.cells.len())
             .then_some(board)
     }

@@ -2,13 +2,13 @@
 
 use crate::formats::level::{Alphabet, Editing, Level, MemberId, Symbols};
 
-/// An index into a [`Palette`].
+/// An index into a [`SymbolTable`].
 pub(super) type Symbol = usize;
 
 /// A rigid part gets so many of its unused symbols, to name new pieces.
 const MOST_NEW_NAMES: usize = 64;
 
-pub(super) struct Palette {
+pub(super) struct SymbolTable {
     entries: Vec<Entry>,
 }
 
@@ -21,7 +21,7 @@ pub(super) struct Entry {
     pub(super) is_rigid: bool,
 }
 
-impl Palette {
+impl SymbolTable {
     /// Every value that `level` has or could have, and those that the file's `design` names.
     pub(super) fn new(alphabet: &Alphabet, level: &Level, editing: &Editing) -> Self {
         let named = editing.varied.iter().flatten().chain(&editing.empty);
@@ -78,7 +78,7 @@ impl Palette {
     }
 }
 
-impl std::ops::Index<Symbol> for Palette {
+impl std::ops::Index<Symbol> for SymbolTable {
     type Output = Entry;
 
     fn index(&self, symbol: Symbol) -> &Entry {
