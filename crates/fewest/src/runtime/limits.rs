@@ -39,6 +39,8 @@ pub(super) struct Observer {
 pub struct Limits {
     time: Option<Duration>,
     deadline: Option<Instant>,
+    /// Whether a search may choose its methods by the time that is left.
+    pub(super) shows_time_left: bool,
     pub(super) max_moves: u64,
     pub(super) max_states: u64,
     /// About the most nodes in one piece of a proof that is saved or shared.
@@ -61,6 +63,7 @@ impl Limits {
         Self {
             time: None,
             deadline: None,
+            shows_time_left: true,
             max_moves: u64::MAX,
             max_states: u64::MAX,
             piece_nodes: 1 << 20,
@@ -131,6 +134,11 @@ impl Limits {
     pub(crate) fn for_side_search(self) -> Self {
         let (observer, method_record, nodes) = Default::default();
         Self { observer, method_record, nodes, max_moves: u64::MAX, ..self }.with_threads(1)
+    }
+
+    /// The same limits, for a search that must run alike however much time is left.
+    pub(crate) fn hiding_time_left(self) -> Self {
+        Self { shows_time_left: false, ..self }
     }
 
     /// How many threads may work at once.

@@ -188,7 +188,9 @@ impl<'a> Watch<'a> {
 
     /// How long the search may go on, if there is a time limit.
     pub fn time_left(&self) -> Option<Duration> {
-        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+        self.deadline
+            .filter(|_| self.limits.shows_time_left)
+            .map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
     /// Whether work that should take `seconds` has time to finish, with a margin for slow machines.

@@ -50,7 +50,7 @@ pub(super) struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     pub(super) fn new(editor: &'a Editor<'a>, watch: &Watch<'_>) -> Self {
-        let limits = watch.limits().for_side_search();
+        let limits = watch.limits().for_side_search().hiding_time_left();
         Self { editor, limits, record: Arc::default(), last: None, seconds: 0.0, proofs: (0, 0.0) }
     }
 
