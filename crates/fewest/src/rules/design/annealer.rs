@@ -7,7 +7,9 @@ use super::evaluator::{Evaluator, Loaded, Par};
 use super::finishing::{Finished, Finisher};
 use super::likeness::{Likeness, are_close};
 use super::quota::Quota;
+use super::thinning::Thinning;
 use crate::outcome::Halt;
+use crate::runtime::Watch;
 use crate::{Random, Solver};
 
 /// The temperature, in moves, is this and this part of the par. Half or twice that part filled the ranges of Sokoban
@@ -16,10 +18,7 @@ const LEAST_TEMPERATURE: f64 = 0.2;
 const TEMPERATURE_PER_PAR: f64 = 0.04;
 /// So many edits are taken whatever their par, to get away from a board that others have too.
 const FREE_EDITS: usize = 8;
-/// While it has no solvable board, each so many seconds may leave out another part of the pieces, up to so many times.
-const SECONDS_PER_THINNING: f64 = 0.05;
-const SHARE_AFTER_THINNING: f64 = 0.7;
-const MOST_THINNINGS: usize = 12;
+
 /// So many positions are tried as a better start.
 const MOST_STARTS_TRIED: usize = 16;
 
@@ -48,6 +47,7 @@ pub(super) struct Annealer<'a> {
     /// How many more edits it takes whatever their par.
     pub(super) free_edits: usize,
     start_choices: StartChoices,
+    thinning: Thinning,
     /// The last board that it has finished, with its idle pieces.
     last: Option<Board>,
     pub(super) finished: Option<Finished>,
@@ -72,8 +72,19 @@ impl StartChoices {
 
 impl<'a> Annealer<'a> {
     pub(super) fn new(evaluator: Evaluator<'a>, random: Random) -> Self {
-        let (current, best_par, free_edits, start_choices, last, finished) = Default::default();
-        Self { evaluator, random, current, best_par, free_edits, start_choices, last, finished }
+        let (current, best_par, free_edits, start_choices, thinning, last, finished) =
+            Default::default();
+        Self {
+            evaluator,
+            random,
+            current,
+            best_par,
+            free_edits,
+            start_choices,
+            thinning,
+            last,
+            finished,
+        }
     }
 
     /// Goes on from a board that another annealer may have too.
@@ -85,10 +96,13 @@ impl<'a> Annealer<'a> {
     /// Works until its evaluator has taken so many seconds in all, or it has finished a level.
     pub(super) fn run(&mut self, until: f64, round: &Round<'_>) -> Result<(), Halt> {
         while self.evaluator.seconds < until && self.finished.is_none() {
+            Watch::start(&self.evaluator.limits).poll()?;
             let board = self.next_board();
             let Some(loaded) = self.evaluator.load(board) else { continue };
-            if let Par::Proved(par @ 1..) = self.evaluator.par(&loaded, round.seconds_per_proof)? {
-                self.consider(loaded, par, round)?;
+            match self.evaluator.par(&loaded, round.seconds_per_proof)? {
+                Par::Proved(par @ 1..) => self.consider(loaded, par, round)?,
+                Par::Unknown => self.thinning.note_too_hard(),
+                _ => {}
             }
         }
         Ok(())
@@ -99,11 +113,10 @@ impl<'a> Annealer<'a> {
         if let Some(current) = &self.current {
             return editor.edited(&current.board, &mut self.random);
         }
-        let most_thinnings =
-            MOST_THINNINGS.min((self.evaluator.seconds / SECONDS_PER_THINNING) as usize);
-        let share =
-            (0..self.random.index(most_thinnings + 1)).map(|_| SHARE_AFTER_THINNING).product();
-        editor.scattered(share, &mut self.random)
+        editor.scattered(
+            self.thinning.share(self.evaluator.seconds, &mut self.random),
+            &mut self.random,
+        )
     }
 
     fn consider(&mut self, loaded: Loaded, par: u64, round: &Round<'_>) -> Result<(), Halt> {

@@ -14,9 +14,11 @@ use crate::rules::{RuleSolver, Values};
 use crate::runtime::Watch;
 use crate::{ErrorKind, Limit, Limits, Roll, Solver};
 
-/// Rough figures from the gallery's games: for making a board, and for one that the file refuses.
-const SECONDS_PER_BOARD: f64 = 2e-5;
-const SECONDS_PER_REFUSAL: f64 = 2e-4;
+/// Rough figures from the gallery's games: for editing and writing a board, and for parsing the file with it.
+const SECONDS_PER_CELL: f64 = 5e-7;
+const SECONDS_PER_PARSE: f64 = 2e-4;
+/// Less would let a tiny level make millions of edits before the search gives up.
+const LEAST_CELLS_CHARGED: usize = 40;
 
 /// A board that the file accepts.
 #[derive(Clone)]
@@ -56,13 +58,16 @@ impl<'a> Evaluator<'a> {
 
     /// None if there is no board, or if the file refuses it.
     pub(super) fn load(&mut self, board: Option<Board>) -> Option<Loaded> {
-        self.seconds += SECONDS_PER_BOARD;
+        self.seconds +=
+            SECONDS_PER_CELL * self.editor.example.cells.len().max(LEAST_CELLS_CHARGED) as f64;
         let board = board?;
+        self.seconds += if self.editor.has_requirements { SECONDS_PER_PARSE } else { 0.0 };
         let level = self.editor.level(&board)?;
         let fits = |solver: &Arc<RuleSolver>| {
             let rules = solver.puzzle();
             rules.own_level().is_some_and(|own| rules.has_same_rules_for(own, &level))
         };
+        self.seconds += SECONDS_PER_PARSE;
         let solver = match self.last.clone().filter(fits) {
             Some(solver) => solver,
             None => self.new_solver(&level)?,
@@ -72,10 +77,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn new_solver(&mut self, level: &Level) -> Option<Arc<RuleSolver>> {
-        let Ok(mut rules) = self.editor.rules.at_level(level) else {
-            self.seconds += SECONDS_PER_REFUSAL;
-            return None;
-        };
+        let mut rules = self.editor.rules.at_level(level).ok()?;
         rules.record = Arc::clone(&self.record);
         let solver = self.last.insert(Arc::new(RuleSolver::new(rules)));
         self.seconds += solver.seconds_to_load();

@@ -5,7 +5,7 @@
 //! | `board`, `symbols` | a level's cells as symbols and as pieces |
 //! | `defaults`, `editor` | what may be edited, and random edits |
 //! | `evaluator` | a board's par, within a bound on work |
-//! | `annealer`, `population` | the search |
+//! | `annealer`, `thinning`, `population` | the search |
 //! | `finishing`, `likeness` | removing idle pieces; telling near copies |
 //! | `settings`, `quota`, `pack` | what is asked for; which pars are still wanted; the result |
 //! | `scrambles` | levels that are sequences of moves, and have no cells to edit |
@@ -23,6 +23,7 @@ mod quota;
 mod scrambles;
 mod settings;
 mod symbols;
+mod thinning;
 
 pub use pack::{DesignedLevel, Difficulty, Pack};
 pub use settings::Design;

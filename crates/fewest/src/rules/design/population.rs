@@ -65,7 +65,8 @@ impl<'a> Population<'a> {
         while !quota.is_met() {
             let before = quota.attainment();
             self.round(quota, levels)?;
-            let now = self.seconds();
+            // More annealers each need as long as the usual number do.
+            let now = self.seconds() * LEAST_ANNEALERS as f64 / self.annealers.len() as f64;
             if quota.attainment() > before {
                 last_progress = now;
             }

@@ -28,7 +28,7 @@ impl RuleSolver {
 
     /// About what loading its level and compiling its moves have taken.
     pub(in crate::rules) fn seconds_to_load(&self) -> f64 {
-        const LEAST: f64 = 3e-4;
+        const LEAST: f64 = 1e-4;
         const PER_OPERATION: f64 = 5e-7;
         LEAST
             + PER_OPERATION

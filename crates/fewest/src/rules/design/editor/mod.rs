@@ -26,7 +26,7 @@ pub(super) struct Editor<'a> {
     /// Set where the order of the rows, or of the columns, is taken to mean nothing.
     pub(super) stacks: Option<Stacks>,
     kinds: Vec<PieceKind>,
-    has_requirements: bool,
+    pub(super) has_requirements: bool,
 }
 
 #[derive(Clone, Copy)]
