@@ -118,7 +118,7 @@ impl<'a> Evaluator<'a> {
         self.charged(loaded, |watch| loaded.solver.roll_within(&loaded.start, most_states, watch))
     }
 
-    /// A board that needs too much memory, or on which the rules raise an error, only goes unanswered.
+    /// Runs a search of this board, and adds its time.
     pub(super) fn charged<T>(
         &mut self,
         loaded: &Loaded,
@@ -128,10 +128,15 @@ impl<'a> Evaluator<'a> {
         watch.poll()?;
         let found = search(&watch);
         self.seconds += (self.limits.nodes() - nodes) as f64 * loaded.solver.seconds_per_node();
-        match found {
-            Err(halt) if halt.is(Limit::Memory) || halt.is(Limit::Effort) => Ok(None),
-            Err(Halt::Failed(error)) if error.kind() != ErrorKind::Internal => Ok(None),
-            found => found,
-        }
+        unless_too_hard(found)
+    }
+}
+
+/// A board that needs too much memory, or on which the rules raise an error, only goes unanswered.
+pub(super) fn unless_too_hard<T>(found: Result<Option<T>, Halt>) -> Result<Option<T>, Halt> {
+    match found {
+        Err(halt) if halt.is(Limit::Memory) || halt.is(Limit::Effort) => Ok(None),
+        Err(Halt::Failed(error)) if error.kind() != ErrorKind::Internal => Ok(None),
+        found => found,
     }
 }

@@ -29,7 +29,7 @@ pub(super) struct Finisher<'a, 'b> {
 impl Finisher<'_, '_> {
     /// None if it has several solutions and must not, or if it stays open whether some piece is idle.
     pub(super) fn finish(&mut self, mut loaded: Loaded) -> Result<Option<Finished>, Halt> {
-        if !self.has_allowed_solutions(&loaded)? {
+        if self.has_allowed_solutions(&loaded)? != Some(true) {
             return Ok(None);
         }
         loop {
@@ -50,7 +50,7 @@ impl Finisher<'_, '_> {
     }
 
     /// The answer that `solve` gives, which is replayed through the plain rules and reports their errors.
-    fn solve(&mut self, loaded: &Loaded) -> Result<Option<Solution<RuleMove>>, Halt> {
+    pub(super) fn solve(&mut self, loaded: &Loaded) -> Result<Option<Solution<RuleMove>>, Halt> {
         let solution = self.evaluator.charged(loaded, |watch| {
             match loaded.solver.solve(&loaded.start, &watch.limits())? {
                 Outcome::Unproved { .. } => Ok(None),
@@ -75,26 +75,30 @@ impl Finisher<'_, '_> {
         for piece in editor.pieces(&loaded.board) {
             let fewer = self.evaluator.load(editor.without(&piece, &rest.board));
             let Some(fewer) = fewer.filter(|fewer| is_solved_by(fewer, &moves)) else { continue };
-            match self.evaluator.par(&fewer, EXTRA_EFFORT * self.seconds)? {
-                Par::Unknown => return Ok(None),
-                par if par == Par::Proved(self.par) && self.has_allowed_solutions(&fewer)? => {
-                    rest = fewer
-                }
-                _ => {}
+            let is_idle = match self.evaluator.par(&fewer, EXTRA_EFFORT * self.seconds)? {
+                Par::Proved(par) if par == self.par => self.has_allowed_solutions(&fewer)?,
+                Par::Unknown => None,
+                _ => Some(false),
+            };
+            match is_idle {
+                Some(true) => rest = fewer,
+                Some(false) => {}
+                None => return Ok(None),
             }
         }
         Ok(Some(rest))
     }
 
-    fn has_allowed_solutions(&mut self, loaded: &Loaded) -> Result<bool, Halt> {
+    /// None if they are too many to count.
+    fn has_allowed_solutions(&mut self, loaded: &Loaded) -> Result<Option<bool>, Halt> {
         if !self.must_be_unique {
-            return Ok(true);
+            return Ok(Some(true));
         }
         let par = self.par;
         let count = self.evaluator.charged(loaded, |watch| {
             distinct_solutions(&loaded.solver, &loaded.start, par, &watch.limits())
         })?;
-        Ok(count.is_some_and(|count| count == 1))
+        Ok(count.map(|count| count == 1))
     }
 }
 

@@ -67,6 +67,8 @@ pub fn design(rules: &Rules, wanted: Design, limits: &Limits) -> Result<Pack, Er
     };
     let stopped = match ended {
         Ok(()) => None,
+        // It has cut nothing short but the measures of the last levels.
+        Err(Halt::Stopped(_)) if quota.is_met() => None,
         Err(Halt::Stopped(stopped)) => Some(stopped.with_bound(0).because(quota.shortfall())),
         Err(Halt::Unsolvable(_)) => return Err(Error::internal("a designed level is unsolvable")),
         Err(Halt::Failed(error)) => return Err(error),

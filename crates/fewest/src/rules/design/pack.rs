@@ -1,14 +1,15 @@
 //! Finished levels, and their measures of difficulty.
 
+use super::evaluator::unless_too_hard;
 use crate::outcome::Halt;
 use crate::rules::{RuleMove, RuleSolver, Values};
 use crate::runtime::Watch;
-use crate::{Count, Limit, Limits, Outcome, Solution, Solver, Stopped};
+use crate::{Count, Limits, Outcome, Solution, Solver, Stopped};
 
 /// Counting so many takes a few tenths of a second.
 const MOST_COUNTED_STATES: u64 = 500_000;
 /// It ends a count of solutions that would take far longer than making the level.
-const BYTES_FOR_COUNTING: u64 = 100_000_000;
+const BYTES_FOR_COUNTING: u64 = 25_000_000;
 
 /// What [`design`](super::design()) has made.
 #[derive(Clone, Debug)]
@@ -83,15 +84,11 @@ impl DesignedLevel {
         limits: &Limits,
     ) -> Result<(), Halt> {
         self.difficulty.distinct_solutions = distinct_solutions(solver, start, self.par(), limits)?;
-        match solver.roll_within(start, MOST_COUNTED_STATES, &Watch::start(limits)) {
-            Ok(Some(roll)) => {
-                self.difficulty.states = Some(roll.len() as u64);
-                self.difficulty.dead_ends =
-                    Some(roll.iter().filter(|it| it.1.is_none()).count() as u64);
-            }
-            Err(halt @ Halt::Stopped(_)) if !halt.is(Limit::Memory) => return Err(halt),
-            _ => {}
-        }
+        let roll =
+            unless_too_hard(solver.roll_within(start, MOST_COUNTED_STATES, &Watch::start(limits)))?;
+        self.difficulty.states = roll.as_ref().map(|roll| roll.len() as u64);
+        self.difficulty.dead_ends =
+            roll.map(|roll| roll.iter().filter(|it| it.1.is_none()).count() as u64);
         Ok(())
     }
 }
@@ -113,8 +110,11 @@ pub(super) fn distinct_solutions(
     let watch = Watch::start(limits);
     let booking = watch.book(BYTES_FOR_COUNTING.min(watch.memory_left() / 2));
     let own = limits.clone().with_memory(booking.as_ref().map_or(0, |it| it.bytes()));
-    match solver.distinct_count_at(start, &par.into(), &own)? {
-        Outcome::Solved(count) => Ok(Some(count)),
-        _ => Ok(watch.poll().map(|()| None)?),
-    }
+    unless_too_hard(
+        solver
+            .distinct_count_at(start, &par.into(), &own)
+            .map_err(Halt::from)
+            .and_then(Outcome::proved)
+            .map(Some),
+    )
 }

@@ -6,7 +6,7 @@
 use super::annealer::{Annealer, Round, Solvable, gap};
 use super::editor::Editor;
 use super::evaluator::{Evaluator, Par};
-use super::finishing::Finished;
+use super::finishing::{Finished, Finisher};
 use super::likeness::Likeness;
 use super::pack::DesignedLevel;
 use super::quota::Quota;
@@ -102,6 +102,11 @@ impl<'a> Population<'a> {
         if let Some(loaded) = first.evaluator.load(Some(self.editor.example.clone()))
             && let Par::Proved(par) = first.evaluator.par(&loaded, seconds)?
         {
+            let mut finisher =
+                Finisher { evaluator: &mut first.evaluator, par, must_be_unique: false, seconds };
+            if let Some(solution) = finisher.solve(&loaded)? {
+                self.taken = vec![Likeness::of_solved(self.editor, &loaded, &solution)];
+            }
             first.begin_at(Solvable { board: loaded.board, par });
         }
         Ok(())
@@ -130,11 +135,7 @@ impl<'a> Population<'a> {
         let mut new = self.collect(quota);
         let measured = ended.and_then(|()| self.measure(&mut new));
         levels.extend(new.into_iter().map(|finished| finished.level));
-        // A stop that comes with the last level has cut nothing short but its measures.
-        match measured {
-            Err(Halt::Stopped(_)) if quota.is_met() => Ok(()),
-            measured => measured,
-        }
+        measured
     }
 
     /// An annealer with no solvable board takes another's. And the one that is furthest from the wanted par goes on from
