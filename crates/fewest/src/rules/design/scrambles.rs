@@ -19,8 +19,8 @@ const MOST_FAILURES: usize = 2000;
 const FAILURES_PER_PAR: usize = 100;
 /// A scramble begins again where it would get this many times as long as its par.
 const MOST_MOVES_PER_PAR: u64 = 3;
-/// No puzzle that is proved in good time needs more.
-const MOST_MOVES_AT_ONCE: u64 = 1000;
+/// No par that is proved in good time is greater.
+const GREATEST_AIM: u64 = 1000;
 
 pub(super) fn fill(
     rules: &Rules,
@@ -41,12 +41,15 @@ pub(super) fn fill(
         if failures > MOST_FAILURES && watch.time_left().is_none() {
             return Err(watch.stopped(Limit::Effort).into());
         }
-        let aim = quota.missing_par(failures / FAILURES_PER_PAR).unwrap_or(MOVES_TO_CHOOSE_RANGE);
-        if par >= aim || scramble.moves.len() as u64 >= MOST_MOVES_PER_PAR.saturating_mul(aim) {
+        let aim = quota
+            .missing_par(failures / FAILURES_PER_PAR)
+            .unwrap_or(MOVES_TO_CHOOSE_RANGE)
+            .min(GREATEST_AIM);
+        if par >= aim || scramble.moves.len() as u64 >= MOST_MOVES_PER_PAR * aim {
             scramble.clear();
             par = 0;
         }
-        (0..(aim - par).min(MOST_MOVES_AT_ONCE)).try_for_each(|_| scramble.extend(&mut random))?;
+        (par..aim).try_for_each(|_| scramble.extend(&mut random))?;
         let start = scramble.end();
         let solution = match require_proof(solver.solve(start, &limits)?, &limits) {
             Err(Halt::Unsolvable(_)) => {
@@ -100,10 +103,10 @@ impl Scramble<'_> {
         &self.states[self.moves.len()]
     }
 
-    /// Adds a move, if there is one that the last could not be merged with.
+    /// Adds a move, if there is one that could not be merged with either of the last two.
     fn extend(&mut self, random: &mut Random) -> Result<(), Error> {
         let mut near = Vec::new();
-        if let [.., before, _] = &self.states[..] {
+        for before in self.states.iter().rev().skip(1).take(2) {
             near.push(before.clone());
             self.rules.successors(before, |_, state| near.push(state))?;
         }
