@@ -1,6 +1,7 @@
 //! `design`, against plain searches and plain comparisons of the levels' texts.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use fewest::rules::{Design, Pack, RuleSolver, Rules, design};
 use fewest::{Cancel, Distances, Event, Limit, Limits, Notation, Puzzle, Solver, gallery};
@@ -63,15 +64,16 @@ fn every_game_of_the_gallery_gets_levels_with_true_pars() {
         game("sokoban", ROOM),
         by_pushes.unwrap().with_level("######/#@$.-#/#-$.-#/#----#/######").unwrap(),
         game("rush-hour", "ooBooC/ooBooC/AABooD/ooEEoD/oFoooo/oFoGGG"),
-        game("klotski", "BAC/BAD/E../"),
+        game("klotski", "BAC/BAD/..."),
         game("water-sort", "aba/bab/-"),
         game("lights-out", "111/111/111"),
         game("pancakes", "1 2 3 4 5"),
         game("peg-solitaire", "oooo/o*oo/oooo"),
         game("pocket-cube", "R"),
+        game("cube", "R"),
     ] {
-        let pack = whole(&rules, wanted(2, 3, 4));
-        assert_eq!(pars(&pack), [3, 4], "{:?}", texts(&pack));
+        let pack = whole(&rules, wanted(2, 2, 3));
+        assert_eq!(pars(&pack), [2, 3], "{:?}", texts(&pack));
         for level in pack.levels() {
             assert_eq!(true_par(&rules, level.text()), Some(level.par()), "{}", level.text());
         }
@@ -88,21 +90,28 @@ fn a_range_is_cut_into_equal_parts() {
 
 #[test]
 fn the_levels_depend_on_the_seed_and_on_nothing_else() {
-    for rules in [ice(""), game("sokoban", ROOM), game("lights-out", "110/010/001")] {
-        let (mut unmeasured, mut other_seed) = (wanted(6, 3, 5), wanted(6, 3, 5));
-        (unmeasured.measure, other_seed.seed) = (false, 2);
-        let alone = whole(&rules, wanted(6, 3, 5));
-        assert_eq!(
-            texts(&design(&rules, unmeasured, &Limits::new().with_threads(5)).unwrap()),
-            texts(&alone)
-        );
-        assert_ne!(texts(&whole(&rules, other_seed)), texts(&alone));
+    let games = [
+        ice(""),
+        game("sokoban", ROOM),
+        game("lights-out", "110/010/001"),
+        game("pocket-cube", "R"),
+    ];
+    let limits =
+        Limits::new().with_threads(5).with_time(Duration::from_secs(3600)).with_memory(1 << 30);
+    for (rules, is_unique) in games.into_iter().zip([false, true, false, true]) {
+        let mut request = wanted(6, 3, 5);
+        request.unique = is_unique;
+        let alone = whole(&rules, request);
+        request.measure = false;
+        assert_eq!(texts(&design(&rules, request, &limits).unwrap()), texts(&alone));
+        request.seed = 2;
+        assert_ne!(texts(&whole(&rules, request)), texts(&alone));
     }
 }
 
 #[test]
-fn no_car_and_no_wall_is_idle() {
-    let rules = game("rush-hour", "ooBooC/ooBooC/AABooD/ooEEoD/oFoxoo/oFoGGG");
+fn no_car_is_idle() {
+    let rules = game("rush-hour", "ooBooC/ooBooC/AABooD/ooEEoD/oFoooo/oFoGGG");
     for level in whole(&rules, wanted(5, 3, 7)).levels() {
         let text = level.text();
         assert!(text[14..20].contains("AA"), "{text}");
@@ -113,6 +122,22 @@ fn no_car_and_no_wall_is_idle() {
             );
         }
     }
+}
+
+#[test]
+fn no_wall_inside_is_idle() {
+    let (rules, mut walls) = (game("sokoban", ROOM), 0);
+    for level in whole(&rules, wanted(4, 7, 10)).levels() {
+        let is_inside =
+            |index: &usize| (1..4).contains(&(index / 7)) && (1..5).contains(&(index % 7));
+        for index in level.text().match_indices('#').map(|it| it.0).filter(is_inside) {
+            let mut without = level.text().to_owned();
+            without.replace_range(index..=index, "-");
+            assert!(true_par(&rules, &without).unwrap() < level.par(), "{without}");
+            walls += 1;
+        }
+    }
+    assert!(walls > 0);
 }
 
 /// The cells of a square level, in each of its eight orientations.

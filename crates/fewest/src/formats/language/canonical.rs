@@ -39,6 +39,19 @@ pub(crate) fn canonical_text(file: &str, settings: &[(&str, &str)]) -> Result<St
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::formats::level::{Kind, Reach};
+
+    #[test]
+    fn a_design_is_no_part_of_the_puzzle() {
+        let file = r#"rules 2 level row: list of 0..1 = "0 1" state lit[1..2]: 0..1 = row"#;
+        let with_design = format!("{file} let first = 1 design {{ require row[first] == 0 }}");
+        assert_eq!(canonical_text(&with_design, &[]), canonical_text(file, &[]));
+        let (parsed, ..) =
+            parse(&Source::new(&with_design).unwrap(), &[("", ""); 0], None, Purpose::Rules)
+                .map(|it| (it.0,))
+                .unwrap();
+        assert!(matches!(parsed.level.unwrap().kind, Kind::Cells { reach: Reach::State, .. }));
+    }
 
     #[test]
     fn indentation_counts_only_where_it_makes_cells() {
