@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Any
 
 from fewest import _native
@@ -22,6 +21,10 @@ class Level(Start):
     dead_ends = _Field(_integer, "How many of those reach no goal.")
     dead_end_share = _Field(float, "The same as a part of all, from 0 to 1.")
 
+    def __init__(self, fields: str, numbers: list[int]) -> None:
+        Result.__init__(self, fields)
+        self.numbers = numbers
+
     @property
     def par(self) -> int:
         """Its proved distance."""
@@ -36,18 +39,10 @@ class Level(Start):
 class Pack(list[Level]):
     """From `design`: a list of levels, easiest first. After a stop it has the finished ones."""
 
-    def __init__(
-        self, reports: Iterable[_native.Report], seed: int, session: _native.Session
-    ) -> None:
-        super().__init__()
-        self._reports: list[_native.Report] | None = list(reports)
-        self._session: _native.Session | None = session
-        self._stop: Result | None = None
-        for report in self._reports:
-            if position := report.start():
-                self.append(Level(report, position))
-            else:
-                self._stop = Result(report)
+    def __init__(self, made: _native.Pack, seed: int) -> None:
+        super().__init__(Level(fields, numbers) for fields, numbers in made.levels)
+        self._stop = None if made.stop is None else Result(made.stop)
+        self._text, self._page, self._page_error = made.text, made.page, made.page_error
         self.seed = seed
         """The seed that gives these levels again."""
         self.status = "generated" if self._stop is None else self._stop.status
@@ -61,23 +56,14 @@ class Pack(list[Level]):
         return [result.to_dict() for result in (*self, *stops)]
 
     def to_text(self) -> str:
-        """The collection file that the command prints with `--pack`."""
-        if self._session is None:
-            raise InputError("a pack that was pickled or copied has no text")
-        return self._session.pack_text([level.state_in_level for level in self])
+        """The collection file that the command prints with `--pack`, of the levels as made."""
+        return self._text
 
     def to_html(self) -> str:
-        """The web page that the command writes with `--html`, of the levels as they were made."""
-        if self._reports is None:
-            raise InputError("a pack that was pickled or copied has no page")
-        page = _native.pack_page(self._reports)
-        if page is None:
-            raise InputError("this pack has no level to show")
-        return page
+        """The web page that the command writes with `--html`, of the levels as made."""
+        if self._page is None:
+            raise InputError(self._page_error or "this pack has no level to show")
+        return self._page
 
     def _repr_html_(self) -> str | None:
         return in_frame(self.to_html)
-
-    def __getstate__(self) -> dict[str, Any]:
-        # The native objects hold solvers and their tables.
-        return {**self.__dict__, "_reports": None, "_session": None}

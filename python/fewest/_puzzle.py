@@ -255,6 +255,8 @@ class Puzzle:
     ) -> Pack:
         """Make new levels like this puzzle's own. The time limit is for the whole pack.
 
+        After Ctrl-C, the `KeyboardInterrupt` has the finished levels as its attribute `pack`.
+
         Args:
             number: How many, up to 10,000.
             distance: The par, or a range such as `range(5, 21)` or `"5..20"` to spread the levels
@@ -271,7 +273,13 @@ class Puzzle:
             "unique": bool(unique),
             "measure": bool(measure),
         }
-        return Pack(self._ask("design", None, options, limits), seed, self._session)
+        with working(limits) as work:
+            made, interrupt = self._session.design(json.dumps({"verb": "design", **options}), work)
+        pack = Pack(made, seed)
+        if interrupt is not None:
+            vars(interrupt)["pack"] = pack
+            raise interrupt
+        return pack
 
     def distances(self, states: States, **limits: Unpack[Limits]) -> NDArray[np.float64]:
         """The proved distance of each state: `inf` if it is unsolvable, `nan` if it was stopped.

@@ -39,6 +39,16 @@ def test_a_stop_keeps_the_finished_levels():
     assert [line.get("status") for line in pack.to_dict()] == [None, "stopped"]
 
 
+def test_an_interrupt_carries_the_finished_levels(sokoban):
+    def interrupt(progress):
+        if progress.fraction > 0:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as caught:
+        sokoban.design(2, distance="1..400", seed=1, time_limit=300, progress=interrupt)
+    assert (caught.value.pack.status, len(caught.value.pack)) == ("stopped", 1)
+
+
 def test_a_puzzle_without_levels_is_refused():
     with pytest.raises(fewest.InputError, match="needs a puzzle with levels"):
         fewest.tiles("3x3").design()

@@ -4,6 +4,7 @@
 //! their bytes. `python/fewest/_native.pyi` gives the types of everything in this module.
 
 mod errors;
+mod pack;
 mod pieces;
 mod ranks;
 mod report;
@@ -35,7 +36,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<states::Position>()?;
     module.add_class::<work::Work>()?;
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
-    module.add_function(wrap_pyfunction!(report::pack_page, module)?)?;
+    module.add_class::<pack::Pack>()?;
     module.add_function(wrap_pyfunction!(ranks::rank, module)?)?;
     module.add_function(wrap_pyfunction!(ranks::unrank, module)?)?;
     module.add_function(wrap_pyfunction!(session::gallery_summaries, module)?)?;

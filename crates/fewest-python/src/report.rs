@@ -57,12 +57,6 @@ impl Report {
     }
 }
 
-#[pyfunction]
-pub(crate) fn pack_page(py: Python<'_>, reports: Vec<Py<Report>>) -> PyResult<Option<String>> {
-    let reports = Vec::from_iter(reports.iter().map(|it| it.get().report.clone()));
-    py.detach(|| request::pack_page(&reports)).map_err(raise)
-}
-
 fn whole_json(report: &request::Report, cancel: &Cancel) -> Option<String> {
     if let Finding::Shortest(found) = &report.finding
         && found.moves.as_ref().is_some_and(|route| route.size() > MOST_MOVES.into())

@@ -12,6 +12,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
 use crate::errors::{from_json, raise};
+use crate::pack::Pack;
 use crate::report::Report;
 use crate::states::{Packed, Position, State, States, items};
 use crate::work::Work;
@@ -89,8 +90,15 @@ impl Session {
         })
     }
 
-    fn pack_text(&self, entries: Vec<String>) -> PyResult<String> {
-        self.0.pack_text(entries.iter().map(String::as_str)).map_err(raise)
+    /// Also the exception that has interrupted it, if the finished levels came in time.
+    fn design(
+        &self,
+        py: Python<'_>,
+        request: &str,
+        work: &Work,
+    ) -> PyResult<(Pack, Option<PyErr>)> {
+        let (request, session): (Request, _) = (from_json(request)?, Arc::clone(&self.0));
+        work.run_outlasting(py, move |limits| Pack::design(&session, &request, limits))
     }
 
     /// The JSON of each verdict. A report would keep its level's solver.

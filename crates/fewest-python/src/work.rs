@@ -81,6 +81,16 @@ impl Work {
         py: Python<'_>,
         job: impl FnOnce(&Limits) -> Result<T, Error> + Send + 'static,
     ) -> PyResult<T> {
+        let (result, exception) = self.run_outlasting(py, job)?;
+        exception.map_or(Ok(result), Err)
+    }
+
+    /// The same, but gives the result beside the exception if the job ends soon after that.
+    pub(crate) fn run_outlasting<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        job: impl FnOnce(&Limits) -> Result<T, Error> + Send + 'static,
+    ) -> PyResult<(T, Option<PyErr>)> {
         let (sender, receiver) = mpsc::channel();
         let limits = self.limits.clone();
         thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
@@ -91,7 +101,7 @@ impl Work {
         let wait = |time| py.detach(|| lock(&receiver).recv_timeout(time));
         loop {
             match wait(WAKE) {
-                Ok(result) => return self.pass_on_news(py).and(result.map_err(raise)),
+                Ok(result) => return Ok((self.pass_on_news(py).and(result.map_err(raise))?, None)),
                 Err(RecvTimeoutError::Disconnected) => return Err(internal("a search panicked")),
                 Err(RecvTimeoutError::Timeout) => {}
             }
@@ -99,8 +109,10 @@ impl Work {
             lock(&self.news).progress.get_or_insert(Progress::Unknown);
             if let Err(exception) = py.check_signals().and_then(|()| self.pass_on_news(py)) {
                 self.cancel.cancel();
-                let _ = wait(GRACE);
-                return Err(exception);
+                return match wait(GRACE) {
+                    Ok(Ok(result)) => Ok((result, Some(exception))),
+                    _ => Err(exception),
+                };
             }
         }
     }

@@ -1,6 +1,6 @@
 //! `fewest design`
 
-use fewest::request::{Request, pack_page};
+use fewest::request::{PackPage, Request};
 use fewest::rules;
 
 use super::generate::{pack_writer, with_seed};
@@ -21,14 +21,14 @@ pub(crate) fn design(arguments: &Design, context: &Context) -> Result<Exit, Fail
         wanted.unique = arguments.unique;
         wanted.measure = context.json || arguments.html.is_some();
         let reports = session.ask(&Request::Design(wanted), &context.limits)?;
-        let printer = Printer::new(Form::Starts, context).packing(write);
+        let printer = Printer::new(Form::Starts, context).packing(write).outlasting_interrupt();
         let Some(path) = &arguments.html else { return printer.all(reports) };
         // The failure of either the page or the printing does not lose the other.
-        let reports = Vec::from_iter(reports);
-        let page = pack_page(&reports).map_err(Failure::from);
-        let written =
-            page.and_then(|page| page.map_or(Ok(()), |page| files::write_whole(path, &page)));
-        let exit = printer.all(reports)?;
-        written.map(|()| exit)
+        let mut page = PackPage::default();
+        let mut reports = reports.inspect(|report| page.add(report));
+        let printed = printer.all(&mut reports);
+        reports.for_each(drop);
+        page.finish()?.map_or(Ok(()), |page| files::write_whole(path, &page))?;
+        printed
     })
 }

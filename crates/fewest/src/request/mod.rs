@@ -61,7 +61,7 @@ mod words;
 pub use crate::input::{Arrival, Format, InputOptions, read_text};
 pub use cluster::{Coordinator, Piece, PieceResult, Worker};
 pub use exclusion::Excluded;
-pub use page::pack_page;
+pub use page::PackPage;
 pub use position::Position;
 pub use question::{CensusRequest, CheckRequest, Request, SolveOptions, SolveRequest};
 pub use ranking::Ranking;

@@ -9,7 +9,7 @@ mod pack;
 mod replay;
 mod series;
 
-pub use pack::pack_page;
+pub use pack::PackPage;
 
 use serde_json::{Value, json};
 

@@ -11,42 +11,59 @@ use crate::request::route::Joint;
 use crate::request::{Designed, Finding, Report, Status};
 
 /// A web page that shows each level among the reports of `design`, with its par, its measures and its solution.
-/// There is none if they have no level.
 ///
-/// The page is one file that loads nothing. Beyond about 10 MB it leaves the later levels out, and says so.
-pub fn pack_page(reports: &[Report]) -> Result<Option<String>, Error> {
-    let designed = Vec::from_iter(reports.iter().filter_map(|report| match &report.finding {
-        Finding::Designed(designed) => Some((report, &**designed)),
-        _ => None,
-    }));
-    let (Some(&(first, easiest)), Some(&(_, hardest))) = (designed.first(), designed.last()) else {
-        return Ok(None);
-    };
-    let (mut levels, mut bytes) = (Vec::new(), 0);
-    for &(report, designed) in &designed {
-        let level = level(report, designed)?;
-        bytes += bytes_in_page(&level);
-        if bytes > LARGEST_PAGE {
-            break;
+/// It takes the reports one at a time, since each holds a loaded level. The page is one file that loads nothing.
+/// Beyond about 10 MB it leaves the later levels out, and says so.
+#[derive(Debug, Default)]
+pub struct PackPage {
+    /// The report of the first level, and its par.
+    first: Option<(Report, u64)>,
+    last_par: u64,
+    number: usize,
+    levels: Vec<Value>,
+    bytes: usize,
+    stop: Option<String>,
+    failure: Option<Error>,
+}
+
+impl PackPage {
+    /// Takes the next report.
+    pub fn add(&mut self, report: &Report) {
+        if let Status::Stopped(_) = report.status {
+            self.stop = report.message.as_ref().map(|message| format!("Stopped: {message}."));
         }
-        levels.push(level);
+        let Finding::Designed(designed) = &report.finding else { return };
+        self.first.get_or_insert_with(|| (report.clone(), designed.par));
+        (self.last_par, self.number) = (designed.par, self.number + 1);
+        if self.bytes <= LARGEST_PAGE {
+            match level(report, designed) {
+                Ok(level) => {
+                    self.bytes += bytes_in_page(&level);
+                    self.levels.extend((self.bytes <= LARGEST_PAGE).then_some(level));
+                }
+                Err(error) => self.failure = Some(error),
+            }
+        }
     }
-    let least =
-        (easiest.par < hardest.par).then(|| format!("{} to ", easiest.par)).unwrap_or_default();
-    let most = first.units().amount(hardest.par);
-    let omission = (levels.len() < designed.len())
-        .then(|| format!("The page has room for the first {}.", levels.len()));
-    let stop = reports.iter().find(|report| matches!(report.status, Status::Stopped(_)));
-    let stop = stop.and_then(|report| Some(format!("Stopped: {}.", report.message.as_ref()?)));
-    let data = json!({
-        "summary": format!("{}, of {least}{most}", counted(designed.len(), "level")),
-        "goal": first.start.as_ref().and_then(|start| start.0.aim()),
-        "notes": Vec::from_iter(stop.into_iter().chain(omission)),
-        "levels": levels,
-    });
-    let (body, style, script) =
-        (include_str!("pack.html"), include_str!("pack.css"), include_str!("pack.js"));
-    Ok(Some(first.assemble(Content { body, style, script, data })))
+
+    /// The page, if there was a level. It fails if one could not be drawn.
+    pub fn finish(self) -> Result<Option<String>, Error> {
+        let Self { first, last_par, number, levels, stop, failure, .. } = self;
+        failure.map_or(Ok(()), Err)?;
+        let Some((first, first_par)) = first else { return Ok(None) };
+        let least = if first_par < last_par { format!("{first_par} to ") } else { String::new() };
+        let omission = (levels.len() < number)
+            .then(|| format!("The page has room for the first {}.", levels.len()));
+        let data = json!({
+            "summary": format!("{}, of {least}{}", counted(number, "level"), first.units().amount(last_par)),
+            "goal": first.start.as_ref().and_then(|start| start.0.aim()),
+            "notes": Vec::from_iter(stop.into_iter().chain(omission)),
+            "levels": levels,
+        });
+        let (body, style, script) =
+            (include_str!("pack.html"), include_str!("pack.css"), include_str!("pack.js"));
+        Ok(Some(first.assemble(Content { body, style, script, data })))
+    }
 }
 
 fn level(
