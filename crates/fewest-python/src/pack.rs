@@ -1,5 +1,7 @@
 //! What `design` has made, as plain values. A report would keep its level's solver.
 
+use std::time::Duration;
+
 use fewest::request::{PackPage, Request, Session};
 use fewest::{Cancel, Error, Limits};
 use pyo3::prelude::*;
@@ -20,6 +22,9 @@ pub(crate) struct Pack {
 }
 
 impl Pack {
+    /// After an interrupt each finished level is still loaded and drawn, which takes a few milliseconds.
+    pub(crate) const GRACE: Duration = Duration::from_secs(60);
+
     pub(crate) fn design(
         session: &Session,
         request: &Request,

@@ -98,7 +98,7 @@ impl Session {
         work: &Work,
     ) -> PyResult<(Pack, Option<PyErr>)> {
         let (request, session): (Request, _) = (from_json(request)?, Arc::clone(&self.0));
-        work.run_outlasting(py, move |limits| Pack::design(&session, &request, limits))
+        work.run_outlasting(py, Pack::GRACE, move |limits| Pack::design(&session, &request, limits))
     }
 
     /// The JSON of each verdict. A report would keep its level's solver.

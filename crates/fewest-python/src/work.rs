@@ -81,14 +81,15 @@ impl Work {
         py: Python<'_>,
         job: impl FnOnce(&Limits) -> Result<T, Error> + Send + 'static,
     ) -> PyResult<T> {
-        let (result, exception) = self.run_outlasting(py, job)?;
+        let (result, exception) = self.run_outlasting(py, GRACE, job)?;
         exception.map_or(Ok(result), Err)
     }
 
-    /// The same, but gives the result beside the exception if the job ends soon after that.
+    /// The same, but gives the result beside the exception if the job ends within `grace` after that.
     pub(crate) fn run_outlasting<T: Send + 'static>(
         &self,
         py: Python<'_>,
+        grace: Duration,
         job: impl FnOnce(&Limits) -> Result<T, Error> + Send + 'static,
     ) -> PyResult<(T, Option<PyErr>)> {
         let (sender, receiver) = mpsc::channel();
@@ -109,7 +110,7 @@ impl Work {
             lock(&self.news).progress.get_or_insert(Progress::Unknown);
             if let Err(exception) = py.check_signals().and_then(|()| self.pass_on_news(py)) {
                 self.cancel.cancel();
-                return match wait(GRACE) {
+                return match wait(grace) {
                     Ok(Ok(result)) => Ok((result, Some(exception))),
                     _ => Err(exception),
                 };

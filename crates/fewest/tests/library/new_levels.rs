@@ -180,8 +180,11 @@ fn no_level_is_a_mirror_image_or_a_near_copy() {
 #[test]
 fn tubes_start_full_and_no_level_only_renames_or_reorders_another() {
     // The gallery's own declaration plays no part in this.
-    let text = gallery::find("water-sort").unwrap().text().replace("design {", "# design {");
-    let rules = Rules::parse(&text, &[]).unwrap().with_level("aa/bb/cc/-").unwrap();
+    let text = gallery::find("water-sort").unwrap().text();
+    let rules = Rules::parse(&text[..text.find("design {").unwrap()], &[])
+        .unwrap()
+        .with_level("aa/bb/cc/-")
+        .unwrap();
     // But for names and order, there are these: ab/ba/cc, ab/ab/cc, ab/bc/ca and ab/ac/bc.
     let pack = design(&rules, wanted(12, 1, 6), &Limits::new()).unwrap();
     assert!((2..=4).contains(&pack.levels().len()), "{:?}", texts(&pack));

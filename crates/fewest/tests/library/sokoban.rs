@@ -378,9 +378,8 @@ fn a_written_collection_reads_back_the_same() {
         let made = ask(&own, json!({"verb": "generate", "number": 4, "seed": 1}));
         let entries = made.iter().map(|report| report.entry().unwrap()).enumerate();
         let write = own.collection_writer().unwrap();
-        let (file, expected): (String, Vec<_>) = entries
-            .map(|(n, it)| (write(&format!("Level {n}"), &it) + "\n", format!("Level {n}={it}")))
-            .unzip();
+        let (file, expected): (String, Vec<_>) =
+            entries.map(|(n, it)| (write(n, &it) + "\n", format!("Level {n}={it}"))).unzip();
         assert_eq!(results(&session(spec), "solve", "as_level", &file), expected, "{file}");
     }
 }
