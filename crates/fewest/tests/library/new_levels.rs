@@ -68,7 +68,7 @@ fn every_game_of_the_gallery_gets_levels_with_true_pars() {
         game("water-sort", "aba/bab/-"),
         game("lights-out", "111/111/111"),
         game("pancakes", "1 2 3 4 5"),
-        game("peg-solitaire", "oooo/o*oo/oooo"),
+        game("peg-solitaire", "--ooo/--ooo/ooooooo/ooo*ooo/ooooooo/--ooo/--ooo"),
         game("pocket-cube", "R"),
         game("cube", "R"),
     ] {

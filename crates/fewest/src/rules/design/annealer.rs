@@ -19,6 +19,9 @@ const TEMPERATURE_PER_PAR: f64 = 0.04;
 /// So many edits are taken whatever their par, to get away from a board that others have too.
 const FREE_EDITS: usize = 8;
 
+/// One board in so many comes from a walk back from the goal, which has at most so many moves.
+const BOARDS_PER_WALK: usize = 32;
+const LONGEST_WALK: u64 = 30;
 /// So many positions are tried as a better start.
 const MOST_STARTS_TRIED: usize = 16;
 
@@ -96,8 +99,7 @@ impl<'a> Annealer<'a> {
     /// Works until its evaluator has taken so many seconds in all, or it has finished a level.
     pub(super) fn run(&mut self, until: f64, round: &Round<'_>) -> Result<(), Halt> {
         while self.evaluator.seconds < until && self.finished.is_none() {
-            Watch::start(&self.evaluator.limits).poll()?;
-            let board = self.next_board();
+            let board = self.next_board(round.quota)?;
             let Some(loaded) = self.evaluator.load(board) else { continue };
             match self.evaluator.par(&loaded, round.seconds_per_proof)? {
                 Par::Proved(par @ 1..) => self.consider(loaded, par, round)?,
@@ -108,15 +110,26 @@ impl<'a> Annealer<'a> {
         Ok(())
     }
 
-    fn next_board(&mut self) -> Option<Board> {
-        let editor = self.evaluator.editor;
-        if let Some(current) = &self.current {
-            return editor.edited(&current.board, &mut self.random);
+    fn next_board(&mut self, quota: &Quota) -> Result<Option<Board>, Halt> {
+        let (editor, watch) = (self.evaluator.editor, Watch::start(&self.evaluator.limits));
+        watch.poll()?;
+        if self.random.index(if self.current.is_some() { BOARDS_PER_WALK } else { 2 }) == 0 {
+            let longer = self.current.as_ref().map_or(1, |current| current.par + 1);
+            let distance =
+                quota.missing_par(self.random.index(usize::from(u16::MAX))).unwrap_or(longer);
+            if let Some(board) =
+                editor.walked_back(distance.min(LONGEST_WALK), &mut self.random, &watch)?
+            {
+                return Ok(Some(board));
+            }
         }
-        editor.scattered(
-            self.thinning.share(self.evaluator.seconds, &mut self.random),
-            &mut self.random,
-        )
+        Ok(match &self.current {
+            Some(current) => editor.edited(&current.board, &mut self.random),
+            None => editor.scattered(
+                self.thinning.share(self.evaluator.seconds, &mut self.random),
+                &mut self.random,
+            ),
+        })
     }
 
     fn consider(&mut self, loaded: Loaded, par: u64, round: &Round<'_>) -> Result<(), Halt> {

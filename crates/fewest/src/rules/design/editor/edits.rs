@@ -2,8 +2,10 @@
 
 use super::{Editor, PieceKind};
 use crate::Random;
+use crate::outcome::Halt;
 use crate::rules::design::board::{Board, Footprint, Piece};
 use crate::rules::design::symbols::Symbol;
+use crate::runtime::Watch;
 
 /// Stands where a piece has been taken off, until the edit ends.
 const VACANT: Symbol = Symbol::MAX;
@@ -63,6 +65,23 @@ impl Editor<'_> {
             loose.extend(own.into_iter().take(kept));
         }
         self.with_pieces(board, loose, None, random)
+    }
+
+    /// The given level after a random walk back from its goal. Where solvable boards are rare, as in peg solitaire, edits
+    /// alone find none.
+    pub(in super::super) fn walked_back(
+        &self,
+        distance: u64,
+        random: &mut Random,
+        watch: &Watch<'_>,
+    ) -> Result<Option<Board>, Halt> {
+        let Some(start) = self.rules.start().filter(|_| self.rules.writes_levels()) else {
+            return Ok(None);
+        };
+        let state = self.solver.walked_back(&start, distance, random, watch)?;
+        Ok(state
+            .and_then(|state| self.board_of(self.rules, &state))
+            .filter(|board| self.admits(board)))
     }
 
     fn new_piece(&self, pieces: &[Piece], board: &Board, random: &mut Random) -> Option<Loose> {

@@ -9,7 +9,7 @@ use super::defaults;
 use super::symbols::{Symbol, SymbolTable};
 use crate::Error;
 use crate::formats::level::{Alphabet, CellForm, Editing, Level, MemberId};
-use crate::rules::{Rules, Values};
+use crate::rules::{RuleSolver, Rules, Values};
 
 /// An edit looks at every cell.
 const MOST_CELLS: usize = 4096;
@@ -17,6 +17,8 @@ const MOST_CELLS: usize = 4096;
 pub(super) struct Editor<'a> {
     /// With the given level.
     pub(super) rules: &'a Rules,
+    /// Of those rules. It is only asked for walks, so it learns nothing from one annealer for the next.
+    solver: RuleSolver,
     form: &'a CellForm,
     pub(super) symbols: SymbolTable,
     pub(super) example: Board,
@@ -60,6 +62,7 @@ impl<'a> Editor<'a> {
         let empty = editing.empty.or(defaults::empty_member(alphabet));
         let mut editor = Self {
             rules,
+            solver: RuleSolver::new(rules.clone()),
             form,
             empty: empty.and_then(|member| symbols.of_member(member).next()),
             symbols,

@@ -220,6 +220,20 @@ impl RuleSolver {
         walk.solvable_state(test, random).map(Values)
     }
 
+    /// A state that is at most this far from the puzzle's only goal state, if it has one and its moves can be undone.
+    pub(in crate::rules) fn walked_back(
+        &self,
+        like: &Values,
+        distance: u64,
+        random: &mut Random,
+        watch: &Watch<'_>,
+    ) -> Result<Option<Values>, Halt> {
+        let Some(goal) = self.model().only_goal_for(&like.0) else { return Ok(None) };
+        let Some(walk) = self.backward_walk() else { return Ok(None) };
+        let generator = self.engine.first_generator();
+        Ok(walk.draw(generator, [&like.0, &goal], Some(distance), random, watch)?.map(Values))
+    }
+
     fn backward_walk(&self) -> Option<&BackwardWalk> {
         self.sampling.backward_walk.get_or_init(|| BackwardWalk::new(self.model())).as_ref()
     }
