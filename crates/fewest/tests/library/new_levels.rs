@@ -192,6 +192,13 @@ fn tubes_start_full_and_no_level_only_renames_or_reorders_another() {
 }
 
 #[test]
+fn each_sort_of_piece_plays_a_part_where_it_can() {
+    assert!(texts(&whole(&ice(""), wanted(8, 2, 3))).iter().all(|level| level.contains('#')));
+    let rules = game("rush-hour", "ooBooo/ooBooo/AABooo/oooooo/oooxoo/oooooo");
+    assert!(!texts(&whole(&rules, wanted(1, 1, 1)))[0].contains('B'));
+}
+
+#[test]
 fn a_wall_of_any_outline_stays() {
     let rules = game("sokoban", "--####/###--#/#@$.-#/#----#/######");
     for level in texts(&whole(&rules, wanted(4, 2, 5))) {

@@ -4,7 +4,7 @@
 
 use super::board::Board;
 use super::evaluator::{Evaluator, Loaded, Par};
-use super::finishing::{Finished, Finisher};
+use super::finishing::{Finished, Finisher, Terms};
 use super::likeness::{Likeness, are_close};
 use super::quota::Quota;
 use super::thinning::Thinning;
@@ -30,9 +30,7 @@ pub(super) struct Round<'a> {
     pub(super) quota: &'a Quota,
     /// The given level, and those that are finished.
     pub(super) taken: &'a [Likeness],
-    pub(super) must_be_unique: bool,
-    /// The most that one proof may take.
-    pub(super) seconds_per_proof: f64,
+    pub(super) terms: Terms,
 }
 
 #[derive(Clone)]
@@ -101,7 +99,7 @@ impl<'a> Annealer<'a> {
         while self.evaluator.seconds < until && self.finished.is_none() {
             let board = self.next_board(round.quota)?;
             let Some(loaded) = self.evaluator.load(board) else { continue };
-            match self.evaluator.par(&loaded, round.seconds_per_proof)? {
+            match self.evaluator.par(&loaded, round.terms.seconds_per_proof)? {
                 Par::Proved(par @ 1..) => self.consider(loaded, par, round)?,
                 Par::Unknown => self.thinning.note_too_hard(),
                 _ => {}
@@ -182,7 +180,7 @@ impl<'a> Annealer<'a> {
             return Ok(None);
         }
         let before = self.evaluator.seconds;
-        let roll = self.evaluator.roll(loaded, round.seconds_per_proof)?.unwrap_or_default();
+        let roll = self.evaluator.roll(loaded, round.terms.seconds_per_proof)?.unwrap_or_default();
         self.start_choices.seconds += self.evaluator.seconds - before;
         self.start_choices.tries += 1;
         let rank = |par: u64| (!round.quota.wants(par), gap(par, round.quota));
@@ -207,9 +205,7 @@ impl<'a> Annealer<'a> {
             return Ok(());
         }
         let Some(loaded) = self.evaluator.load(Some(board.clone())) else { return Ok(()) };
-        let Round { must_be_unique, seconds_per_proof: seconds, .. } = *round;
-        let mut finisher =
-            Finisher { evaluator: &mut self.evaluator, par, must_be_unique, seconds };
+        let mut finisher = Finisher { evaluator: &mut self.evaluator, par, terms: round.terms };
         if let Some(finished) = finisher.finish(loaded)? {
             let images = finished.likeness.images();
             let is_new =

@@ -21,15 +21,22 @@ pub(super) struct Finished {
 pub(super) struct Finisher<'a, 'b> {
     pub(super) evaluator: &'a mut Evaluator<'b>,
     pub(super) par: u64,
+    pub(super) terms: Terms,
+}
+
+/// What is asked of a level, and what its proofs may take.
+#[derive(Clone, Copy)]
+pub(super) struct Terms {
     pub(super) must_be_unique: bool,
-    /// What one proof usually gets.
-    pub(super) seconds: f64,
+    /// Whether each sort of piece that the given level has must play a part.
+    pub(super) needs_every_member: bool,
+    pub(super) seconds_per_proof: f64,
 }
 
 impl Finisher<'_, '_> {
-    /// None if it has several solutions and must not, or if it stays open whether some piece is idle.
+    /// None if it does not meet the terms, or if it stays open whether some piece is idle.
     pub(super) fn finish(&mut self, mut loaded: Loaded) -> Result<Option<Finished>, Halt> {
-        if self.has_allowed_solutions(&loaded)? != Some(true) {
+        if !self.has_allowed_pieces(&loaded) || self.has_allowed_solutions(&loaded)? != Some(true) {
             return Ok(None);
         }
         loop {
@@ -75,23 +82,28 @@ impl Finisher<'_, '_> {
         for piece in editor.pieces(&loaded.board) {
             let fewer = self.evaluator.load(editor.without(&piece, &rest.board));
             let Some(fewer) = fewer.filter(|fewer| is_solved_by(fewer, &moves)) else { continue };
-            let is_idle = match self.evaluator.par(&fewer, EXTRA_EFFORT * self.seconds)? {
-                Par::Proved(par) if par == self.par => self.has_allowed_solutions(&fewer)?,
-                Par::Unknown => None,
-                _ => Some(false),
-            };
+            let is_idle =
+                match self.evaluator.par(&fewer, EXTRA_EFFORT * self.terms.seconds_per_proof)? {
+                    Par::Proved(par) if par == self.par => self.has_allowed_solutions(&fewer)?,
+                    Par::Unknown => None,
+                    _ => Some(false),
+                };
             match is_idle {
-                Some(true) => rest = fewer,
+                Some(true) if self.has_allowed_pieces(&fewer) => rest = fewer,
                 Some(false) => {}
-                None => return Ok(None),
+                _ => return Ok(None),
             }
         }
         Ok(Some(rest))
     }
 
+    fn has_allowed_pieces(&self, loaded: &Loaded) -> bool {
+        !self.terms.needs_every_member || self.evaluator.editor.has_every_member(&loaded.board)
+    }
+
     /// None if they are too many to count.
     fn has_allowed_solutions(&mut self, loaded: &Loaded) -> Result<Option<bool>, Halt> {
-        if !self.must_be_unique {
+        if !self.terms.must_be_unique {
             return Ok(Some(true));
         }
         let par = self.par;

@@ -3,17 +3,19 @@
 //! In a round each works alone for the same modelled time, and between rounds their results are merged in a fixed
 //! order. So the levels depend on the seed, and not on the threads.
 
+use std::time::Duration;
+
 use super::annealer::{Annealer, Round, Solvable, gap};
 use super::editor::Editor;
 use super::evaluator::{Evaluator, Par};
-use super::finishing::{Finished, Finisher};
+use super::finishing::{Finished, Finisher, Terms};
 use super::likeness::Likeness;
 use super::pack::DesignedLevel;
 use super::quota::Quota;
 use super::settings::Design;
 use crate::outcome::Halt;
 use crate::runtime::Watch;
-use crate::{Event, Limit, Random};
+use crate::{Event, Limit, Limits, Random};
 
 /// There is an annealer for every so many levels. On one thread, 8 sometimes stalled on Rush Hour, and 32 took half as
 /// long again on Sokoban.
@@ -22,10 +24,14 @@ const LEAST_ANNEALERS: usize = 16;
 const MOST_ANNEALERS: usize = 256;
 /// The worst is replaced once in so many rounds. In every round or in none, Rush Hour took longer.
 const ROUNDS_PER_SELECTION: u64 = 4;
-/// All seconds here are modelled.
+const TIME_AFTER_STOP: Duration = Duration::from_millis(200);
+/// All seconds below are modelled.
 const SECONDS_PER_ROUND: f64 = 0.02;
-/// With no range given, it is chosen after this long.
-const SECONDS_TO_CHOOSE_RANGE: f64 = 3.0;
+/// With no range given, it is chosen after this long, or once this part of a time limit is left.
+const SECONDS_TO_CHOOSE_RANGE: f64 = 1.5;
+const SHARE_LEFT_FOR_RANGE: f64 = 0.7;
+/// When the search has got no further for this long, a level may do without some sorts of piece.
+const SECONDS_FOR_EVERY_MEMBER: f64 = 2.0;
 /// With no time limit, the search gives up when it has got no further for this long, and for half of its time.
 const SECONDS_OF_PATIENCE: f64 = 15.0;
 
@@ -36,6 +42,8 @@ pub(super) struct Population<'a> {
     annealers: Vec<Annealer<'a>>,
     taken: Vec<Likeness>,
     rounds: u64,
+    /// When it last got further.
+    last_progress: f64,
 }
 
 impl<'a> Population<'a> {
@@ -52,6 +60,7 @@ impl<'a> Population<'a> {
             annealers: (0..size).map(annealer).collect(),
             taken,
             rounds: 0,
+            last_progress: 0.0,
         }
     }
 
@@ -60,26 +69,39 @@ impl<'a> Population<'a> {
         quota: &mut Quota,
         levels: &mut Vec<DesignedLevel>,
     ) -> Result<(), Halt> {
+        let late = self.watch.time_left().map(|left| left.mul_f64(SHARE_LEFT_FOR_RANGE));
         self.begin_at_example()?;
-        let mut last_progress = 0.0;
         while !quota.is_met() {
             let before = quota.attainment();
             self.round(quota, levels)?;
-            // More annealers each need as long as the usual number do.
-            let now = self.seconds() * LEAST_ANNEALERS as f64 / self.annealers.len() as f64;
             if quota.attainment() > before {
-                last_progress = now;
+                self.last_progress = self.now();
             }
-            if !quota.has_range() && quota.best_par().is_some() && now >= SECONDS_TO_CHOOSE_RANGE {
+            let is_due = self.now() >= SECONDS_TO_CHOOSE_RANGE || self.watch.time_left() < late;
+            if !quota.has_range() && quota.best_par().is_some() && is_due {
                 quota.choose_range();
+                self.last_progress = self.now();
             }
-            if self.watch.time_left().is_none()
-                && now - last_progress > last_progress.max(SECONDS_OF_PATIENCE)
+            if late.is_none()
+                && self.now() - self.last_progress > self.last_progress.max(SECONDS_OF_PATIENCE)
             {
                 return Err(self.watch.stopped(Limit::Effort).into());
             }
         }
         Ok(())
+    }
+
+    /// The time so far, as for the least number of annealers. More of them each need as long.
+    fn now(&self) -> f64 {
+        self.seconds() * LEAST_ANNEALERS as f64 / self.annealers.len() as f64
+    }
+
+    fn terms(&self) -> Terms {
+        Terms {
+            must_be_unique: self.wanted.unique,
+            needs_every_member: self.now() - self.last_progress < SECONDS_FOR_EVERY_MEMBER,
+            seconds_per_proof: self.seconds_per_proof(),
+        }
     }
 
     fn seconds(&self) -> f64 {
@@ -98,12 +120,11 @@ impl<'a> Population<'a> {
 
     /// Where the given level is solvable, no other has to be found by chance.
     fn begin_at_example(&mut self) -> Result<(), Halt> {
-        let (seconds, first) = (self.seconds_per_proof(), &mut self.annealers[0]);
+        let (terms, first) = (self.terms(), &mut self.annealers[0]);
         if let Some(loaded) = first.evaluator.load(Some(self.editor.example.clone()))
-            && let Par::Proved(par) = first.evaluator.par(&loaded, seconds)?
+            && let Par::Proved(par) = first.evaluator.par(&loaded, terms.seconds_per_proof)?
         {
-            let mut finisher =
-                Finisher { evaluator: &mut first.evaluator, par, must_be_unique: false, seconds };
+            let mut finisher = Finisher { evaluator: &mut first.evaluator, par, terms };
             if let Some(solution) = finisher.solve(&loaded)? {
                 self.taken = vec![Likeness::of_solved(self.editor, &loaded, &solution)];
             }
@@ -117,14 +138,8 @@ impl<'a> Population<'a> {
         self.watch.poll()?;
         self.share_boards(quota);
         self.rounds += 1;
-        let (until, seconds_per_proof) =
-            (self.rounds as f64 * SECONDS_PER_ROUND, self.seconds_per_proof());
-        let round = Round {
-            quota,
-            taken: &self.taken,
-            must_be_unique: self.wanted.unique,
-            seconds_per_proof,
-        };
+        let until = self.rounds as f64 * SECONDS_PER_ROUND;
+        let round = Round { quota, taken: &self.taken, terms: self.terms() };
         let run = |(): &mut (), annealer: &mut Annealer<'_>| {
             let nodes = annealer.evaluator.limits.nodes();
             let ended = annealer.run(until, &round);
@@ -133,7 +148,15 @@ impl<'a> Population<'a> {
         };
         let ended = self.watch.thread_budget().share(self.annealers.iter_mut(), || (), run);
         let mut new = self.collect(quota);
-        let measured = ended.and_then(|()| self.measure(&mut new));
+        // The levels of a round that was stopped get a moment of their own.
+        let moment = Limits::new()
+            .with_time(TIME_AFTER_STOP)
+            .with_memory(self.watch.memory_left())
+            .started();
+        let measured = match ended {
+            Ok(()) => self.measure(&mut new, self.watch),
+            stopped => stopped.and(self.measure(&mut new, &Watch::start(&moment))),
+        };
         levels.extend(new.into_iter().map(|finished| finished.level));
         measured
     }
@@ -174,9 +197,9 @@ impl<'a> Population<'a> {
     }
 
     /// Each level is loaded again, so that no annealer's solver learns from this.
-    fn measure(&self, new: &mut [Finished]) -> Result<(), Halt> {
+    fn measure(&self, new: &mut [Finished], watch: &Watch<'_>) -> Result<(), Halt> {
         let measure = |(): &mut (), Finished { level, loaded, .. }: &mut Finished| {
-            let mut evaluator = Evaluator::new(self.editor, self.watch);
+            let mut evaluator = Evaluator::new(self.editor, watch);
             let Some(own) = evaluator.load(Some(loaded.board.clone())) else { return Ok(()) };
             level.measure(&own.solver, &own.start, &evaluator.limits)
         };

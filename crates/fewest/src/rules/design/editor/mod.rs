@@ -27,6 +27,8 @@ pub(super) struct Editor<'a> {
     pub(super) empty: Option<Symbol>,
     /// Set where the order of the rows, or of the columns, is taken to mean nothing.
     pub(super) stacks: Option<Stacks>,
+    /// The symbol of the wall around the level, if there is one.
+    outer_wall: Option<Symbol>,
     kinds: Vec<PieceKind>,
     pub(super) has_requirements: bool,
 }
@@ -69,10 +71,11 @@ impl<'a> Editor<'a> {
             is_fixed: vec![false; example.cells.len()],
             example,
             stacks: None,
+            outer_wall: None,
             kinds: Vec::new(),
             has_requirements: editing.meets_requirements.is_some(),
         };
-        let outer_wall = editor.fix_cells(&editing);
+        editor.outer_wall = editor.fix_cells(&editing);
         editor.join_rigid_pieces(alphabet, &editing);
         let has_room = |cell: usize| {
             !editor.is_fixed[cell] && Some(editor.example.cells[cell]) == editor.empty
@@ -80,7 +83,7 @@ impl<'a> Editor<'a> {
         if editing.empty.is_none() && !(0..level.cells.len()).any(has_room) {
             editor.empty = None;
         }
-        editor.list_kinds(&editing, outer_wall);
+        editor.list_kinds(&editing);
         if editor.kinds.is_empty() {
             return Err(Error::input(
                 "the level has no piece that may be moved; give one that has the pieces which new levels should have",
@@ -123,13 +126,13 @@ impl<'a> Editor<'a> {
     }
 
     /// By default a kind that occurs once, such as the player, stays single, and any other may double.
-    fn list_kinds(&mut self, editing: &Editing, outer_wall: Option<Symbol>) {
+    fn list_kinds(&mut self, editing: &Editing) {
         let cells = self.is_fixed.iter().filter(|&&is_fixed| !is_fixed).count();
         let pieces = self.pieces(&self.example);
         let named =
             editing.varied.iter().flatten().flat_map(|&member| self.symbols.of_member(member));
         let added = named
-            .chain(outer_wall)
+            .chain(self.outer_wall)
             .filter(|&symbol| !self.symbols[symbol].is_rigid && Some(symbol) != self.empty);
         let shapes = pieces.iter().map(|piece| (piece.symbol, self.example.shape(piece)));
         for (symbol, shape) in
@@ -146,7 +149,7 @@ impl<'a> Editor<'a> {
             kind.counts = match is_named {
                 _ if !kind.is_removable => count..=count,
                 Some(_) => 0..=cells,
-                None if Some(symbol) == outer_wall => 0..=(2 * count).max(cells / 4),
+                None if Some(symbol) == self.outer_wall => 0..=(2 * count).max(cells / 4),
                 None if count > 1 => 1..=2 * count,
                 None => count..=count,
             };
@@ -188,6 +191,14 @@ impl<'a> Editor<'a> {
             .all(|cell| !self.is_fixed[cell] || board.cells[cell] == self.example.cells[cell])
             && pieces.iter().all(|piece| self.kind_of(piece, board).is_some())
             && self.kinds.iter().all(|kind| kind.counts.contains(&self.count(kind, &pieces, board)))
+    }
+
+    /// Whether it has a piece of each member of the level's set that the given level has, apart from walls.
+    pub(super) fn has_every_member(&self, board: &Board) -> bool {
+        let member = |piece: &Piece| self.symbols[piece.symbol].member;
+        let (own, given) = (self.pieces(board), self.pieces(&self.example));
+        let mut wanted = given.iter().filter(|piece| Some(piece.symbol) != self.outer_wall);
+        wanted.all(|wanted| own.iter().any(|piece| member(piece) == member(wanted)))
     }
 
     /// None if the piece must stay.
