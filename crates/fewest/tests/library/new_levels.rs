@@ -178,6 +178,24 @@ fn no_level_is_a_mirror_image_or_a_near_copy() {
 }
 
 #[test]
+fn no_level_lies_on_the_solution_of_another() {
+    let rules = game("sokoban", "######/#$-@.#/#----#/#----#/######");
+    let pack = whole(&rules, wanted(6, 2, 7));
+    for level in pack.levels() {
+        let own = rules.with_level(level.text()).unwrap();
+        let mut state = own.start().unwrap();
+        for step in level.solution().moves() {
+            own.play(&mut state, &step).unwrap();
+            assert!(
+                !texts(&pack).contains(&own.to_level(&state).unwrap().as_str()),
+                "{}",
+                level.text()
+            );
+        }
+    }
+}
+
+#[test]
 fn tubes_start_full_and_no_level_only_renames_or_reorders_another() {
     // The gallery's own declaration plays no part in this.
     let text = gallery::find("water-sort").unwrap().text();

@@ -15,7 +15,8 @@ use super::symbols::Symbol;
 use crate::rules::RuleMove;
 use crate::{Puzzle, Solution, Solver};
 
-/// Nearer to the goal than this, the boards of any two levels may be close.
+/// Nearer to the goal than this, the boards of any two levels may be close. So only starts are looked for there, and
+/// only where each level has walls or the like of its own.
 const LEAST_DISTANCE_COMPARED: u64 = 6;
 
 #[derive(Clone)]
@@ -51,9 +52,7 @@ impl Likeness {
         let (rules, mut state) = (loaded.solver.puzzle(), loaded.start.clone());
         let (mut left, mut path) = (solution.distance().saturating_u64(), Vec::new());
         for step in solution.moves() {
-            if left >= LEAST_DISTANCE_COMPARED
-                && path.last().is_none_or(|last: &(u64, _)| last.0 > left)
-            {
+            if path.last().is_none_or(|last: &(u64, _)| last.0 > left) {
                 path.extend(editor.board_of(rules, &state).map(|board| (left, board)));
             }
             left = left.saturating_sub(rules.cost(&state, &step));
@@ -83,7 +82,13 @@ impl Images {
             self.path.first().zip(other.path.first()).map(|(own, theirs)| own.0.min(theirs.0));
         (self.stacks.is_some() && self.stacks == other.stacks)
             || is_close(&self.start, &other.start)
-            || shorter.is_some_and(|distance| meet_at(distance) || meet_at(distance / 2))
+            || shorter
+                .filter(|&it| it >= LEAST_DISTANCE_COMPARED || !editor.rules.has_levels_for_start())
+                .is_some_and(meet_at)
+            || shorter
+                .map(|it| it / 2)
+                .filter(|&it| it >= LEAST_DISTANCE_COMPARED)
+                .is_some_and(meet_at)
     }
 }
 
