@@ -6,8 +6,8 @@ import { run, scratch, withPage } from "./browser.js";
 test("a pack shows each level with its par, its text and a solution", () => {
   const words = ["design", "sokoban", "######/#@$.-#/#----#/#----#/######", "--distance", "4..6", "--number", "3", "--seed", "1"];
   return withPage(words, async (page) => {
-    assert.equal(await page.textContent("#summary"), "3 levels, of 4 to 6 moves");
-    assert.deepEqual(await page.locator("h2").allTextContents(), ["Level 1: 4 moves", "Level 2: 5 moves", "Level 3: 6 moves"]);
+    assert.equal(await page.textContent("#summary"), "3 levels, of par 4 to 6");
+    assert.deepEqual(await page.locator("h2").allTextContents(), ["Level 1, par 4", "Level 2, par 5", "Level 3, par 6"]);
     assert.equal(await page.locator("section .drawing").count(), 3);
     const texts = await page.locator("code").allTextContents();
     assert.deepEqual(texts.filter((_, index) => index % 2 === 0), run(words).trim().split("\n"));

@@ -23,7 +23,7 @@ def test_each_level_has_its_par_and_a_shortest_solution(sokoban):
     assert pack == sokoban.design(4, distance="4..7", seed=1, threads=1)
     assert pickle.loads(pickle.dumps(pack)) == pack
     assert pack.to_text().count("\n######\n") == 8
-    assert "4 levels, of 4 to 7 moves" in pack.to_html()
+    assert "4 levels, of par 4 to 7" in pack.to_html()
 
 
 def test_unique_levels_have_one_distinct_solution(sokoban):

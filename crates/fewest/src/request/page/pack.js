@@ -15,7 +15,7 @@ import { byId, readData } from "./page.js";
  */
 function addLevel({ series, text, par, measures, moves }, index) {
   const card = add(byId("levels"), "section");
-  add(card, "h2", "", `Level ${index + 1}: ${par}`);
+  add(card, "h2", "", `Level ${index + 1}, par ${par}`);
   card.append(draw(series).element);
   add(card, "p", "aside", measures);
   for (const [title, content] of [["The level as text", text], ["A shortest solution", moves]]) {

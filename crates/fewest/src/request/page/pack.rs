@@ -51,11 +51,13 @@ impl PackPage {
         let Self { first, last_par, number, levels, stop, failure, .. } = self;
         failure.map_or(Ok(()), Err)?;
         let Some((first, first_par)) = first else { return Ok(None) };
+        let unit =
+            first.units().name.map(|name| format!(", in {}", name.plural)).unwrap_or_default();
         let least = if first_par < last_par { format!("{first_par} to ") } else { String::new() };
         let omission = (levels.len() < number)
             .then(|| format!("The page has room for the first {}.", levels.len()));
         let data = json!({
-            "summary": format!("{}, of {least}{}", counted(number, "level"), first.units().amount(last_par)),
+            "summary": format!("{}, of par {least}{last_par}{unit}", counted(number, "level")),
             "goal": first.start.as_ref().and_then(|start| start.0.aim()),
             "notes": Vec::from_iter(stop.into_iter().chain(omission)),
             "levels": levels,
@@ -85,7 +87,7 @@ fn level(
     Ok(json!({
         "series": Series::new(start.view())?.into_json(),
         "text": report.entry(),
-        "par": report.units().amount(par),
+        "par": par.to_string(),
         "measures": Vec::from_iter(measures.into_iter().flatten()).join(", "),
         "moves": moves,
     }))

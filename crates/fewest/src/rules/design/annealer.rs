@@ -123,10 +123,16 @@ impl<'a> Annealer<'a> {
         }
         Ok(match &self.current {
             Some(current) => editor.edited(&current.board, &mut self.random),
-            None => editor.scattered(
-                self.thinning.share(self.evaluator.seconds, &mut self.random),
-                &mut self.random,
-            ),
+            None => {
+                let share = self.thinning.share(self.evaluator.seconds, &mut self.random);
+                // Only an edit adds a piece that the given level lacks.
+                let board = editor.scattered(share, &mut self.random);
+                if self.random.index(4) == 0 {
+                    board.and_then(|board| editor.edited(&board, &mut self.random))
+                } else {
+                    board
+                }
+            }
         })
     }
 

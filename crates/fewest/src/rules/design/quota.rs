@@ -97,7 +97,7 @@ impl Quota {
         let made = format!("made {} of {}", self.made(), counted(self.number, "level"));
         let Some(best) = self.best_par else {
             return format!(
-                "{made}; no level like this one was proved to have a solution, so try a smaller level, or one that can be solved"
+                "{made}; every board like this one was solved already, unsolvable, too hard to prove or refused by a `require` line, so give a small level that takes a few moves to solve"
             );
         };
         let missing = self.missing().map(|pars| format!("; levels are missing at par {pars}"));

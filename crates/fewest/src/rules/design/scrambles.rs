@@ -17,7 +17,8 @@ const MOVES_TO_CHOOSE_RANGE: u64 = 10;
 const MOST_FAILURES: usize = 2000;
 /// After so many it turns to the next level that is missing, since the last may not exist.
 const FAILURES_PER_PAR: usize = 100;
-/// A scramble begins again where it would get this many times as long as its par.
+/// A scramble may be one move longer than its par for each so many failures, up to so many times as long.
+const FAILURES_PER_EXTRA_MOVE: usize = 4;
 const MOST_MOVES_PER_PAR: u64 = 3;
 /// No par that is proved in good time is greater.
 const GREATEST_AIM: u64 = 1000;
@@ -45,7 +46,9 @@ pub(super) fn fill(
             .missing_par(failures / FAILURES_PER_PAR)
             .unwrap_or(MOVES_TO_CHOOSE_RANGE)
             .min(GREATEST_AIM);
-        if par >= aim || scramble.moves.len() as u64 >= MOST_MOVES_PER_PAR * aim {
+        let longest =
+            (aim + (failures / FAILURES_PER_EXTRA_MOVE) as u64).min(MOST_MOVES_PER_PAR * aim);
+        if par >= aim || scramble.moves.len() as u64 + (aim - par) > longest {
             scramble.clear();
             par = 0;
         }
