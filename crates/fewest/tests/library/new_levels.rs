@@ -60,20 +60,23 @@ fn true_par(rules: &Rules, level: &str) -> Option<u64> {
 fn every_game_of_the_gallery_gets_levels_with_true_pars() {
     let by_pushes =
         Rules::parse(gallery::find("sokoban").unwrap().text(), &[("measure", "pushes")]);
-    for rules in [
+    let games = [
         game("sokoban", ROOM),
         by_pushes.unwrap().with_level("######/#@$.-#/#-$.-#/#----#/######").unwrap(),
         game("rush-hour", "ooBooC/ooBooC/AABooD/ooEEoD/oFoooo/oFoGGG"),
         game("klotski", "BAC/BAD/..."),
-        game("water-sort", "aba/bab/-"),
         game("lights-out", "111/111/111"),
         game("pancakes", "1 2 3 4 5"),
         game("peg-solitaire", "--ooo/--ooo/ooooooo/ooo*ooo/ooooooo/--ooo/--ooo"),
         game("pocket-cube", "R"),
         game("cube", "R"),
-    ] {
-        let pack = whole(&rules, wanted(2, 2, 3));
-        assert_eq!(pars(&pack), [2, 3], "{:?}", texts(&pack));
+    ];
+    // With no tube sorted, no two pours solve it.
+    for (rules, least) in
+        games.map(|rules| (rules, 2)).into_iter().chain([(game("water-sort", "aba/bab/-"), 3)])
+    {
+        let pack = whole(&rules, wanted(2, least, least + 1));
+        assert_eq!(pars(&pack), [least, least + 1], "{:?}", texts(&pack));
         for level in pack.levels() {
             assert_eq!(true_par(&rules, level.text()), Some(level.par()), "{}", level.text());
         }
@@ -90,12 +93,8 @@ fn a_range_is_cut_into_equal_parts() {
 
 #[test]
 fn the_levels_depend_on_the_seed_and_on_nothing_else() {
-    let games = [
-        ice(""),
-        game("sokoban", ROOM),
-        game("lights-out", "110/010/001"),
-        game("pocket-cube", "R"),
-    ];
+    let games =
+        [ice(""), game("sokoban", ROOM), game("lights-out", "110/010/001"), game("cube", "R")];
     let limits =
         Limits::new().with_threads(5).with_time(Duration::from_secs(3600)).with_memory(1 << 30);
     for (rules, is_unique) in games.into_iter().zip([false, true, false, true]) {
