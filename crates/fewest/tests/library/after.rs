@@ -170,6 +170,12 @@ fn a_variable_named_like_a_printed_field_is_part_of_the_start() {
         assert_eq!(first[0]["length"], 1, "{first:?}");
         let (again, notes) = ask(&first[0].to_string());
         assert_eq!((&again[0]["moves"], notes), (&first[0]["moves"], Vec::new()));
+        for other in
+            [format!(r#"{{"puzzle":"0 1","{name}":7}}"#), format!("start: 0 1\n{name}: 7\n")]
+        {
+            let lengths = Vec::from_iter(ask(&other).0.iter().map(|it| it["length"].clone()));
+            assert_eq!(lengths, [1], "{other}");
+        }
         let (failed, _) = ask(r#"{"status":"error","message":"unreadable","line":1}"#);
         assert!(failed[0]["message"].as_str().unwrap().contains("no `start`"), "{failed:?}");
     }
@@ -278,6 +284,15 @@ fn a_pipe_gives_no_start_an_argument_that_a_file_gives_to_another() {
             ["1 2 3/4 0 6/7 5 8", "1 2 3/4 5 6/7 0 8"],
             "{text}"
         );
+        let mut live = Vec::new();
+        let deliver = |reports: Vec<Report>| {
+            live.extend(reports.iter().map(|report| json!(report)));
+            ControlFlow::Continue(())
+        };
+        tiles
+            .ask_each(text.as_bytes(), Arrival::Live, &request(json!({})), &Limits::new(), deliver)
+            .unwrap();
+        assert_eq!(live, ask_each(&tiles, json!({"verb": "solve"}), text));
     }
 }
 

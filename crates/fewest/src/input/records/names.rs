@@ -126,7 +126,7 @@ impl Vocabulary<'_> {
             _ if is_named(&GOAL) || is_state_of(&SOLVED, name) => Role::GOAL,
             _ if MOVES.contains(&name) && self.reads_moves => Role::Moves,
             _ if MOVES.contains(&name) => Role::UnusedMoves,
-            _ if among(self.printed).is_some() && self.is_part(written) => Role::Unknown,
+
             _ if among(self.printed).is_some() => Role::Unused,
             _ if self.puzzle.is_parameter(written) => {
                 refused(&format!("is named like a parameter; to set that, call it `set.{written}`"))
@@ -159,14 +159,24 @@ impl Vocabulary<'_> {
         has("status") && BESIDE_STATUS.iter().any(|name| has(name) && !self.is_part(name))
     }
 
-    /// Where the start is not spread over the fields, a part's name means what it does in a result.
-    fn read_parts_as_printed(&self, fields: &mut [Field]) {
-        for field in fields.iter_mut().filter(|field| field.role == Role::Unknown) {
+    /// Whether the start is spread over these fields, one for each part. It is not where another may hold all of it.
+    fn is_start_spread(&self, fields: &[Field], names: &[String]) -> bool {
+        let unknown = || fields.iter().filter(|field| field.role == Role::Unknown);
+        let has_lone_start = unknown().count() == 1 && !unknown().any(|it| self.is_part(&it.name));
+        !has_lone_start
+            && !fields.iter().any(|it| it.role == Role::Start)
+            && !self.is_result_without_start(names)
+    }
+
+    /// A part may be named like a field of our results. The name means the part only where the start is spread.
+    fn settle_part_names(&self, fields: &mut [Field], is_spread: bool) {
+        for field in fields.iter_mut().filter(|field| self.is_part(&field.name)) {
             let name = normal(&field.name);
-            if name == "after" {
-                field.role = Role::AFTER;
-            } else if self.printed.iter().any(|it| normal(it) == name) {
-                field.role = Role::Unused;
+            let is_ignored = self.ignored.iter().any(|it| normal(it) == name);
+            match field.role {
+                Role::Unused if is_spread && !is_ignored => field.role = Role::Unknown,
+                Role::Unknown if !is_spread && name == "after" => field.role = Role::AFTER,
+                _ => {}
             }
         }
     }
@@ -174,9 +184,8 @@ impl Vocabulary<'_> {
     /// The fields of a row or an object.
     pub(super) fn fields(&self, names: &[String]) -> Vec<Field> {
         let mut fields = Vec::from_iter(names.iter().map(|name| self.field(name)));
-        if fields.iter().any(|it| it.role == Role::Start) || self.is_result_without_start(names) {
-            self.read_parts_as_printed(&mut fields);
-        }
+        let is_spread = self.is_start_spread(&fields, names);
+        self.settle_part_names(&mut fields, is_spread);
         // Beside a start, a level says which puzzle that is a state of, or only how hard it is.
         if fields.iter().filter(|field| field.role == Role::Start).count() > 1
             && let Some(level) = fields.iter_mut().find(|field| normal(&field.name) == "level")

@@ -36,8 +36,9 @@ impl Pairs {
 }
 
 fn paired(mut start: Record, goal: Record) -> Result<Record, Error> {
-    let is_bare =
-        goal.arguments == start.arguments && goal.set == start.set && goal.after.is_none();
+    let is_bare = goal.arguments == start.arguments
+        && goal.set == start.set
+        && goal.after.as_deref().is_none_or(str::is_empty);
     let has_two = start.argument("goal").is_some() || start.moves.is_some() && goal.moves.is_some();
     let Some(state) = goal.start.filter(|_| is_bare && !has_two) else {
         return Err(Error::input(
