@@ -110,10 +110,16 @@ impl Work {
             lock(&self.news).progress.get_or_insert(Progress::Unknown);
             if let Err(exception) = py.check_signals().and_then(|()| self.pass_on_news(py)) {
                 self.cancel.cancel();
-                return match wait(grace) {
-                    Ok(Ok(result)) => Ok((result, Some(exception))),
-                    _ => Err(exception),
-                };
+                let began = Instant::now();
+                while began.elapsed() < grace {
+                    match wait(WAKE) {
+                        Ok(Ok(result)) => return Ok((result, Some(exception))),
+                        // A second Ctrl-C ends the wait.
+                        Err(RecvTimeoutError::Timeout) => py.check_signals()?,
+                        _ => break,
+                    }
+                }
+                return Err(exception);
             }
         }
     }

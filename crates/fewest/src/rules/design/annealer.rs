@@ -22,6 +22,8 @@ const FREE_EDITS: usize = 8;
 /// One board in so many comes from a walk back from the goal, which has at most so many moves.
 const BOARDS_PER_WALK: usize = 32;
 const LONGEST_WALK: u64 = 30;
+/// A walk goes on for about a thousand steps, and at each may look at a move for every cell.
+const SECONDS_PER_WALK_AND_CELL: f64 = 5e-5;
 /// So many positions are tried as a better start.
 const MOST_STARTS_TRIED: usize = 16;
 
@@ -111,7 +113,10 @@ impl<'a> Annealer<'a> {
     fn next_board(&mut self, quota: &Quota) -> Result<Option<Board>, Halt> {
         let (editor, watch) = (self.evaluator.editor, Watch::start(&self.evaluator.limits));
         watch.poll()?;
-        if self.random.index(if self.current.is_some() { BOARDS_PER_WALK } else { 2 }) == 0 {
+        if self.random.index(if self.current.is_some() { BOARDS_PER_WALK } else { 2 }) == 0
+            && editor.can_walk_back()
+        {
+            self.evaluator.seconds += SECONDS_PER_WALK_AND_CELL * editor.example.cells.len() as f64;
             let longer = self.current.as_ref().map_or(1, |current| current.par + 1);
             let distance =
                 quota.missing_par(self.random.index(usize::from(u16::MAX))).unwrap_or(longer);

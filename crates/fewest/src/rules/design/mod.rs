@@ -39,7 +39,7 @@ use quota::Quota;
 /// New levels like the one that `rules` was loaded with, easiest first, each with a proved par.
 ///
 /// The time limit is for the whole pack. A seed gives the same levels on any number of threads, unless a
-/// limit is reached. The levels that were finished outlast a [stop](Pack::stopped).
+/// limit cuts the work short. The levels that were finished outlast a [stop](Pack::stopped).
 ///
 /// ```
 /// use fewest::rules::{Design, design};

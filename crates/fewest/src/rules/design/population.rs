@@ -30,7 +30,8 @@ const SECONDS_PER_ROUND: f64 = 0.02;
 /// With no range given, it is chosen after this long, or once this part of a time limit is left.
 const SECONDS_TO_CHOOSE_RANGE: f64 = 1.5;
 const SHARE_LEFT_FOR_RANGE: f64 = 0.7;
-/// When the search has got no further for this long, a level may do without some sorts of piece.
+/// When the search has got no further for this long, a level may do without some sorts of piece. That lasts until a
+/// level has them all, so that a piece which can never matter is not waited for again and again.
 const SECONDS_FOR_EVERY_MEMBER: f64 = 2.0;
 /// With no time limit, the search gives up when it has got no further for this long, and for half of its time.
 const SECONDS_OF_PATIENCE: f64 = 15.0;
@@ -42,6 +43,8 @@ pub(super) struct Population<'a> {
     annealers: Vec<Annealer<'a>>,
     taken: Vec<Likeness>,
     rounds: u64,
+    /// Whether some level so far has each sort of piece that the given one has. None before the first.
+    has_had_every_member: Option<bool>,
     /// When it last got further.
     last_progress: f64,
 }
@@ -60,6 +63,7 @@ impl<'a> Population<'a> {
             annealers: (0..size).map(annealer).collect(),
             taken,
             rounds: 0,
+            has_had_every_member: None,
             last_progress: 0.0,
         }
     }
@@ -77,10 +81,8 @@ impl<'a> Population<'a> {
             if quota.attainment() > before {
                 self.last_progress = self.now();
             }
-            let is_due = self.now() >= SECONDS_TO_CHOOSE_RANGE || self.watch.time_left() < late;
-            if !quota.has_range() && quota.best_par().is_some() && is_due {
-                quota.choose_range();
-                self.last_progress = self.now();
+            if !quota.has_range() && quota.best_par().is_some() {
+                self.choose_range_if_due(quota, self.watch.time_left() < late);
             }
             if late.is_none()
                 && self.now() - self.last_progress > self.last_progress.max(SECONDS_OF_PATIENCE)
@@ -91,6 +93,19 @@ impl<'a> Population<'a> {
         Ok(())
     }
 
+    fn choose_range_if_due(&mut self, quota: &mut Quota, is_late: bool) {
+        if self.now() < SECONDS_TO_CHOOSE_RANGE {
+            if !is_late {
+                return;
+            }
+            self.watch.tell(Event::Note(
+                "the time limit cut short the search for a range of pars, so this seed may give other levels next time",
+            ));
+        }
+        quota.choose_range();
+        self.last_progress = self.now();
+    }
+
     /// The time so far, as for the least number of annealers. More of them each need as long.
     fn now(&self) -> f64 {
         self.seconds() * LEAST_ANNEALERS as f64 / self.annealers.len() as f64
@@ -99,7 +114,8 @@ impl<'a> Population<'a> {
     fn terms(&self) -> Terms {
         Terms {
             must_be_unique: self.wanted.unique,
-            needs_every_member: self.now() - self.last_progress < SECONDS_FOR_EVERY_MEMBER,
+            needs_every_member: self.has_had_every_member != Some(false)
+                && self.now() - self.last_progress < SECONDS_FOR_EVERY_MEMBER,
             seconds_per_proof: self.seconds_per_proof(),
         }
     }
@@ -189,6 +205,8 @@ impl<'a> Population<'a> {
             if !self.taken[earlier..].iter().any(|other| images.is_like(other, self.editor))
                 && quota.take(finished.level.par())
             {
+                *self.has_had_every_member.get_or_insert(false) |=
+                    self.editor.has_every_member(&finished.loaded.board);
                 self.taken.push(finished.likeness.clone());
                 new.push(finished);
             }

@@ -67,6 +67,12 @@ impl Editor<'_> {
         self.with_pieces(board, loose, None, random)
     }
 
+    /// Whether the goal is one state, and the states before it can be written.
+    pub(in super::super) fn can_walk_back(&self) -> bool {
+        self.rules.writes_levels()
+            && self.rules.start().is_some_and(|start| self.solver.has_one_goal(&start))
+    }
+
     /// The given level after a random walk back from its goal. Where solvable boards are rare, as in peg solitaire, edits
     /// alone find none.
     pub(in super::super) fn walked_back(
@@ -75,7 +81,7 @@ impl Editor<'_> {
         random: &mut Random,
         watch: &Watch<'_>,
     ) -> Result<Option<Board>, Halt> {
-        let Some(start) = self.rules.start().filter(|_| self.rules.writes_levels()) else {
+        let Some(start) = self.rules.start() else {
             return Ok(None);
         };
         let state = self.solver.walked_back(&start, distance, random, watch)?;

@@ -220,6 +220,10 @@ impl RuleSolver {
         walk.solvable_state(test, random).map(Values)
     }
 
+    pub(in crate::rules) fn has_one_goal(&self, like: &Values) -> bool {
+        self.model().only_goal_for::<AnyWords>(&like.0).is_some()
+    }
+
     /// A state that is at most this far from the puzzle's only goal state, if it has one and its moves can be undone.
     pub(in crate::rules) fn walked_back(
         &self,
