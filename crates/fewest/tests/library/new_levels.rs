@@ -67,14 +67,13 @@ fn every_game_of_the_gallery_gets_levels_with_true_pars() {
         game("klotski", "BAC/BAD/..."),
         game("lights-out", "111/111/111"),
         game("pancakes", "1 2 3 4 5"),
-        game("peg-solitaire", "--ooo/--ooo/ooooooo/ooo*ooo/ooooooo/--ooo/--ooo"),
         game("pocket-cube", "R"),
         game("cube", "R"),
     ];
-    // With no tube sorted, no two pours solve it.
-    for (rules, least) in
-        games.map(|rules| (rules, 2)).into_iter().chain([(game("water-sort", "aba/bab/-"), 3)])
-    {
+    // These have few levels of par 2, or none.
+    let english = game("peg-solitaire", "--ooo/--ooo/ooooooo/ooo*ooo/ooooooo/--ooo/--ooo");
+    let longer = [(game("water-sort", "aba/bab/-"), 3), (english, 5)];
+    for (rules, least) in games.map(|rules| (rules, 2)).into_iter().chain(longer) {
         let pack = whole(&rules, wanted(2, least, least + 1));
         assert_eq!(pars(&pack), [least, least + 1], "{:?}", texts(&pack));
         for level in pack.levels() {
