@@ -88,6 +88,11 @@ pub(crate) trait Framing: Sync {
         lettered_part(name, 2)
     }
 
+    /// Whether a state is made of variables, and each has one of these names.
+    fn names_every_variable(&self, _names: &[String]) -> bool {
+        false
+    }
+
     /// Whether a field is named like a part of a state, though [`part`](Self::part) cannot place it.
     fn is_like_part(&self, _name: &str) -> bool {
         false

@@ -168,6 +168,9 @@ fn a_variable_named_like_a_printed_field_is_part_of_the_start() {
         let ask = |file: &str| crate::requests::ask_each_noting(&session, request.clone(), file);
         let (first, _) = ask(&format!("id,{name},b\nx,1,0\n"));
         assert_eq!(first[0]["length"], 1, "{first:?}");
+        for table in [format!(",{name},b\n0,1,0\n"), format!("{name},b,weight\n1,0,3\n")] {
+            assert_eq!(ask(&table).0[0]["length"], 1, "{table}");
+        }
         let (again, notes) = ask(&first[0].to_string());
         assert_eq!((&again[0]["moves"], notes), (&first[0]["moves"], Vec::new()));
         for other in
@@ -179,6 +182,16 @@ fn a_variable_named_like_a_printed_field_is_part_of_the_start() {
         let (failed, _) = ask(r#"{"status":"error","message":"unreadable","line":1}"#);
         assert!(failed[0]["message"].as_str().unwrap().contains("no `start`"), "{failed:?}");
     }
+}
+
+#[test]
+fn no_other_column_is_taken_for_a_lone_variable_with_a_printed_name() {
+    let text = "rules 1\nstate length: 0..3 = 0\nmove up { length += 1 }\ngoal length == 3";
+    let session = session(json!({"puzzle": "rules", "text": text}));
+    assert_eq!(
+        ask_each(&session, json!({"verb": "solve"}), "length,weight\n1,3\n")[0]["length"],
+        2
+    );
 }
 
 #[test]

@@ -126,7 +126,6 @@ impl Vocabulary<'_> {
             _ if is_named(&GOAL) || is_state_of(&SOLVED, name) => Role::GOAL,
             _ if MOVES.contains(&name) && self.reads_moves => Role::Moves,
             _ if MOVES.contains(&name) => Role::UnusedMoves,
-
             _ if among(self.printed).is_some() => Role::Unused,
             _ if self.puzzle.is_parameter(written) => {
                 refused(&format!("is named like a parameter; to set that, call it `set.{written}`"))
@@ -159,13 +158,11 @@ impl Vocabulary<'_> {
         has("status") && BESIDE_STATUS.iter().any(|name| has(name) && !self.is_part(name))
     }
 
-    /// Whether the start is spread over these fields, one for each part. It is not where another may hold all of it.
+    /// Whether the start is spread over these fields, one for each variable.
     fn is_start_spread(&self, fields: &[Field], names: &[String]) -> bool {
-        let unknown = || fields.iter().filter(|field| field.role == Role::Unknown);
-        let has_lone_start = unknown().count() == 1 && !unknown().any(|it| self.is_part(&it.name));
-        !has_lone_start
-            && !fields.iter().any(|it| it.role == Role::Start)
+        !fields.iter().any(|it| it.role == Role::Start)
             && !self.is_result_without_start(names)
+            && self.puzzle.names_every_variable(names)
     }
 
     /// A part may be named like a field of our results. The name means the part only where the start is spread.

@@ -1,5 +1,7 @@
 //! Where a loaded puzzle's starts begin and end in plain text.
 
+use std::collections::BTreeSet;
+
 use super::Rules;
 use crate::formats::community::{Community, sokoban};
 use crate::formats::level::WITHIN;
@@ -135,6 +137,12 @@ impl Framing for RuleFraming<'_> {
         names()
             .position(|known| known == name)
             .or_else(|| names().position(|known| known.eq_ignore_ascii_case(name)))
+    }
+
+    fn names_every_variable(&self, names: &[String]) -> bool {
+        let variables = self.0.model().variables.list.len();
+        let parts = || BTreeSet::from_iter(names.iter().filter_map(|name| self.part(name.trim())));
+        names.len() >= variables && parts().len() == variables
     }
 
     fn is_parameter(&self, name: &str) -> bool {
