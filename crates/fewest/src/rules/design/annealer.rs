@@ -216,7 +216,7 @@ impl<'a> Annealer<'a> {
             return Ok(());
         }
         let Some(loaded) = self.evaluator.load(Some(board.clone())) else { return Ok(()) };
-        let mut finisher = Finisher { evaluator: &mut self.evaluator, par, terms: round.terms };
+        let mut finisher = Finisher { evaluator: &mut self.evaluator, par, terms: &round.terms };
         if let Some(finished) = finisher.finish(loaded)? {
             let images = finished.likeness.images();
             let is_new =

@@ -2,9 +2,12 @@
 //!
 //! A piece is idle if, without it, the par is the same and the same solution still works. Each is taken away.
 
+use std::collections::BTreeSet;
+
 use super::evaluator::{Evaluator, Loaded, Par};
 use super::likeness::Likeness;
 use super::pack::{DesignedLevel, Difficulty, distinct_solutions};
+use crate::formats::level::MemberId;
 use crate::outcome::Halt;
 use crate::rules::RuleMove;
 use crate::{Error, Notation, Outcome, Puzzle, Solution, Solver};
@@ -21,15 +24,14 @@ pub(super) struct Finished {
 pub(super) struct Finisher<'a, 'b> {
     pub(super) evaluator: &'a mut Evaluator<'b>,
     pub(super) par: u64,
-    pub(super) terms: Terms,
+    pub(super) terms: &'a Terms,
 }
 
 /// What is asked of a level, and what its proofs may take.
-#[derive(Clone, Copy)]
 pub(super) struct Terms {
     pub(super) must_be_unique: bool,
-    /// Whether each sort of piece that the given level has must play a part.
-    pub(super) needs_every_member: bool,
+    /// The sorts of piece that must play a part.
+    pub(super) members: BTreeSet<MemberId>,
     pub(super) seconds_per_proof: f64,
 }
 
@@ -98,7 +100,7 @@ impl Finisher<'_, '_> {
     }
 
     fn has_allowed_pieces(&self, loaded: &Loaded) -> bool {
-        !self.terms.needs_every_member || self.evaluator.editor.has_every_member(&loaded.board)
+        self.terms.members.is_subset(&self.evaluator.editor.members(&loaded.board))
     }
 
     /// None if they are too many to count.

@@ -3,6 +3,7 @@
 //! In a round each works alone for the same modelled time, and between rounds their results are merged in a fixed
 //! order. So the levels depend on the seed, and not on the threads.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::annealer::{Annealer, Round, Solvable, gap};
@@ -13,6 +14,7 @@ use super::likeness::Likeness;
 use super::pack::DesignedLevel;
 use super::quota::Quota;
 use super::settings::Design;
+use crate::formats::level::MemberId;
 use crate::outcome::Halt;
 use crate::runtime::Watch;
 use crate::{Event, Limit, Limits, Random};
@@ -30,8 +32,7 @@ const SECONDS_PER_ROUND: f64 = 0.02;
 /// With no range given, it is chosen after this long, or once this part of a time limit is left.
 const SECONDS_TO_CHOOSE_RANGE: f64 = 1.5;
 const SHARE_LEFT_FOR_RANGE: f64 = 0.7;
-/// When the search has got no further for this long, a level may do without some sorts of piece. That lasts until a
-/// level has them all, so that a piece which can never matter is not waited for again and again.
+/// When the search has got no further for this long, a level may do without some sorts of piece.
 const SECONDS_FOR_EVERY_MEMBER: f64 = 2.0;
 /// With no time limit, the search gives up when it has got no further for this long, and for half of its time.
 const SECONDS_OF_PATIENCE: f64 = 15.0;
@@ -43,8 +44,8 @@ pub(super) struct Population<'a> {
     annealers: Vec<Annealer<'a>>,
     taken: Vec<Likeness>,
     rounds: u64,
-    /// Whether some level so far has each sort of piece that the given one has. None before the first.
-    has_had_every_member: Option<bool>,
+    /// The sorts of piece that some level so far has. None before the first.
+    members_seen: Option<BTreeSet<MemberId>>,
     /// When it last got further.
     last_progress: f64,
 }
@@ -63,7 +64,7 @@ impl<'a> Population<'a> {
             annealers: (0..size).map(annealer).collect(),
             taken,
             rounds: 0,
-            has_had_every_member: None,
+            members_seen: None,
             last_progress: 0.0,
         }
     }
@@ -111,11 +112,16 @@ impl<'a> Population<'a> {
         self.seconds() * LEAST_ANNEALERS as f64 / self.annealers.len() as f64
     }
 
+    /// A sort of piece that no level so far has may never matter, so only the first level waits for it.
     fn terms(&self) -> Terms {
+        let mut members = self.editor.members(&self.editor.example);
+        let is_stalled = self.now() - self.last_progress >= SECONDS_FOR_EVERY_MEMBER;
+        members.retain(|member| {
+            !is_stalled && self.members_seen.as_ref().is_none_or(|seen| seen.contains(member))
+        });
         Terms {
             must_be_unique: self.wanted.unique,
-            needs_every_member: self.has_had_every_member != Some(false)
-                && self.now() - self.last_progress < SECONDS_FOR_EVERY_MEMBER,
+            members,
             seconds_per_proof: self.seconds_per_proof(),
         }
     }
@@ -140,7 +146,7 @@ impl<'a> Population<'a> {
         if let Some(loaded) = first.evaluator.load(Some(self.editor.example.clone()))
             && let Par::Proved(par) = first.evaluator.par(&loaded, terms.seconds_per_proof)?
         {
-            let mut finisher = Finisher { evaluator: &mut first.evaluator, par, terms };
+            let mut finisher = Finisher { evaluator: &mut first.evaluator, par, terms: &terms };
             if let Some(solution) = finisher.solve(&loaded)? {
                 self.taken = vec![Likeness::of_solved(self.editor, &loaded, &solution)];
             }
@@ -205,8 +211,9 @@ impl<'a> Population<'a> {
             if !self.taken[earlier..].iter().any(|other| images.is_like(other, self.editor))
                 && quota.take(finished.level.par())
             {
-                *self.has_had_every_member.get_or_insert(false) |=
-                    self.editor.has_every_member(&finished.loaded.board);
+                self.members_seen
+                    .get_or_insert_default()
+                    .extend(self.editor.members(&finished.loaded.board));
                 self.taken.push(finished.likeness.clone());
                 new.push(finished);
             }

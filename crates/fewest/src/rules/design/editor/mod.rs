@@ -2,6 +2,7 @@
 
 mod edits;
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::board::{Board, Footprint, Piece};
@@ -193,12 +194,11 @@ impl<'a> Editor<'a> {
             && self.kinds.iter().all(|kind| kind.counts.contains(&self.count(kind, &pieces, board)))
     }
 
-    /// Whether it has a piece of each member of the level's set that the given level has, apart from walls.
-    pub(super) fn has_every_member(&self, board: &Board) -> bool {
-        let member = |piece: &Piece| self.symbols[piece.symbol].member;
-        let (own, given) = (self.pieces(board), self.pieces(&self.example));
-        let mut wanted = given.iter().filter(|piece| Some(piece.symbol) != self.outer_wall);
-        wanted.all(|wanted| own.iter().any(|piece| member(piece) == member(wanted)))
+    /// The members of the level's set that its pieces belong to, apart from walls.
+    pub(super) fn members(&self, board: &Board) -> BTreeSet<MemberId> {
+        let pieces =
+            self.pieces(board).into_iter().filter(|piece| Some(piece.symbol) != self.outer_wall);
+        pieces.map(|piece| self.symbols[piece.symbol].member).collect()
     }
 
     /// None if the piece must stay.
