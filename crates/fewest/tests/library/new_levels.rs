@@ -218,14 +218,9 @@ fn each_sort_of_piece_plays_a_part_where_it_can() {
 fn a_piece_that_can_never_matter_is_left_out_alone() {
     let text =
         ICE.replace(r#"exit = "E""#, r#"exit = "E", flower = "f""#).replace("/...../", "/..f../");
-    let pack = whole(&Rules::parse(&text, &[]).unwrap(), wanted(40, 2, 4));
+    let pack = whole(&Rules::parse(&text, &[]).unwrap(), wanted(12, 2, 4));
     assert!(texts(&pack).iter().all(|level| !level.contains('f')));
-    // Only the levels of one round may have been made before rocks were known to matter.
-    assert!(
-        texts(&pack).iter().filter(|level| !level.contains('#')).count() <= 4,
-        "{:?}",
-        texts(&pack)
-    );
+    assert!(texts(&pack).iter().all(|level| level.contains('#')), "{:?}", texts(&pack));
 }
 
 #[test]

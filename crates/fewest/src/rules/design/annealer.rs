@@ -2,12 +2,15 @@
 //!
 //! It finishes any board on its way whose par is wanted, once it has moved far enough from the last.
 
+use std::collections::BTreeSet;
+
 use super::board::Board;
 use super::evaluator::{Evaluator, Loaded, Par};
 use super::finishing::{Finished, Finisher, Terms};
 use super::likeness::{Likeness, are_close};
 use super::quota::Quota;
 use super::thinning::Thinning;
+use crate::formats::level::MemberId;
 use crate::outcome::Halt;
 use crate::runtime::Watch;
 use crate::{Random, Solver};
@@ -49,6 +52,8 @@ pub(super) struct Annealer<'a> {
     pub(super) best_par: Option<u64>,
     /// How many more edits it takes whatever their par.
     pub(super) free_edits: usize,
+    /// The sorts of piece that it has seen play a part.
+    pub(super) useful: BTreeSet<MemberId>,
     start_choices: StartChoices,
     thinning: Thinning,
     /// The last board that it has finished, with its idle pieces.
@@ -75,18 +80,17 @@ impl StartChoices {
 
 impl<'a> Annealer<'a> {
     pub(super) fn new(evaluator: Evaluator<'a>, random: Random) -> Self {
-        let (current, best_par, free_edits, start_choices, thinning, last, finished) =
-            Default::default();
         Self {
             evaluator,
             random,
-            current,
-            best_par,
-            free_edits,
-            start_choices,
-            thinning,
-            last,
-            finished,
+            current: None,
+            best_par: None,
+            free_edits: 0,
+            useful: BTreeSet::new(),
+            start_choices: StartChoices::default(),
+            thinning: Thinning::default(),
+            last: None,
+            finished: None,
         }
     }
 
@@ -216,7 +220,12 @@ impl<'a> Annealer<'a> {
             return Ok(());
         }
         let Some(loaded) = self.evaluator.load(Some(board.clone())) else { return Ok(()) };
-        let mut finisher = Finisher { evaluator: &mut self.evaluator, par, terms: &round.terms };
+        let mut finisher = Finisher {
+            evaluator: &mut self.evaluator,
+            par,
+            terms: &round.terms,
+            useful: &mut self.useful,
+        };
         if let Some(finished) = finisher.finish(loaded)? {
             let images = finished.likeness.images();
             let is_new =

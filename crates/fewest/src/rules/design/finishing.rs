@@ -25,6 +25,8 @@ pub(super) struct Finisher<'a, 'b> {
     pub(super) evaluator: &'a mut Evaluator<'b>,
     pub(super) par: u64,
     pub(super) terms: &'a Terms,
+    /// It adds each sort of piece that it sees play a part, even on a board that it then drops.
+    pub(super) useful: &'a mut BTreeSet<MemberId>,
 }
 
 /// What is asked of a level, and what its proofs may take.
@@ -83,20 +85,27 @@ impl Finisher<'_, '_> {
         let mut rest = loaded.clone();
         for piece in editor.pieces(&loaded.board) {
             let fewer = self.evaluator.load(editor.without(&piece, &rest.board));
-            let Some(fewer) = fewer.filter(|fewer| is_solved_by(fewer, &moves)) else { continue };
             let is_idle =
-                match self.evaluator.par(&fewer, EXTRA_EFFORT * self.terms.seconds_per_proof)? {
-                    Par::Proved(par) if par == self.par => self.has_allowed_solutions(&fewer)?,
-                    Par::Unknown => None,
-                    _ => Some(false),
-                };
-            match is_idle {
-                Some(true) if self.has_allowed_pieces(&fewer) => rest = fewer,
-                Some(false) => {}
+                fewer.as_ref().map_or(Ok(Some(false)), |it| self.is_as_good(it, &moves))?;
+            match (is_idle, fewer) {
+                (Some(true), Some(fewer)) if self.has_allowed_pieces(&fewer) => rest = fewer,
+                (Some(false), _) => drop(self.useful.insert(editor.symbols[piece.symbol].member)),
                 _ => return Ok(None),
             }
         }
         Ok(Some(rest))
+    }
+
+    /// Whether a board with a piece fewer has this solution and the same par. None if that stays open.
+    fn is_as_good(&mut self, fewer: &Loaded, moves: &[String]) -> Result<Option<bool>, Halt> {
+        if !is_solved_by(fewer, moves) {
+            return Ok(Some(false));
+        }
+        match self.evaluator.par(fewer, EXTRA_EFFORT * self.terms.seconds_per_proof)? {
+            Par::Proved(par) if par == self.par => self.has_allowed_solutions(fewer),
+            Par::Unknown => Ok(None),
+            _ => Ok(Some(false)),
+        }
     }
 
     fn has_allowed_pieces(&self, loaded: &Loaded) -> bool {

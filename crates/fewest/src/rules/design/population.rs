@@ -3,7 +3,6 @@
 //! In a round each works alone for the same modelled time, and between rounds their results are merged in a fixed
 //! order. So the levels depend on the seed, and not on the threads.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::annealer::{Annealer, Round, Solvable, gap};
@@ -32,6 +31,8 @@ const SECONDS_PER_ROUND: f64 = 0.02;
 /// With no range given, it is chosen after this long, or once this part of a time limit is left.
 const SECONDS_TO_CHOOSE_RANGE: f64 = 1.5;
 const SHARE_LEFT_FOR_RANGE: f64 = 0.7;
+/// A sort of piece that has played no part after this much finishing may never do so, and is no longer asked for.
+const SECONDS_TO_PLAY_A_PART: f64 = 0.75;
 /// When the search has got no further for this long, a level may do without some sorts of piece.
 const SECONDS_FOR_EVERY_MEMBER: f64 = 2.0;
 /// With no time limit, the search gives up when it has got no further for this long, and for half of its time.
@@ -44,8 +45,8 @@ pub(super) struct Population<'a> {
     annealers: Vec<Annealer<'a>>,
     taken: Vec<Likeness>,
     rounds: u64,
-    /// The sorts of piece that some level so far has. None before the first.
-    members_seen: Option<BTreeSet<MemberId>>,
+    /// When it began to finish levels, which is once it has a range.
+    first_finishing: f64,
     /// When it last got further.
     last_progress: f64,
 }
@@ -64,7 +65,7 @@ impl<'a> Population<'a> {
             annealers: (0..size).map(annealer).collect(),
             taken,
             rounds: 0,
-            members_seen: None,
+            first_finishing: 0.0,
             last_progress: 0.0,
         }
     }
@@ -104,7 +105,7 @@ impl<'a> Population<'a> {
             ));
         }
         quota.choose_range();
-        self.last_progress = self.now();
+        (self.first_finishing, self.last_progress) = (self.now(), self.now());
     }
 
     /// The time so far, as for the least number of annealers. More of them each need as long.
@@ -112,13 +113,13 @@ impl<'a> Population<'a> {
         self.seconds() * LEAST_ANNEALERS as f64 / self.annealers.len() as f64
     }
 
-    /// A sort of piece that no level so far has may never matter, so only the first level waits for it.
     fn terms(&self) -> Terms {
         let mut members = self.editor.members(&self.editor.example);
         let is_stalled = self.now() - self.last_progress >= SECONDS_FOR_EVERY_MEMBER;
-        members.retain(|member| {
-            !is_stalled && self.members_seen.as_ref().is_none_or(|seen| seen.contains(member))
-        });
+        let is_early = self.now() - self.first_finishing < SECONDS_TO_PLAY_A_PART;
+        let is_useful =
+            |member: &MemberId| self.annealers.iter().any(|it| it.useful.contains(member));
+        members.retain(|member| !is_stalled && (is_early || is_useful(member)));
         Terms {
             must_be_unique: self.wanted.unique,
             members,
@@ -146,7 +147,12 @@ impl<'a> Population<'a> {
         if let Some(loaded) = first.evaluator.load(Some(self.editor.example.clone()))
             && let Par::Proved(par) = first.evaluator.par(&loaded, terms.seconds_per_proof)?
         {
-            let mut finisher = Finisher { evaluator: &mut first.evaluator, par, terms: &terms };
+            let mut finisher = Finisher {
+                evaluator: &mut first.evaluator,
+                par,
+                terms: &terms,
+                useful: &mut first.useful,
+            };
             if let Some(solution) = finisher.solve(&loaded)? {
                 self.taken = vec![Likeness::of_solved(self.editor, &loaded, &solution)];
             }
@@ -211,9 +217,6 @@ impl<'a> Population<'a> {
             if !self.taken[earlier..].iter().any(|other| images.is_like(other, self.editor))
                 && quota.take(finished.level.par())
             {
-                self.members_seen
-                    .get_or_insert_default()
-                    .extend(self.editor.members(&finished.loaded.board));
                 self.taken.push(finished.likeness.clone());
                 new.push(finished);
             }
