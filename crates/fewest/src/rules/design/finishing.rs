@@ -127,7 +127,9 @@ impl Finisher<'_, '_> {
 
 /// Moves go by their names, since another level numbers them differently.
 fn is_solved_by(loaded: &Loaded, moves: &[String]) -> bool {
-    let (rules, mut state) = (loaded.solver.puzzle(), loaded.start.clone());
-    let Ok(steps) = rules.read_moves(&moves.join(" ")) else { return false };
-    steps.iter().all(|step| rules.play(&mut state, step).is_ok()) && rules.is_goal(&state)
+    let rules = loaded.solver.puzzle();
+    let end = rules
+        .read_moves(&moves.join(" "))
+        .and_then(|steps| rules.played(loaded.start.clone(), &steps));
+    end.is_ok_and(|end| rules.is_goal(&end))
 }

@@ -101,7 +101,11 @@ impl Rules {
         self.played(goal, &self.read_scramble(moves)?)
     }
 
-    pub(super) fn played(&self, mut state: Values, moves: &[RuleMove]) -> Result<Values, Error> {
+    pub(in crate::rules) fn played(
+        &self,
+        mut state: Values,
+        moves: &[RuleMove],
+    ) -> Result<Values, Error> {
         for (step, number) in moves.iter().zip(1..) {
             self.play(&mut state, step).map_err(|reason| {
                 let name = quoted(&self.move_text(step));
