@@ -115,13 +115,12 @@ impl Solving<'_> {
     }
 
     fn of_solution(&self, route: Route) -> Shortest {
-        let mut found = Shortest::of_length(route.solution.length().clone());
-        found.cost = route.solution.cost().cloned();
-        found.moves = match &self.options.extent {
+        let mut found = Shortest::of_route(route);
+        found.moves = found.moves.and_then(|route| match &self.options.extent {
             Extent::Length => None,
             Extent::Whole => Some(route),
             Extent::Part { skip, take } => Some(route.part(skip.clone(), take.clone())),
-        };
+        });
         found
     }
 
