@@ -118,7 +118,7 @@ impl<'a> Annealer<'a> {
         let (editor, watch) = (self.evaluator.editor, Watch::start(&self.evaluator.limits));
         watch.poll()?;
         if self.random.index(if self.current.is_some() { BOARDS_PER_WALK } else { 2 }) == 0
-            && editor.can_walk_back()
+            && editor.can_walk_back
         {
             self.evaluator.seconds += SECONDS_PER_WALK_AND_CELL * editor.example.cells.len() as f64;
             let longer = self.current.as_ref().map_or(1, |current| current.par + 1);

@@ -67,12 +67,6 @@ impl Editor<'_> {
         self.with_pieces(board, loose, None, random)
     }
 
-    /// Whether the goal is one state, and the states before it can be written.
-    pub(in super::super) fn can_walk_back(&self) -> bool {
-        self.rules.writes_levels()
-            && self.rules.start().is_some_and(|start| self.solver.has_one_goal(&start))
-    }
-
     /// The given level after a random walk back from its goal. Where solvable boards are rare, as in peg solitaire, edits
     /// alone find none.
     pub(in super::super) fn walked_back(

@@ -32,6 +32,8 @@ pub(super) struct Editor<'a> {
     outer_wall: Option<Symbol>,
     kinds: Vec<PieceKind>,
     pub(super) has_requirements: bool,
+    /// Whether the goal is one state, and the states before it can be written.
+    pub(super) can_walk_back: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -63,9 +65,12 @@ impl<'a> Editor<'a> {
         let example = Board::of_level(level, alphabet, &symbols)
             .ok_or_else(|| Error::internal("a level has a symbol that its table lacks"))?;
         let empty = editing.empty.or(defaults::empty_member(alphabet));
+        let solver = RuleSolver::new(rules.clone());
         let mut editor = Self {
             rules,
-            solver: RuleSolver::new(rules.clone()),
+            can_walk_back: rules.writes_levels()
+                && rules.start().is_some_and(|start| solver.has_one_goal(&start)),
+            solver,
             form,
             empty: empty.and_then(|member| symbols.of_member(member).next()),
             symbols,
